@@ -1,0 +1,10 @@
+// Package assets embeds memtend's data: word lists, secret rules, interface
+// strings, demo data and the manual.
+package assets
+
+import "embed"
+
+// FS holds every folder of assets.
+//
+//go:embed all:*
+var FS embed.FS

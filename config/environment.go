@@ -1,0 +1,106 @@
+// Package config reads memtend's settings and says where its files live.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/adrg/xdg"
+)
+
+// Environment is everything that memtend takes from its process. It is passed
+// in everywhere, so that no test can reach a real home.
+type Environment struct {
+	Home    string
+	WorkDir string
+	Vars    []string // KEY=value, as os.Environ gives them
+	Now     func() time.Time
+
+	// memtend's own folder under each XDG base directory.
+	ConfigDir, DataDir, CacheDir, StateDir string
+}
+
+// FromProcess describes the running process. Only main calls it.
+func FromProcess() (Environment, error) {
+	workDir, err := os.Getwd()
+	if err != nil {
+		return Environment{}, fmt.Errorf("the working directory is gone (%w); change to one that exists", err)
+	}
+	return Environment{
+		Home: xdg.Home, WorkDir: workDir, Vars: os.Environ(), Now: time.Now,
+		ConfigDir: filepath.Join(xdg.ConfigHome, "memtend"),
+		DataDir:   filepath.Join(xdg.DataHome, "memtend"),
+		CacheDir:  filepath.Join(xdg.CacheHome, "memtend"),
+		StateDir:  filepath.Join(xdg.StateHome, "memtend"),
+	}, nil
+}
+
+// Isolated describes a self-contained home that shares nothing with the real one.
+func Isolated(home string, now func() time.Time) Environment {
+	return Environment{
+		Home: home, WorkDir: home, Now: now,
+		Vars:      []string{"HOME=" + home, "MEMTEND_MANAGED_DIR=" + filepath.Join(home, "managed")},
+		ConfigDir: filepath.Join(home, ".config", "memtend"),
+		DataDir:   filepath.Join(home, ".local", "share", "memtend"),
+		CacheDir:  filepath.Join(home, ".cache", "memtend"),
+		StateDir:  filepath.Join(home, ".local", "state", "memtend"),
+	}
+}
+
+// Get returns a variable's value, or "" when it is unset.
+func (e Environment) Get(name string) string {
+	for _, pair := range slices.Backward(e.Vars) {
+		if key, value, _ := strings.Cut(pair, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
+
+// With returns a copy in which one variable is set.
+func (e Environment) With(name, value string) Environment {
+	e.Vars = append(slices.Clone(e.Vars), name+"="+value)
+	return e
+}
+
+// Abs expands a leading "~" and resolves a relative path from the working directory.
+func (e Environment) Abs(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "~"+string(filepath.Separator)) {
+		return filepath.Join(e.Home, path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(e.WorkDir, path)
+}
+
+// Short writes a path under the home directory with "~", for display.
+func (e Environment) Short(path string) string {
+	if rest, ok := strings.CutPrefix(path, e.Home+string(filepath.Separator)); ok {
+		return filepath.Join("~", rest)
+	}
+	return path
+}
+
+// ClaudeDir is Claude Code's configuration directory.
+func (e Environment) ClaudeDir() string {
+	if dir := e.Get("CLAUDE_CONFIG_DIR"); dir != "" {
+		return e.Abs(dir)
+	}
+	return filepath.Join(e.Home, ".claude")
+}
+
+// ClaudeState is the file in which Claude Code keeps approvals and MCP servers.
+func (e Environment) ClaudeState() string {
+	if e.Get("CLAUDE_CONFIG_DIR") != "" {
+		return filepath.Join(e.ClaudeDir(), ".claude.json")
+	}
+	return filepath.Join(e.Home, ".claude.json")
+}
+
+// SettingsFile is where memtend's settings are, whether or not the file exists.
+func (e Environment) SettingsFile() string { return filepath.Join(e.ConfigDir, "config.toml") }

@@ -1,0 +1,96 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Settings are the user's choices. assets/docs/settings.md explains each.
+type Settings struct {
+	MemoryDir      string   `toml:"memory_dir"`
+	ManagedDir     string   `toml:"managed_dir"`
+	MaxRecallChars int      `toml:"max_recall_chars"`
+	TopK           int      `toml:"top_k"`
+	MinScore       float64  `toml:"min_score"`
+	TTLDays        int      `toml:"ttl_days"`
+	KeepRaw        bool     `toml:"keep_raw"`
+	TagWhitelist   []string `toml:"tag_whitelist"`
+
+	Aliases   []string `toml:"aliases"`
+	TrustRepo bool     `toml:"trust_repo"`
+	SyncNotes bool     `toml:"sync_notes"`
+
+	Model       string `toml:"model"`
+	EmbedURL    string `toml:"embed_url"`
+	EmbedModel  string `toml:"embed_model"`
+	EmbedKeyEnv string `toml:"embed_key_env"`
+	LLMCommand  string `toml:"llm_command"`
+
+	Language string              `toml:"language"`
+	Theme    string              `toml:"theme"`
+	Borders  string              `toml:"borders"`
+	Mouse    bool                `toml:"mouse"`
+	Editor   string              `toml:"editor"`
+	Keys     map[string][]string `toml:"keys"` // action name to key names
+}
+
+func defaults(env Environment) Settings {
+	return Settings{
+		MemoryDir:      filepath.Join(env.DataDir, "store"),
+		ManagedDir:     managedDir(),
+		MaxRecallChars: 12000,
+		TopK:           5,
+		MinScore:       0.2,
+		TTLDays:        30,
+		KeepRaw:        true,
+		EmbedKeyEnv:    "MEMTEND_EMBED_KEY",
+		Language:       "auto",
+		Theme:          "auto",
+		Borders:        "rounded",
+		Mouse:          true,
+	}
+}
+
+func managedDir() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+func (s *Settings) validate() error {
+	switch {
+	case s.MemoryDir == "":
+		return errors.New("memory_dir is empty; name a folder or remove the setting")
+	case s.MaxRecallChars < 1:
+		return fmt.Errorf("max_recall_chars is %d; use 1 or more", s.MaxRecallChars)
+	case s.TopK < 0:
+		return fmt.Errorf("top_k is %d; use 0 or more", s.TopK)
+	case !(s.MinScore >= 0 && s.MinScore <= 1):
+		return fmt.Errorf("min_score is %g; use a number from 0 to 1", s.MinScore)
+	case s.TTLDays < 0:
+		return fmt.Errorf("ttl_days is %d; use a number of days, or 0 for no expiry", s.TTLDays)
+	}
+	for _, choice := range []struct {
+		key     string
+		value   *string
+		allowed []string
+	}{
+		{"language", &s.Language, []string{"auto", "en", "zh"}},
+		{"theme", &s.Theme, []string{"auto", "dark", "light"}},
+		{"borders", &s.Borders, []string{"rounded", "ascii"}},
+	} {
+		*choice.value = strings.ToLower(*choice.value)
+		if !slices.Contains(choice.allowed, *choice.value) {
+			return fmt.Errorf("%s is %q; use one of %s", choice.key, *choice.value, strings.Join(choice.allowed, ", "))
+		}
+	}
+	return nil
+}

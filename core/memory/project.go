@@ -1,0 +1,30 @@
+package memory
+
+import "slices"
+
+// GlobalKey is the project key of entries that belong to every project.
+const GlobalKey = "global"
+
+// Project is a repository with its worktrees and subdirectories.
+type Project struct {
+	Key     string   // the normalised remote, else the root commit, else the path
+	Aliases []string // other keys it has had
+	Name    string   // for display; not unique
+	// OtherNames are what other stores call it, from settings.
+	OtherNames []string
+	Root       string // the main checkout; empty when it is not on this machine
+	// Dir is where Claude Code would start: the working directory for the
+	// current project, else Root.
+	Dir string
+	// Folder is its directory under Claude Code's projects, when found there.
+	Folder string
+}
+
+// Global is the project of entries that belong to all of them.
+func Global() Project { return Project{Key: GlobalKey, Name: GlobalKey} }
+
+// IsGlobal reports whether p is Global.
+func (p Project) IsGlobal() bool { return p.Key == GlobalKey }
+
+// Has reports whether key is, or once was, this project's key.
+func (p Project) Has(key string) bool { return key == p.Key || slices.Contains(p.Aliases, key) }
