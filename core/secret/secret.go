@@ -1,0 +1,118 @@
+// Package secret finds credentials and <private> spans in text, and removes them.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"memtend/core/memory"
+)
+
+// What Redact leaves in place of a secret and of a private span.
+const (
+	Mask        = "[redacted]"
+	PrivateMask = "[private]"
+)
+
+// longestSecret bounds the work at each keyword. An RSA key of 8192 bits fits.
+const longestSecret = 8 << 10
+
+// Span is where a secret stands in a text: the value only, not its label.
+type Span struct {
+	Start, End int    // byte offsets
+	Name       string // such as "password" or "GitHub token"
+	Confidence memory.Confidence
+}
+
+// Find returns the secrets in text, in order and without overlaps.
+func Find(text string) []Span {
+	set := rules()
+	var found []Span
+	for i := range len(text) - 1 {
+		if !set.starts[pairAt(text, i)] {
+			continue
+		}
+		for _, t := range set.triggers[lower(text[i])] {
+			if !hasPrefixFold(text[i:], t.keyword) || !t.rule.Inside && continuesWord(text, i) {
+				continue
+			}
+			if span, ok := set.match(t.rule, text, i); ok {
+				found = append(found, span)
+			}
+		}
+	}
+	return joinOverlaps(found)
+}
+
+// Redact masks every secret and every private span.
+func Redact(text string) string {
+	text = replace(text, Private(text), PrivateMask)
+	return replace(text, Find(text), Mask)
+}
+
+// StripPrivate removes every private span, tags included.
+func StripPrivate(text string) string { return replace(text, Private(text), "") }
+
+func (set *ruleSet) match(r *rule, text string, at int) (Span, bool) {
+	groups := r.compiled().FindStringSubmatchIndex(text[at:min(len(text), at+longestSecret)])
+	if groups == nil {
+		return Span{}, false
+	}
+	start, end := at+groups[0], at+groups[1]
+	for g := 2; g < len(groups); g += 2 {
+		if groups[g] >= 0 {
+			start, end = at+groups[g], at+groups[g+1]
+			break
+		}
+	}
+	value := candidate{before: text[at:start], text: text[start:end], after: text[end:]}
+	if r.Value != anyValue && !value.quoted() {
+		value = value.withoutPunctuation()
+	}
+	confidence, ok := set.judge(r, value)
+	return Span{start, start + len(value.text), r.Name, confidence}, ok
+}
+
+// continuesWord is true of "sk-" in "risk-free" and of "10." in "2.10.1.4".
+func continuesWord(text string, i int) bool {
+	if i == 0 {
+		return false
+	}
+	previous := text[i-1]
+	return isLetter(previous) || isDigit(previous) || previous == '.' && isDigit(text[i])
+}
+
+// joinOverlaps gives a joined span the name of its last part, because a
+// vendor's prefix comes after a label such as "token=" and says more.
+func joinOverlaps(spans []Span) []Span {
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	var joined []Span
+	for _, span := range spans {
+		if len(joined) == 0 || span.Start >= joined[len(joined)-1].End {
+			joined = append(joined, span)
+			continue
+		}
+		last := &joined[len(joined)-1]
+		if span.End >= last.End && span.Confidence == memory.Likely {
+			last.Name, last.Confidence = span.Name, span.Confidence
+		}
+		last.End = max(last.End, span.End)
+	}
+	return joined
+}
+
+func replace(text string, spans []Span, with string) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for _, span := range spans {
+		out.WriteString(text[done:span.Start])
+		out.WriteString(with)
+		done = span.End
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
