@@ -1,0 +1,77 @@
+// Package clipboard hands text to the person: locally, through tmux, over SSH,
+// and in a file when none of those is certain to have worked.
+package clipboard
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	native "github.com/atotto/clipboard"
+
+	"memtend/config"
+	"memtend/core/memory"
+)
+
+// maxEncoded is the longest OSC 52 payload that common terminals take whole.
+const maxEncoded = 74994
+
+// Receipt says where the text went.
+type Receipt struct {
+	Message memory.Message
+	// Sequence, when not empty, must be written to the terminal to finish the copy.
+	Sequence string
+}
+
+// Copy sends text by the surest route there is. hasTerminal says whether the
+// caller can write Receipt.Sequence to a terminal.
+func Copy(ctx context.Context, env config.Environment, text string, hasTerminal bool) (Receipt, error) {
+	if hasDesktop(env) && native.WriteAll(text) == nil {
+		return Receipt{Message: memory.Say("Copied to the clipboard")}, nil
+	}
+	// Stock tmux drops a program's OSC 52 but forwards its own buffer.
+	if env.Get("TMUX") != "" && loadTmuxBuffer(ctx, env, text) == nil {
+		return Receipt{Message: memory.Say("Copied to the tmux buffer and sent on to the terminal")}, nil
+	}
+	// A terminal never confirms OSC 52, so the file is written either way.
+	path, err := save(env, text)
+	if err != nil {
+		return Receipt{}, fmt.Errorf("no clipboard, and %w; write the text to a file of your choice instead", err)
+	}
+	encoded := base64.StdEncoding.EncodeToString([]byte(text))
+	if !hasTerminal || len(encoded) > maxEncoded {
+		return Receipt{Message: memory.Say("No clipboard here can take it; saved in %s", env.Short(path))}, nil
+	}
+	return Receipt{
+		Message:  memory.Say("Sent to the terminal's clipboard; also saved in %s", env.Short(path)),
+		Sequence: "\x1b]52;c;" + encoded + "\a",
+	}, nil
+}
+
+// hasDesktop is false over SSH, where the native clipboard is the wrong machine's.
+func hasDesktop(env config.Environment) bool {
+	if env.Get("SSH_TTY")+env.Get("SSH_CONNECTION") != "" {
+		return false
+	}
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		env.Get("DISPLAY")+env.Get("WAYLAND_DISPLAY")+env.Get("WSL_DISTRO_NAME")+env.Get("TERMUX_VERSION") != ""
+}
+
+func loadTmuxBuffer(ctx context.Context, env config.Environment, text string) error {
+	tmux := exec.CommandContext(ctx, "tmux", "load-buffer", "-w", "-")
+	tmux.Env, tmux.Stdin = env.Vars, strings.NewReader(text)
+	return tmux.Run()
+}
+
+func save(env config.Environment, text string) (string, error) {
+	if err := os.MkdirAll(env.CacheDir, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(env.CacheDir, "copied.md")
+	return path, os.WriteFile(path, []byte(text), 0o600)
+}
