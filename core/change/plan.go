@@ -1,0 +1,116 @@
+// Package change is the only code that writes to a user's files. An action is
+// composed in a Draft, becomes a Plan, and is applied through the Journal.
+//
+// The invariants:
+//   - The old bytes, mode and mtime are on disk before anything changes.
+//   - A file is written only if it still is what was read.
+//   - After a failure or a crash, a plan's files are wholly before or wholly after.
+package change
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"memtend/core/memory"
+	"memtend/core/textfile"
+)
+
+// Plan is the changes that one action would make. The preview, --dry-run and
+// the write all use the same plan.
+type Plan struct {
+	Title    memory.Message
+	Actor    memory.Actor
+	Projects []string // keys of the projects in which Undo finds it
+	Entries  []string // ids of the entries that it concerns or creates
+	Notes    []memory.Message
+	// Confirm asks the front end to show the diff and get a yes first.
+	Confirm bool
+	Edits   []Edit
+	Appends []Append
+	Purge   *Purge
+}
+
+// Edit replaces, creates or removes one file. A nil side is an absent file.
+type Edit struct {
+	Path   string   `json:"path"`
+	Before *Content `json:"before"`
+	After  *Content `json:"after"`
+}
+
+// Content is a file as it stands on disk, or a symbolic link.
+type Content struct {
+	Data     []byte      `json:"data"`
+	Mode     fs.FileMode `json:"mode"`
+	Modified time.Time   `json:"modified"`
+	Link     string      `json:"link,omitempty"`
+}
+
+// Append adds lines to a log. A log never shrinks, so taking the lines back and
+// reinstating them are appends too.
+type Append struct {
+	Path  string `json:"path"`
+	Lines string `json:"lines"`
+	Undo  string `json:"undo"`
+	Redo  string `json:"redo"`
+}
+
+// Purge says what to clear from the journal once a plan is applied. Such a plan
+// cannot be undone.
+type Purge struct {
+	Texts []string // removed wherever they stand
+	Paths []string // every kept version of these files is dropped
+}
+
+// Empty reports whether the plan would change nothing.
+func (p *Plan) Empty() bool { return len(p.Edits) == 0 && len(p.Appends) == 0 && p.Purge == nil }
+
+// Diff shows the plan's edits as a unified diff. It is raw: redact it before showing it.
+func (p *Plan) Diff() string {
+	var diff strings.Builder
+	for _, edit := range p.Edits {
+		diff.WriteString(edit.Diff())
+	}
+	return diff.String()
+}
+
+// Diff shows one edit as a unified diff.
+func (e Edit) Diff() string {
+	label := func(side *Content) string {
+		if side == nil {
+			return "/dev/null"
+		}
+		return e.Path
+	}
+	return udiff.Unified(label(e.Before), label(e.After), e.Before.Text(), e.After.Text())
+}
+
+// Text is the content as text with LF line ends; empty for an absent file.
+func (c *Content) Text() string {
+	if c == nil {
+		return ""
+	}
+	text, err := textfile.Decode(c.Data)
+	if err != nil {
+		return fmt.Sprintf("(%d bytes that are not text)\n", len(c.Data))
+	}
+	return textfile.LF(text)
+}
+
+func (c *Content) same(other *Content) bool {
+	if c == nil || other == nil {
+		return c == other
+	}
+	return c.Link == other.Link && bytes.Equal(c.Data, other.Data)
+}
+
+// ChangedError says that a file is no longer what a plan or an undo was made from.
+type ChangedError struct{ Path string }
+
+func (e *ChangedError) Error() string {
+	return e.Path + " was changed by something else, so nothing was written; look at it again, then retry"
+}

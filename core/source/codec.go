@@ -1,0 +1,135 @@
+package source
+
+import (
+	"encoding/binary"
+	"time"
+	"unsafe"
+
+	"memtend/core/memory"
+)
+
+// codec walks a reading's fields in one order for both directions. Decoded
+// strings share the file's buffer, which makes it several times faster than gob.
+type codec struct {
+	data     []byte
+	decoding bool
+}
+
+func encodeReading(prefix []byte, reading Reading) []byte {
+	c := codec{data: prefix}
+	c.reading(&reading)
+	return c.data
+}
+
+// decodeReading trusts data, whose checksum the caller has verified.
+func decodeReading(data []byte, project memory.Project) (reading Reading) {
+	c := codec{data: data, decoding: true}
+	c.reading(&reading)
+	for _, entry := range reading.Entries {
+		entry.Project, entry.ProjectName = project.Key, project.Name
+	}
+	return reading
+}
+
+func (c *codec) reading(r *Reading) {
+	resize(c, &r.Entries)
+	var block []memory.Entry
+	if c.decoding {
+		block = make([]memory.Entry, len(r.Entries))
+	}
+	for i := range r.Entries {
+		if c.decoding {
+			r.Entries[i] = &block[i]
+		}
+		c.entry(r.Entries[i])
+	}
+	resize(c, &r.Warnings)
+	for i := range r.Warnings {
+		c.texts(&r.Warnings[i].Path, &r.Warnings[i].Problem)
+		c.number(&r.Warnings[i].Line)
+	}
+	c.list(&r.Places)
+}
+
+func (c *codec) entry(e *memory.Entry) {
+	c.texts(&e.ID, (*string)(&e.Source), (*string)(&e.Shape), &e.Locator, &e.Path, &e.Kind, &e.Title, &e.Name,
+		&e.Description, &e.Section, &e.Text, &e.Session, &e.Key, (*string)(&e.Actor), &e.Raw, (*string)(&e.Status), &e.SupersededBy)
+	c.number(&e.Line)
+	c.number(&e.DescriptionLine)
+	c.bits(&e.Version)
+	c.time(&e.Updated)
+	c.flags(&e.ReadOnly, &e.Shared, &e.InRepo, &e.Preloaded, &e.Sensitive, &e.Sticky, &e.StickyGlobal)
+	c.list(&e.Tags)
+	resize(c, &e.Pointers)
+	for i := range e.Pointers {
+		pointer := &e.Pointers[i]
+		c.texts(&pointer.Path, &pointer.Text, &pointer.Title, &pointer.Hook)
+		c.number(&pointer.Line)
+	}
+}
+
+func (c *codec) bits(value *uint64) {
+	if !c.decoding {
+		c.data = binary.AppendUvarint(c.data, *value)
+		return
+	}
+	var width int
+	*value, width = binary.Uvarint(c.data)
+	c.data = c.data[width:]
+}
+
+func (c *codec) number(value *int) {
+	bits := uint64(*value)
+	c.bits(&bits)
+	*value = int(bits)
+}
+
+func (c *codec) time(value *time.Time) {
+	seconds, nanoseconds := int(value.Unix()), value.Nanosecond()
+	c.number(&seconds)
+	c.number(&nanoseconds)
+	if c.decoding {
+		*value = time.Unix(int64(seconds), int64(nanoseconds))
+	}
+}
+
+func (c *codec) flags(values ...*bool) {
+	var bits uint64
+	for i, value := range values {
+		if *value {
+			bits |= 1 << i
+		}
+	}
+	c.bits(&bits)
+	for i, value := range values {
+		*value = bits&(1<<i) != 0
+	}
+}
+
+func (c *codec) texts(values ...*string) {
+	for _, value := range values {
+		length := len(*value)
+		c.number(&length)
+		if !c.decoding {
+			c.data = append(c.data, *value...)
+		} else if length > 0 {
+			*value, c.data = unsafe.String(&c.data[0], length), c.data[length:]
+		}
+	}
+}
+
+func (c *codec) list(values *[]string) {
+	resize(c, values)
+	for i := range *values {
+		c.texts(&(*values)[i])
+	}
+}
+
+// resize carries a slice's length, and makes room for its items when decoding.
+func resize[Item any](c *codec, items *[]Item) {
+	length := len(*items)
+	c.number(&length)
+	if c.decoding && length > 0 {
+		*items = make([]Item, length)
+	}
+}
