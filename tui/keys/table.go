@@ -1,0 +1,144 @@
+// Package keys holds the one table of bindings behind dispatch, the footer, the
+// help and the manual's page of keys.
+package keys
+
+// Action is something a key does, by its name in the [keys] settings.
+type Action string
+
+// The actions. Table says what each does.
+const (
+	Up, Down, PageUp, PageDown, First, Last Action = "up", "down", "page_up", "page_down", "first", "last"
+	ScrollUp, ScrollDown, Open, Back        Action = "scroll_up", "scroll_down", "open", "back"
+
+	Review, Search, Pairs, Stale, Bundle, Health Action = "review", "search", "pairs", "stale", "bundle", "health"
+	NextPane, PreviousPane, Find, Project        Action = "next_pane", "previous_pane", "find", "project"
+
+	Select, SelectRange, SelectAll           Action = "select", "select_range", "select_all"
+	New, Edit, Tag, Sticky, StickyEverywhere Action = "new", "edit", "tag", "sticky", "sticky_everywhere"
+	Archive, Restore, Snooze, Promote, Purge Action = "archive", "restore", "snooze", "promote", "purge"
+	Timeline, Passage, CopyEntry, Reveal     Action = "timeline", "passage", "copy_entry", "reveal"
+
+	Keep, KeepRight, Merge, Dismiss, Fix, Judge Action = "keep", "keep_right", "merge", "dismiss", "fix", "second_opinion"
+
+	Task, Tick, MoveUp, MoveDown, Copy, Write Action = "task", "tick", "move_up", "move_down", "copy", "write"
+
+	Undo, Redo, History, SpotCheck      Action = "undo", "redo", "history", "spot_check"
+	Help, Mouse, Suspend, Quit          Action = "help", "mouse", "suspend", "quit"
+	Confirm, NextChoice, NewLine        Action = "confirm", "next_choice", "new_line"
+	Accurate, Current, Useful, ToEditor Action = "accurate", "current", "useful", "to_editor"
+)
+
+// Binding is an action with its keys. The first key is the one the footer shows.
+type Binding struct {
+	Action Action
+	Keys   []string
+	Help   string
+}
+
+// Group is a section of the help.
+type Group struct {
+	Title string
+	// Dialog groups apply only inside dialogs, so they may reuse the panes' keys.
+	Dialog   bool
+	Bindings []Binding
+}
+
+func bind(action Action, help string, keys ...string) Binding { return Binding{action, keys, help} }
+
+func defaults() []Group {
+	return []Group{moving(), entries(), findings(), bundle(), general(), dialogs()}
+}
+
+func moving() Group {
+	return Group{Title: "Moving", Bindings: []Binding{
+		bind(Down, "next row", "j", "down", "ctrl+n"),
+		bind(Up, "previous row", "k", "up", "ctrl+p"),
+		bind(PageDown, "a page down", "pgdown"),
+		bind(PageUp, "a page up", "pgup"),
+		bind(First, "first row", "g", "home"),
+		bind(Last, "last row", "G", "end"),
+		bind(ScrollDown, "scroll the preview down", "ctrl+d"),
+		bind(ScrollUp, "scroll the preview up", "ctrl+u"),
+		bind(Open, "open the row; never changes anything", "enter"),
+		bind(Back, "go back, or clear the selection", "esc"),
+		bind(NextPane, "next pane", "tab", "]"),
+		bind(PreviousPane, "previous pane", "shift+tab", "["),
+		bind(Review, "Review: what needs you, what changed, the bundle", "1"),
+		bind(Search, "Search: every entry", "2"),
+		bind(Pairs, "Pairs: conflicts and duplicates", "3"),
+		bind(Stale, "Stale: what may be out of date", "4"),
+		bind(Bundle, "Bundle: the text for the model", "5"),
+		bind(Health, "Health: what loads, faults, secrets, charts", "6"),
+		bind(Find, "type a search", "/"),
+		bind(Project, "switch project", "p"),
+	}}
+}
+
+func entries() Group {
+	return Group{Title: "Entries", Bindings: []Binding{
+		bind(Select, "select the row; actions then apply to the selection", "space"),
+		bind(SelectRange, "start or end selecting a range", "v"),
+		bind(SelectAll, "select every row", "ctrl+a"),
+		bind(New, "write a new entry", "c", "+"),
+		bind(Edit, "edit in your editor", "e"),
+		bind(Tag, "add or remove tags", "#"),
+		bind(Sticky, "sticky in this project, or no longer", "s"),
+		bind(StickyEverywhere, "sticky in every project", "S"),
+		bind(Archive, "archive; drop a proposed entry", "d"),
+		bind(Restore, "restore what was archived, removed or rewritten", "r"),
+		bind(Snooze, "snooze: ask again later", "w"),
+		bind(Promote, "promote to sticky everywhere, or into a CLAUDE.md", "P"),
+		bind(Purge, "purge: destroy for good, after asking", "X"),
+		bind(Timeline, "timeline of this topic across projects", "T"),
+		bind(Passage, "the conversation passage it was captured from", "i"),
+		bind(CopyEntry, "copy the entry's text", "Y"),
+		bind(Reveal, "show or mask secrets", "R"),
+	}}
+}
+
+func findings() Group {
+	return Group{Title: "Findings", Bindings: []Binding{
+		bind(Keep, "keep the first side of a pair; keep a stale entry; accept a proposed one", "a"),
+		bind(KeepRight, "keep the second side of a pair, or the newest of a group", "b"),
+		bind(Merge, "merge, from a draft that you can edit", "m"),
+		bind(Dismiss, "dismiss until the text changes", "n"),
+		bind(Fix, "apply the rename or the fix", "f"),
+		bind(Judge, "ask llm_command for a second opinion", "o"),
+	}}
+}
+
+func bundle() Group {
+	return Group{Title: "Bundle", Bindings: []Binding{
+		bind(Task, "type today's task", "t"),
+		bind(Tick, "tick an entry in or out", "x"),
+		bind(MoveUp, "move it earlier", "K", "shift+up"),
+		bind(MoveDown, "move it later", "J", "shift+down"),
+		bind(Copy, "copy the bundle, or send it down the pipe", "y"),
+		bind(Write, "write the bundle to a file", "W"),
+	}}
+}
+
+func general() Group {
+	return Group{Title: "General", Bindings: []Binding{
+		bind(Undo, "undo your last change", "u", "z"),
+		bind(Redo, "redo it", "U", "Z", "ctrl+r"),
+		bind(History, "history of changes", "H"),
+		bind(SpotCheck, "spot check ten random entries", "C"),
+		bind(Mouse, "release or capture the mouse, to select text", "M"),
+		bind(Help, "this list", "?"),
+		bind(Suspend, "suspend to the shell", "ctrl+z"),
+		bind(Quit, "quit; ctrl+c always does", "q"),
+	}}
+}
+
+func dialogs() Group {
+	return Group{Title: "In dialogs", Dialog: true, Bindings: []Binding{
+		bind(Confirm, "go ahead with what the dialog shows", "y"),
+		bind(NextChoice, "next kind for a new entry", "tab"),
+		bind(NewLine, "new line in a new entry", "ctrl+j", "shift+enter"),
+		bind(ToEditor, "finish a new entry in your editor", "ctrl+o"),
+		bind(Accurate, "spot check: accurate or not", "1"),
+		bind(Current, "spot check: current or not", "2"),
+		bind(Useful, "spot check: useful or not", "3"),
+	}}
+}
