@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package embed
+
+func dot(a, b []byte) int32 { return portableDot(a, b) }
