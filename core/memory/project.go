@@ -1,6 +1,9 @@
 package memory
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // GlobalKey is the project key of entries that belong to every project.
 const GlobalKey = "global"
@@ -13,6 +16,8 @@ type Project struct {
 	// OtherNames are what other stores call it, from settings.
 	OtherNames []string
 	Root       string // the main checkout; empty when it is not on this machine
+	FormerRoot string // where it was, when that directory is gone
+	GitDir     string // git's common directory; empty outside git
 	// Dir is where Claude Code would start: the working directory for the
 	// current project, else Root.
 	Dir string
@@ -28,3 +33,10 @@ func (p Project) IsGlobal() bool { return p.Key == GlobalKey }
 
 // Has reports whether key is, or once was, this project's key.
 func (p Project) Has(key string) bool { return key == p.Key || slices.Contains(p.Aliases, key) }
+
+// NameKey is the key of a project that is known only by its name, as in another
+// tool's rows. Every project of that name has it as an alias.
+func NameKey(name string) string { return "name:" + strings.ToLower(name) }
+
+// Keys returns the key and then the aliases.
+func (p Project) Keys() []string { return append([]string{p.Key}, p.Aliases...) }

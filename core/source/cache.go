@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"os"
@@ -19,19 +20,28 @@ type Cache struct{ Dir string }
 // stamp. Otherwise it calls read, and keeps the result for next time.
 func (c Cache) Load(key string, project memory.Project, stamp Stamp, read func() Reading) Reading {
 	path := filepath.Join(c.Dir, memory.Hash(key, project.Key))
-	seal := memory.Hash(cacheFormat, project.Name, stamp.String())
-	if data, err := os.ReadFile(path); err == nil && len(data) >= len(seal)+crc32.Size && string(data[:len(seal)]) == seal {
-		body, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-		if crc32.ChecksumIEEE(body) == binary.BigEndian.Uint32(sum) {
-			return decodeReading(body[len(seal):], project)
-		}
+	label := []byte(memory.Hash(cacheFormat, project.Name, stamp.String()))
+	data, _ := os.ReadFile(path)
+	if body, current := bytes.CutPrefix(Unseal(data), label); current {
+		return decodeReading(body, project)
 	}
 	reading := read()
 	if stamp.Settled() {
-		data := encodeReading([]byte(seal), reading)
-		WriteCache(path, binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)))
+		WriteCache(path, Seal(encodeReading(label, reading)))
 	}
 	return reading
+}
+
+// Seal appends a checksum to a cache's bytes.
+func Seal(data []byte) []byte { return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)) }
+
+// Unseal returns the bytes that were sealed, or nil when they are damaged.
+func Unseal(data []byte) []byte {
+	end := len(data) - crc32.Size
+	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return nil
+	}
+	return data[:end]
 }
 
 // WriteCache replaces a disposable file. A failure costs only time, so it is not reported.

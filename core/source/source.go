@@ -60,6 +60,8 @@ func (r *Reading) Add(other Reading) {
 type Revision struct {
 	Text        string
 	Description string // of a note
+	// WholeFile says that Text is all of a note's file, front matter included.
+	WholeFile bool
 	// SameMeaning keeps the file's mtime, from which Claude Code tells a note's age.
 	SameMeaning bool
 }

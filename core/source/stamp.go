@@ -38,6 +38,11 @@ func (s *Stamp) Add(path string) {
 	s.add(path, found)
 }
 
+// Join includes another folder's stamp.
+func (s *Stamp) Join(name string, other Stamp) {
+	s.add(name, facts{size: int64(other.sum), changed: other.newest})
+}
+
 func (s *Stamp) add(name string, found facts) {
 	const prime = 1099511628211
 	hash := uint64(14695981039346656037)

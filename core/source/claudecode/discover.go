@@ -1,0 +1,128 @@
+package claudecode
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memtend/core/source"
+)
+
+const (
+	maxTranscriptHead = 1 << 20
+	maxTranscripts    = 40
+)
+
+// Home is one folder under Claude Code's projects.
+type Home struct {
+	Folder string
+	// Dir is the directory that it was made for, which may be gone. It is empty when nothing on this machine says.
+	Dir string
+}
+
+// Homes lists the folders under Claude Code's projects. A slug cannot be
+// reversed, so each directory comes from a transcript, ~/.claude.json or the
+// file system, and is confirmed by slugging it again.
+func (in *Installation) Homes() []Home {
+	folders, _ := os.ReadDir(in.ProjectsDir())
+	cachePath := filepath.Join(in.env.CacheDir, "directories")
+	known, found := map[string]string{}, map[string]string{} // directory by slug
+	if data, err := os.ReadFile(cachePath); err == nil {
+		_ = json.Unmarshal(source.Unseal(data), &known) // what is damaged is looked up again
+	}
+	var homes []Home
+	for _, folder := range folders {
+		slug := folder.Name()
+		if folder.Type().IsRegular() || slug[0] == '.' {
+			continue
+		}
+		home := Home{Folder: filepath.Join(in.ProjectsDir(), slug), Dir: known[slug]}
+		if home.Dir == "" {
+			home.Dir = in.directoryOf(home.Folder)
+		}
+		if home.Dir != "" {
+			found[slug] = home.Dir
+		}
+		homes = append(homes, home)
+	}
+	if data, err := json.Marshal(found); err == nil && !maps.Equal(known, found) {
+		source.WriteCache(cachePath, source.Seal(data))
+	}
+	return homes
+}
+
+func (in *Installation) directoryOf(folder string) string {
+	if dirs := in.Claimants(folder); len(dirs) > 0 {
+		return dirs[max(0, slices.IndexFunc(dirs, exists))]
+	}
+	root := filepath.VolumeName(in.env.Home) + string(filepath.Separator)
+	return probe(root, filepath.Base(folder))
+}
+
+// Claimants returns the directories in which Claude Code was started and that
+// have this folder's slug. More than one means that they share their memory.
+func (in *Installation) Claimants(folder string) []string {
+	slug := filepath.Base(folder)
+	var dirs []string
+	claim := func(dir string) {
+		if dir = filepath.FromSlash(dir); Slug(dir) == slug && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	files, _ := os.ReadDir(folder)
+	files = slices.DeleteFunc(files, func(file os.DirEntry) bool {
+		return !file.Type().IsRegular() || !strings.HasSuffix(file.Name(), ".jsonl")
+	})
+	for _, file := range files[:min(len(files), maxTranscripts)] {
+		claim(startedIn(filepath.Join(folder, file.Name())))
+	}
+	for dir := range in.state().Projects {
+		claim(dir)
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
+// startedIn returns a transcript's first working directory; later ones follow a shell's cd.
+func startedIn(transcript string) string {
+	file, err := os.Open(transcript)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(io.LimitReader(file, maxTranscriptHead))
+	lines.Buffer(nil, maxTranscriptHead)
+	for lines.Scan() {
+		var record struct {
+			Dir string `json:"cwd"`
+		}
+		if bytes.Contains(lines.Bytes(), []byte(`"cwd"`)) && json.Unmarshal(lines.Bytes(), &record) == nil && record.Dir != "" {
+			return record.Dir
+		}
+	}
+	return ""
+}
+
+// probe walks down from dir along the directories whose slugs start this one.
+func probe(dir, slug string) string {
+	children, _ := os.ReadDir(dir)
+	for _, child := range children {
+		path := filepath.Join(dir, child.Name())
+		switch start := Slug(path); {
+		case !child.IsDir():
+		case start == slug:
+			return path
+		case strings.HasPrefix(slug, start+"-"):
+			if found := probe(path, slug); found != "" {
+				return found
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,178 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/markdown"
+	"memtend/core/textfile"
+)
+
+// Kinds are the kinds of record that memtend writes.
+var Kinds = []string{"decision", "code", "preference", "fact", "question", "summary"}
+
+// Record is one line of a project's log. An update is a new line with the same
+// ID: the highest Revision wins, then the latest Timestamp.
+type Record struct {
+	Envelope
+	ID        string        `json:"id"`
+	Session   string        `json:"session_id"`
+	Timestamp Time          `json:"timestamp"`
+	Kind      string        `json:"kind"`
+	Content   string        `json:"content"`
+	Tags      Tags          `json:"refs"`
+	Project   string        `json:"project,omitempty"` // its key when the line was written
+	Revision  int           `json:"rev,omitempty"`
+	Key       string        `json:"key,omitempty"`
+	Status    memory.Status `json:"status,omitempty"` // "proposed", or else active
+	Actor     memory.Actor  `json:"actor,omitempty"`  // empty for the person
+	Raw       string        `json:"raw,omitempty"`
+}
+
+// ParseRecord reads one line as the store would. A missing timestamp is fallback.
+func ParseRecord(text []byte, fallback time.Time) (Record, error) {
+	return parseLine[Record](text, fallback)
+}
+
+func (r *Record) complete(fileTime time.Time) error {
+	if r.Content = strings.TrimSpace(textfile.LF(r.Content)); r.Content == "" {
+		return errors.New(`the line has no "content"`)
+	}
+	r.ID = cmp.Or(r.ID, memory.Hash(memory.Normalize(r.Content)))
+	r.Kind = cmp.Or(strings.ToLower(strings.TrimSpace(r.Kind)), "fact")
+	if r.Timestamp.IsZero() {
+		r.Timestamp.Time = fileTime
+	}
+	return nil
+}
+
+// Locator is the locator of the record with this id.
+func (s *Store) Locator(id string) string { return s.Prefix + "#" + id }
+
+// Read implements source.Source.
+func (s *Store) Read(_ context.Context, project memory.Project) source.Reading {
+	files, stamp, reading := s.list(project)
+	if len(files) == 0 {
+		return reading
+	}
+	reading.Add(s.Cache.Load(s.Dir+s.Prefix, project, stamp, func() source.Reading {
+		records, warnings := s.readRecords("", files)
+		found := source.Reading{Warnings: warnings}
+		for _, record := range records {
+			found.Entries = append(found.Entries, s.entry(record, project))
+		}
+		return found
+	}))
+	return reading
+}
+
+// Records returns the current line of each of a project's records, oldest first.
+func (s *Store) Records(project memory.Project) []Record {
+	files, _, _ := s.list(project)
+	records, _ := s.readRecords("", files)
+	return records
+}
+
+// Logs returns every file that holds a project's records or marks.
+func (s *Store) Logs(project memory.Project) []string {
+	files, _, _ := s.list(project)
+	return append(files, s.markLogs(project)...)
+}
+
+func (s *Store) list(project memory.Project) (files []string, stamp source.Stamp, reading source.Reading) {
+	reading.Places = []string{s.Dir}
+	for _, name := range s.recordFolders.of(s.Dir, project) {
+		listing := source.List(filepath.Join(s.Dir, name), ".jsonl")
+		for _, file := range listing.Files {
+			files = append(files, filepath.Join(s.Dir, name, file))
+		}
+		stamp.Join(name, listing.Stamp)
+		reading.Add(source.Reading{Places: listing.Folders, Warnings: listing.Warnings})
+	}
+	return files, stamp, reading
+}
+
+func (s *Store) readRecords(dir string, files []string) ([]Record, []memory.Warning) {
+	var records []Record
+	var warnings []memory.Warning
+	position := map[string]int{}
+	for _, file := range slices.Sorted(slices.Values(files)) {
+		lines, bad := readLog[Record](filepath.Join(dir, file))
+		warnings = append(warnings, bad...)
+		for _, record := range lines {
+			at, seen := position[record.ID]
+			if !seen {
+				position[record.ID], records = len(records), append(records, record)
+			} else if cmp.Or(record.Revision-records[at].Revision, record.Timestamp.Compare(records[at].Timestamp.Time)) >= 0 {
+				records[at] = record
+			}
+		}
+	}
+	slices.SortStableFunc(records, func(a, b Record) int { return a.Timestamp.Compare(b.Timestamp.Time) })
+	return records, warnings
+}
+
+func (s *Store) entry(record Record, project memory.Project) *memory.Entry {
+	entry := &memory.Entry{
+		Source: memory.Store, Shape: memory.Record, Locator: s.Locator(record.ID), Path: record.Path, Line: record.Line,
+		Kind: record.Kind, Title: markdown.Title(record.Content), Text: record.Content, Tags: record.Tags, Updated: record.Timestamp.Time,
+		Session: record.Session, Key: record.Key, Actor: cmp.Or(record.Actor, memory.Person), Raw: record.Raw,
+	}
+	if record.Status == memory.Proposed {
+		entry.Status = memory.Proposed
+	}
+	entry.Identify(project)
+	return entry
+}
+
+// Add appends a record to a project. A first version goes to its session's
+// file; one with no session, and every update, goes to this machine's own.
+func (s *Store) Add(draft *change.Draft, project memory.Project, record Record) error {
+	machine, err := s.Machine()
+	if err != nil {
+		return err
+	}
+	file := "manual-" + machine
+	if record.Session == "" {
+		record.Session = file
+	} else if record.Revision == 0 {
+		file = SafeName(record.Session)
+	}
+	if record.Tags == nil {
+		record.Tags = Tags{}
+	}
+	record.Project, record.Timestamp.Time = project.Key, record.Timestamp.UTC()
+	return appendLine(draft, filepath.Join(s.Dir, FolderName(project), file+".jsonl"), record)
+}
+
+// Rewrite implements source.Source.
+func (s *Store) Rewrite(draft *change.Draft, entry *memory.Entry, revision source.Revision) (string, error) {
+	project := memory.Project{Key: entry.Project, Name: entry.ProjectName}
+	dir := filepath.Dir(entry.Path)
+	records, _ := s.readRecords(dir, source.List(dir, ".jsonl").Files)
+	at := slices.IndexFunc(records, func(record Record) bool { return s.Locator(record.ID) == entry.Locator })
+	if at < 0 || records[at].Content != entry.Text {
+		return "", &change.ChangedError{Path: entry.Path}
+	}
+	record := records[at]
+	if record.Content = strings.TrimSpace(revision.Text); record.Content == "" {
+		return "", errors.New("the text is empty; archive the entry instead")
+	}
+	if record.Revision++; !revision.SameMeaning {
+		record.Timestamp.Time = draft.Now
+	}
+	return entry.Locator, s.Add(draft, project, record)
+}
+
+// Remove implements source.Source. The logs only grow, so a mark retires a record.
+func (*Store) Remove(*change.Draft, *memory.Entry) (source.Removal, error) {
+	return source.Removal{}, source.ErrUnsupported
+}
