@@ -1,0 +1,63 @@
+package capture
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"memtend/config"
+	"memtend/core/memory"
+	"memtend/core/source"
+)
+
+// mostPassages of at most about 8 KiB each are kept; the oldest go first.
+const mostPassages = 2000
+
+// Passages keeps the redacted exchanges that captured entries came from. They
+// live beside the store and not in it, so that they never leave the machine.
+type Passages struct{ dir string }
+
+// OpenPassages touches no file.
+func OpenPassages(env config.Environment) Passages {
+	return Passages{filepath.Join(env.DataDir, "raw")}
+}
+
+// PassageName is what an entry calls its passage. It is also the passage's checksum.
+func PassageName(passage string) string { return memory.Hash(passage) }
+
+// Keep saves passages under their names.
+func (p Passages) Keep(passages []string) {
+	for _, passage := range passages {
+		source.WriteCache(filepath.Join(p.dir, PassageName(passage)), []byte(passage))
+	}
+	if len(passages) > 0 {
+		keepNewest(p.dir, mostPassages)
+	}
+}
+
+// Read returns the passage of that name, or "" when it is no longer kept.
+func (p Passages) Read(name string) string {
+	// The name may come from a synced store, so it is not trusted as a path.
+	data, err := os.ReadFile(filepath.Join(p.dir, filepath.Base(name)))
+	if err != nil || PassageName(string(data)) != name {
+		return ""
+	}
+	return string(data)
+}
+
+// Forget removes the named passages, and any other that holds one of the texts.
+func (p Passages) Forget(names, texts []string) error {
+	files, err := os.ReadDir(p.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range files {
+		path := filepath.Join(p.dir, file.Name())
+		if data, _ := os.ReadFile(path); slices.Contains(names, file.Name()) || holdsAny(string(data), texts) {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return err
+}

@@ -1,0 +1,296 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"memtend/core/prose"
+	"memtend/core/secret"
+)
+
+// Kind is the kind of record that a Candidate becomes.
+type Kind string
+
+// The kinds that capture finds.
+const (
+	Decision   Kind = "decision"
+	Preference Kind = "preference"
+	Code       Kind = "code"
+	Question   Kind = "question"
+	Fact       Kind = "fact"
+)
+
+// Candidate is something that a conversation said and that may be worth keeping.
+type Candidate struct {
+	Kind     Kind
+	Text     string // word for word, and redacted
+	Asked    bool   // the user said to remember it; otherwise it is inferred
+	Rejected string // the option that a decision turned down
+	Passage  string // the exchange that it came from
+	Time     time.Time
+}
+
+const (
+	longestSentence = 600     // bytes; a longer one is pasted, not said
+	longestCode     = 4 << 10 // bytes
+	longPrompt      = 2000    // bytes of prose, from which the middle is taken for a paste
+	mostInferred    = 8       // from one message
+)
+
+// message is one redacted message while the rules take sentences out of it.
+type message struct {
+	text      string
+	sentences []sentence
+	taken     []bool
+	reply     []sentence // the end of what the model said just before
+	found     []Candidate
+}
+
+func newMessage(text, reply string) *message {
+	m := &message{text: text, sentences: sentences(text), reply: sentences(reply)}
+	m.taken = make([]bool, len(m.sentences))
+	return m
+}
+
+// readPrompt applies the rules for what a user says.
+func (m *message) readPrompt() {
+	pasted := m.pasted()
+	for i := range m.sentences {
+		if !m.taken[i] {
+			m.order(i, !pasted(i))
+		}
+	}
+	asked := len(m.found)
+	m.answer()
+	for i, s := range m.sentences {
+		switch {
+		case m.taken[i] || pasted(i) || len(m.found)-asked >= mostInferred:
+		case s.Kind == prose.Code:
+			m.code(i)
+		default:
+			m.infer(i)
+		}
+	}
+}
+
+// readReply takes from the model only a choice between named options. Its
+// advice and its code are not what the user said or decided.
+func (m *message) readReply() {
+	for i, s := range m.sentences {
+		if !m.taken[i] && s.statement() && modelDecision.in(s.point()) && rejected.in(s.text) && len(m.found) < mostInferred {
+			m.keep(Decision, m.take(i, i, s.text), false)
+		}
+	}
+}
+
+// pasted tells the middle of a long prompt from its first and last paragraphs.
+// A pasted document is full of "must" and "never" that the user did not say.
+func (m *message) pasted() func(int) bool {
+	length := 0
+	for _, s := range m.sentences {
+		if s.Kind != prose.Code {
+			length += len(s.text)
+		}
+	}
+	return func(i int) bool {
+		block := m.sentences[i].Block
+		return length > longPrompt && block != m.sentences[0].Block && block != m.sentences[len(m.sentences)-1].Block
+	}
+}
+
+func (s sentence) statement() bool {
+	return (s.Kind == prose.Text || s.Kind == prose.Item) && len(s.text) <= longestSentence && !s.asks()
+}
+
+// order handles "remember…" in sentence i.
+func (m *message) order(i int, asked bool) {
+	s := m.sentences[i]
+	if s.Kind == prose.Code || s.Kind == prose.Row || len(s.text) > longestCode {
+		return
+	}
+	point := s.point()
+	rest, ok := remember.after(point)
+	if !ok || notRemember.in(point) || s.asks() && !polite.in(point) {
+		return
+	}
+	if s.asks() {
+		rest = strings.TrimRight(rest, "?？吗")
+	}
+	if said := bare(rest); said != "" && !pointer.in(said) && !pointer.in("that "+said) {
+		m.keep(kindOf(rest), m.take(i, i, rest), asked)
+		return
+	}
+	m.taken[i] = true
+	m.pointedAt(i, asked)
+}
+
+// pointedAt finds what "remember this" in sentence i stands for: what it
+// introduces, else the sentence before, else the model's last code.
+func (m *message) pointedAt(i int, asked bool) {
+	keep := func(j int) {
+		if s := m.sentences[j]; s.Kind == prose.Code {
+			m.taken[j] = true
+			m.keep(Code, s.text, asked)
+		} else {
+			m.keep(kindOf(s.text), m.take(j, j, s.text), asked)
+		}
+	}
+	switch follows := i+1 < len(m.sentences); {
+	case follows && m.sentences[i+1].Kind == prose.Item:
+		for j := i + 1; j < len(m.sentences) && m.sentences[j].Kind == prose.Item; j++ {
+			if !m.taken[j] {
+				last := j
+				for last+1 < len(m.sentences) && m.sentences[last+1].Block == m.sentences[j].Block {
+					last++
+				}
+				item := m.text[m.sentences[j].Start:m.sentences[last].End]
+				m.keep(kindOf(item), m.take(j, last, item), asked)
+			}
+		}
+	case follows && (m.sentences[i].introduces() || m.sentences[i+1].Kind == prose.Code):
+		keep(i + 1)
+	case i > 0 && !m.taken[i-1] && !chatter.in(bare(m.sentences[i-1].point())):
+		keep(i - 1)
+	default:
+		for _, s := range slices.Backward(m.reply) {
+			if s.Kind == prose.Code {
+				m.keep(Code, s.text, asked)
+				return
+			}
+		}
+	}
+}
+
+// answer handles a short reply to the model's "A or B?", which means nothing without the question.
+func (m *message) answer() {
+	const longestAnswer = 10 // words
+	if len(m.reply) == 0 || len(m.sentences) == 0 || m.taken[0] {
+		return
+	}
+	asked, s := m.reply[len(m.reply)-1], m.sentences[0]
+	if !either.in(asked.text) || !s.statement() || substance(s.text) > longestAnswer || passing.in(s.text) {
+		return
+	}
+	options := distinctive(asked.text)
+	for word := range distinctive(s.point()) {
+		if options[word] {
+			m.keep(Decision, asked.text+"\n"+m.take(0, 0, s.text), false)
+			return
+		}
+	}
+}
+
+// infer proposes sentence i if it states something that outlasts the task.
+func (m *message) infer(i int) {
+	const fewestWords = 3
+	s := m.sentences[i]
+	point := s.point()
+	if question.in(point) && len(s.text) <= longestSentence && s.Kind != prose.Heading && !passing.in(s.text) {
+		m.keep(Question, m.take(i, i, s.text), false)
+		return
+	}
+	if !s.statement() || substance(point) < fewestWords || strings.Contains(s.text, secret.PrivateMask) || passing.in(s.text) || unsure.in(point) {
+		return
+	}
+	if kind := kindOf(point); kind != Fact || fact.in(point) {
+		m.keep(kind, m.take(i, i, s.text), false)
+	}
+}
+
+func kindOf(text string) Kind {
+	switch {
+	case question.in(text):
+		return Question
+	case preference.in(text):
+		return Preference
+	case decision.in(text), choice.in(text) && rejected.in(text):
+		return Decision
+	}
+	return Fact
+}
+
+// code proposes the fenced block i when the words around it offer it for reuse.
+func (m *message) code(i int) {
+	var around, intro string
+	for j := max(0, i-1); j <= min(i+1, len(m.sentences)-1); j++ {
+		if s := m.sentences[j]; s.Kind != prose.Code {
+			around += s.text + " "
+			if j < i && !m.taken[j] {
+				intro = s.text + "\n"
+			}
+		}
+	}
+	block := m.sentences[i].text
+	if output().MatchString(block) || codePassing.in(around) || !codeKept.in(around) && !namesLanguage().MatchString(block) {
+		return
+	}
+	m.taken[i] = true
+	m.keep(Code, intro+block, false)
+}
+
+var (
+	namesLanguage = lazy("^(?:`{3,}|~{3,}) ?\\w")
+	output        = lazy("(?m)\\A\\W+(?:text|txt|log|console|output|diff)\\b|^(?:Traceback |panic: |--- FAIL|FAIL\\b|npm ERR!|\\w*(?:Error|Exception):|error(?:\\[\\w+\\])?:|\\s+at \\S+.*:\\d+)")
+)
+
+// take marks sentences first to last as used and returns their text, which ends
+// as they do, with what completes them: a reason, a rejected option, or the code
+// or list that they introduce.
+func (m *message) take(first, last int, text string) string {
+	end := last
+	for end+1 < len(m.sentences) && !m.taken[end+1] && m.completes(last, end+1) {
+		end++
+	}
+	for j := first; j <= end; j++ {
+		m.taken[j] = true
+	}
+	if end == last {
+		return text
+	}
+	gap := len(strings.TrimRight(m.text[:m.sentences[last].End], " \t\n"))
+	return strings.TrimSpace(strings.TrimSpace(text) + m.text[gap:m.sentences[end].End])
+}
+
+func (m *message) completes(head, j int) bool {
+	before, s := m.sentences[j-1], m.sentences[j]
+	if m.sentences[head].introduces() {
+		return j == head+1 || s.Kind == prose.Item && before.Kind == prose.Item
+	}
+	if s.Block != before.Block || !s.statement() {
+		return false
+	}
+	return continues.in(s.text) || j == head+1 && rejected.in(s.text) && kindOf(s.point()) == Fact && kindOf(before.point()) == Decision
+}
+
+func (m *message) keep(kind Kind, text string, asked bool) {
+	text = strings.TrimSpace(text)
+	if substance(text) == 0 || !asked && len(text) > longestCode {
+		return
+	}
+	candidate := Candidate{Kind: kind, Text: text, Asked: asked}
+	if strings.Contains(text, "```") {
+		candidate.Kind = Code
+	} else if kind == Decision {
+		for _, s := range sentences(text) {
+			if candidate.Rejected = bare(rejected.group(s.text)); candidate.Rejected != "" {
+				break
+			}
+		}
+	}
+	m.found = append(m.found, candidate)
+}
+
+// request is what the prompt asks for: the prose that was not taken as memory,
+// so that a proposal does not reach the model by way of the summary.
+func (m *message) request() string {
+	const longestRequest = 280
+	var parts []string
+	length := 0
+	for i, s := range m.sentences {
+		if length < 4*longestRequest && !m.taken[i] && s.Kind != prose.Code && len(s.text) <= longestCode && substance(s.text) > 0 && !chatter.in(bare(s.point())) {
+			parts, length = append(parts, s.text), length+len(s.text)
+		}
+	}
+	return clip(oneLine(strings.Join(parts, " ")), longestRequest)
+}

@@ -1,0 +1,184 @@
+// Package setup connects memtend to Claude Code: it adds the hooks and the MCP
+// server to Claude's settings, takes them out again, and checks them.
+package setup
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"memtend/config"
+	"memtend/core/change"
+	"memtend/core/memory"
+)
+
+// Target says where memtend is connected.
+type Target struct {
+	Program string // the absolute path of this binary
+	// Root is the one project to connect, or "" for all of the user's.
+	Root string
+	// Desktop includes Claude Desktop.
+	Desktop bool
+}
+
+// part is what goes into one file.
+type part struct {
+	file    string
+	mode    fs.FileMode // when the file is new
+	install func(*document) error
+	remove  func(*document)
+}
+
+func (t Target) hooksFile(env config.Environment) string {
+	if t.Root != "" {
+		// The local file, because an absolute path means nothing to the rest of a team.
+		return filepath.Join(t.Root, ".claude", "settings.local.json")
+	}
+	return filepath.Join(env.ClaudeDir(), "settings.json")
+}
+
+func (t Target) server() server {
+	at := path{"mcpServers"}
+	if t.Root != "" {
+		at = path{"projects", filepath.ToSlash(t.Root), "mcpServers"}
+	}
+	return server{at: at, launch: launch{Type: "stdio", Command: t.Program, Args: []string{"serve"}}}
+}
+
+// desktopServer serves every project, because Claude Desktop starts in none.
+func (t Target) desktopServer() server {
+	return server{at: path{"mcpServers"}, launch: launch{Command: t.Program, Args: []string{"serve", "--all"}}}
+}
+
+func desktopFile(env config.Environment) string {
+	dir := cmp.Or(env.Get("XDG_CONFIG_HOME"), filepath.Join(env.Home, ".config"))
+	switch runtime.GOOS {
+	case "darwin":
+		dir = filepath.Join(env.Home, "Library", "Application Support")
+	case "windows":
+		dir = cmp.Or(env.Get("APPDATA"), filepath.Join(env.Home, "AppData", "Roaming"))
+	}
+	return filepath.Join(dir, "Claude", "claude_desktop_config.json")
+}
+
+func (t Target) parts(env config.Environment) []part {
+	hooks := hooks{t.Program}
+	parts := []part{
+		{t.hooksFile(env), 0o644, hooks.install, hooks.remove},
+		{env.ClaudeState(), 0o600, t.server().install, t.server().remove},
+	}
+	if t.Desktop {
+		parts = append(parts, part{desktopFile(env), 0o600, t.desktopServer().install, t.desktopServer().remove})
+	}
+	return parts
+}
+
+// Install plans the connection. The plan is empty when it is already in place.
+func Install(env config.Environment, target Target) (*change.Plan, error) {
+	draft, err := edit(env, target, func(p part, doc *document) error { return p.install(doc) })
+	if err != nil {
+		return nil, err
+	}
+	plan := draft.Plan(memory.Say("Connect Claude Code"))
+	if target.Desktop {
+		plan.Notes = append(plan.Notes, memory.Say("Restart Claude Desktop to load the server."))
+	}
+	if target.Root != "" {
+		plan.Notes = append(plan.Notes, memory.Say("Keep %s out of git: it holds a path of this machine.", ".claude/settings.local.json"))
+	}
+	return plan, nil
+}
+
+// Remove plans taking the connection out. A file that nothing else changed meanwhile gets its old bytes back.
+func Remove(env config.Environment, target Target) (*change.Plan, error) {
+	draft, err := edit(env, target, func(p part, doc *document) error {
+		p.remove(doc)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return draft.Plan(memory.Say("Disconnect Claude Code")), nil
+}
+
+// receipt holds each edited file's document.blanks. The pointer "" has the whole
+// text of a file that held no settings; a file without it did not exist.
+type receipt map[string]map[string]string
+
+// ReceiptFile is memtend's own note of what setup found, of no interest in a preview.
+func ReceiptFile(env config.Environment) string { return filepath.Join(env.DataDir, "setup.json") }
+
+func edit(env config.Environment, target Target, apply func(part, *document) error) (*change.Draft, error) {
+	draft := change.NewDraft(env.Now())
+	if target.Root != "" {
+		draft.Confine(filepath.Join(target.Root, ".claude"))
+		if dir := filepath.Join(target.Root, ".claude"); !change.Within(change.Resolve(target.Root), change.Resolve(dir)) {
+			return nil, fmt.Errorf("%s is a link that leads out of the project; run setup for the user instead", dir)
+		}
+	}
+	var found receipt
+	if text, err := draft.Read(ReceiptFile(env)); err != nil || json.Unmarshal([]byte(text), &found) != nil || found == nil {
+		found = receipt{} // without it, removal only tidies more than it must
+	}
+	changed := false
+	for _, p := range target.parts(env) {
+		edited, err := editFile(draft, p, found, apply)
+		if err != nil {
+			return nil, err
+		}
+		changed = changed || edited
+	}
+	switch text, _ := json.Marshal(found); {
+	case !changed:
+		return draft, nil
+	case len(found) == 0:
+		return draft, draft.Remove(ReceiptFile(env))
+	default:
+		return draft, draft.Put(ReceiptFile(env), change.Content{Data: text, Mode: 0o600, Modified: draft.Now})
+	}
+}
+
+func editFile(draft *change.Draft, p part, found receipt, apply func(part, *document) error) (edited bool, err error) {
+	text, err := draft.Read(p.file)
+	if err != nil {
+		return false, err
+	}
+	content, _ := draft.Content(p.file)
+	doc, err := parseDocument(text)
+	if err != nil {
+		return false, fmt.Errorf("%s: %w", p.file, err)
+	}
+	if found[p.file] != nil {
+		doc.blanks = found[p.file]
+	}
+	before, wasEmpty := doc.root.String(), isEmpty(&doc.root)
+	if err := apply(p, doc); err != nil {
+		return false, fmt.Errorf("%s: %w", p.file, err)
+	}
+	after := doc.root.String()
+	if after == before {
+		return false, nil
+	}
+	if wasEmpty && content != nil {
+		doc.blanks[""] = text
+	}
+	original, existed := doc.blanks[""]
+	if found[p.file] = doc.blanks; len(doc.blanks) == 0 || isEmpty(&doc.root) {
+		delete(found, p.file)
+	}
+	switch {
+	case isEmpty(&doc.root) && existed:
+		after = original
+	case isEmpty(&doc.root) && strings.Join(strings.Fields(after), "") == "{}":
+		return true, draft.Remove(p.file)
+	case content == nil:
+		return true, draft.Put(p.file, change.Content{Data: []byte(after), Mode: p.mode, Modified: draft.Now})
+	}
+	err = draft.Write(p.file, after)
+	draft.Touch(p.file) // Claude Code reloads a file when its mtime moves
+	return true, err
+}
