@@ -17,6 +17,7 @@ type cue string
 const (
 	filler        cue = "filler"
 	remember      cue = "remember"
+	rememberAfter cue = "remember_after"
 	notRemember   cue = "not_remember"
 	polite        cue = "polite"
 	pointer       cue = "pointer"
@@ -78,6 +79,15 @@ func (c cue) after(text string) (string, bool) {
 		return text, false
 	}
 	return text[match[1]:], true
+}
+
+// before returns what precedes the first match, or the whole text and false.
+func (c cue) before(text string) (string, bool) {
+	match := patterns()[c]().FindStringIndex(text)
+	if match == nil {
+		return text, false
+	}
+	return text[:match[0]], true
 }
 
 // group returns what the matching pattern's one group took, or "".

@@ -110,7 +110,10 @@ func (m *message) order(i int, asked bool) {
 		return
 	}
 	point := s.point()
-	rest, ok := remember.after(point)
+	rest, ok := rememberAfter.before(point)
+	if !ok {
+		rest, ok = remember.after(point)
+	}
 	if !ok || notRemember.in(point) || s.asks() && !polite.in(point) {
 		return
 	}
@@ -222,7 +225,8 @@ func (m *message) code(i int) {
 		}
 	}
 	block := m.sentences[i].text
-	if output().MatchString(block) || codePassing.in(around) || !codeKept.in(around) && !namesLanguage().MatchString(block) {
+	alone := around == "" && namesLanguage().MatchString(block)
+	if output().MatchString(block) || codePassing.in(around) || !codeKept.in(around) && !alone {
 		return
 	}
 	m.taken[i] = true

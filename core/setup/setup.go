@@ -115,9 +115,8 @@ func ReceiptFile(env config.Environment) string { return filepath.Join(env.DataD
 func edit(env config.Environment, target Target, apply func(part, *document) error) (*change.Draft, error) {
 	draft := change.NewDraft(env.Now())
 	if target.Root != "" {
-		draft.Confine(filepath.Join(target.Root, ".claude"))
-		if dir := filepath.Join(target.Root, ".claude"); !change.Within(change.Resolve(target.Root), change.Resolve(dir)) {
-			return nil, fmt.Errorf("%s is a link that leads out of the project; run setup for the user instead", dir)
+		if file := target.hooksFile(env); !change.Within(change.Resolve(target.Root), change.Resolve(file)) {
+			return nil, fmt.Errorf("%s leads out of the project through a link; run setup for the user instead", file)
 		}
 	}
 	var found receipt
