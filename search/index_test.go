@@ -1,0 +1,235 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// answers is a sample of everything that an index can say.
+func answers(t testing.TB, ix *Index) []float64 {
+	t.Helper()
+	return slices.Concat(find(t, ix, "co").Scores, find(t, ix, "relaese test").Scores, rank(t, ix, "deploy the cache config"))
+}
+
+// once uses an index as a short-lived process does, and lets go of its files as an exit would.
+func once(t testing.TB, dir string, documents []Document) (got []float64, reads int) {
+	t.Helper()
+	c := collectionOf(documents)
+	ix := New(dir, c.Collection)
+	opened := ix.current().segments()
+	got = answers(t, ix)
+	release(append(opened, ix.current().segments()...))
+	return got, int(c.reads.Load())
+}
+
+func release(segments []*segment) {
+	for _, s := range segments {
+		if s.mapping != nil {
+			_ = s.mapping.Close()
+		}
+	}
+}
+
+func files(t testing.TB, dir string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(dir, "*"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
+}
+
+func TestOnlyWhatChangedIsRead(t *testing.T) {
+	dir, documents := t.TempDir(), generated(50, 20)
+	first, reads := once(t, dir, documents)
+	if reads != 50 || len(best(first)) == 0 {
+		t.Fatalf("read %d, matched %d", reads, len(best(first)))
+	}
+	if second, reads := once(t, dir, documents); reads != 0 || !slices.Equal(first, second) {
+		t.Errorf("the second run read %d documents; same answers: %v", reads, slices.Equal(first, second))
+	}
+	documents[7].Body = "changed"
+	if _, reads := once(t, dir, documents); reads != 1 {
+		t.Errorf("one edit read %d documents", reads)
+	}
+}
+
+// bluge's statistics count deleted documents and drift when segments merge.
+func TestScoresDoNotDependOnHistory(t *testing.T) {
+	pool := generated(30, 20)
+	rapid.Check(t, func(r *rapid.T) {
+		dir := t.TempDir()
+		var documents []Document
+		var got []float64
+		for range rapid.IntRange(2, 4).Draw(r, "runs") {
+			documents = rapid.SliceOfN(rapid.SampledFrom(pool), 0, 20).Draw(r, "documents")
+			got, _ = once(t, dir, documents)
+		}
+		if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) {
+			r.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestOneKeyTwiceIsOneDocument(t *testing.T) {
+	twice := rank(t, indexOf(t, bodies("alpha", "beta", "alpha")), "alpha")
+	if single := rank(t, indexOf(t, bodies("alpha", "beta")), "alpha"); twice[0] != single[0] || twice[2] != single[0] {
+		t.Errorf("twice %v, single %v", twice, single)
+	}
+}
+
+func TestSmallUpdatesLeaveFewSegments(t *testing.T) {
+	dir, documents := t.TempDir(), generated(100, 10)
+	random, total := rand.New(rand.NewPCG(3, 4)), 0
+	for n := range 300 {
+		documents[random.IntN(len(documents))].Body = fmt.Sprint("edit ", n)
+		_, reads := once(t, dir, documents)
+		if total += reads; len(files(t, dir)) > 12 {
+			t.Fatalf("%d segments after %d updates", len(files(t, dir)), n)
+		}
+	}
+	if total > 300*10 {
+		t.Errorf("300 updates read %d documents", total)
+	}
+}
+
+func TestDamageCostsOnlyARebuild(t *testing.T) {
+	dir, documents := t.TempDir(), generated(20, 20)
+	want, _ := once(t, dir, documents)
+	random := rand.New(rand.NewPCG(5, 6))
+	for n := range 120 {
+		path := files(t, dir)[0]
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		switch {
+		case n == 0:
+			err = os.RemoveAll(dir)
+		case n < 5:
+			err = os.Truncate(path, int64(n-1))
+		case n < 20:
+			err = os.Truncate(path, random.Int64N(int64(len(data))))
+		default:
+			data[random.IntN(len(data))] ^= 1 << random.IntN(8)
+			err = os.WriteFile(path, data, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, reads := once(t, dir, documents); !slices.Equal(got, want) || reads != 20 || len(files(t, dir)) != 1 {
+			t.Fatalf("damage %d: read %d, left %d files, same answers: %v", n, reads, len(files(t, dir)), slices.Equal(got, want))
+		}
+	}
+}
+
+func TestAFileTruncatedWhileOpenIsRebuilt(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a mapped file cannot be truncated")
+	}
+	dir := t.TempDir()
+	ix := New(dir, collectionOf(generated(200, 20)).Collection)
+	want := answers(t, ix)
+	if err := os.Truncate(files(t, dir)[0], 0); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(answers(t, ix), want) {
+		t.Error("the answers changed")
+	}
+}
+
+func TestAnUnwritableCacheStillAnswers(t *testing.T) {
+	blocker, documents := filepath.Join(t.TempDir(), "file"), generated(20, 20)
+	if err := os.WriteFile(blocker, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := once(t, filepath.Join(blocker, "index"), documents)
+	if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) {
+		t.Error("the answers differ")
+	}
+}
+
+// A second bluge writer fails at once, readers fail during a write, and reading after Close crashes.
+func TestManyIndexesShareADirectory(t *testing.T) {
+	dir, pool := t.TempDir(), generated(60, 10)
+	var writers sync.WaitGroup
+	for n := range 4 {
+		writers.Go(func() {
+			for round := range 10 {
+				documents := pool[n*5+round:][:25]
+				ix := New(dir, collectionOf(documents).Collection)
+				got := answers(t, ix)
+				runtime.GC()
+				if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) || !slices.Equal(answers(t, ix), want) {
+					t.Errorf("writer %d, round %d: the answers differ", n, round)
+				}
+			}
+		})
+	}
+	writers.Wait()
+}
+
+func large(count int) []Document {
+	documents := make([]Document, count)
+	for i := range documents {
+		documents[i] = Document{Heading: fmt.Sprint("note ", i), Body: strings.Repeat(" ", 100<<10)}
+	}
+	return documents
+}
+
+func TestEarlyAnswersArePartialAndCatchUp(t *testing.T) {
+	dir, c := t.TempDir(), collectionOf(large(15))
+	var counts []int
+	for partial := true; partial && len(counts) < 10; {
+		matches, err := New(dir, c.Collection).Find(t.Context(), Parse("note", nil), Early)
+		if err != nil {
+			t.Fatal(err)
+		}
+		partial, counts = matches.Partial, append(counts, len(best(matches.Scores)))
+	}
+	if !slices.Equal(counts, []int{6, 12, 15}) {
+		t.Errorf("runs found %v", counts)
+	}
+}
+
+func TestEarlyNeverWaitsForABuild(t *testing.T) {
+	ix := indexOf(t, large(70))
+	var reported []int
+	err := ix.Build(t.Context(), func(done, total int) {
+		// The build is stopped here, so a query that waited for it would never return.
+		matches, err := ix.Find(t.Context(), Parse("note", nil), Early)
+		if err != nil || total != 70 || len(best(matches.Scores)) < done || done == 0 && !matches.Partial {
+			t.Errorf("at %d of %d: partial %v, %v", done, total, matches.Partial, err)
+		}
+		reported = append(reported, done)
+	})
+	// Several batches, because bluge's memory follows the size of one.
+	if err != nil || len(reported) != 4 || !slices.IsSorted(reported) || reported[3] != 70 {
+		t.Errorf("reported %v, %v", reported, err)
+	}
+}
+
+func TestACancelledBuildKeepsItsBatches(t *testing.T) {
+	dir, documents := t.TempDir(), large(200)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := New(dir, collectionOf(documents).Collection).Build(ctx, func(done, _ int) {
+		if done > 0 {
+			cancel()
+		}
+	})
+	if missing := len(New(dir, collectionOf(documents).Collection).current().missing); !errors.Is(err, context.Canceled) || missing == 0 || missing == 200 {
+		t.Errorf("%d missing after %v", missing, err)
+	}
+}

@@ -1,0 +1,65 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestATaskIsPlainText(t *testing.T) {
+	ix := indexOf(t, bodies(notes...))
+	want := rank(t, ix, "force push kind release")
+	if got := rank(t, ix, `-force "push kind:release`); !slices.Equal(got, want) || got[6] == 0 || got[4] == 0 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestChatterMatchesNothing(t *testing.T) {
+	ix := indexOf(t, bodies("Thanks go in the changelog, that is all. Continue on error.", "好的提交说明要写原因，然后继续"))
+	for _, chatter := range []string{"ok, thanks, that is all", "please continue", "好的，继续吧", ""} {
+		if got := best(rank(t, ix, chatter)); got != nil {
+			t.Errorf("%q matched %v", chatter, got)
+		}
+	}
+}
+
+func TestATaskMeetsOtherFormsOfItsWords(t *testing.T) {
+	ix := indexOf(t, bodies("She wrote the parser.", "Dependencies are vendored.", "部署只在周二", "Stability matters.", "Nothing else."))
+	for task, want := range map[string]int{"who writes it": 0, "update deps": 1, "deploy it": 2, "parsers": 0, "stabilize": 3} {
+		if got := best(rank(t, ix, task)); !slices.Equal(got, []int{want}) {
+			t.Errorf("%q matched %v, want %d", task, got, want)
+		}
+	}
+}
+
+// bluge's own idf weighs a word in half of all notes almost like a unique one.
+func TestARareWordOutweighsTwoCommonOnes(t *testing.T) {
+	documents := bodies("zeppelin note here")
+	for i := range 100 {
+		documents = append(documents, bodies(fmt.Sprint("server client n", i), fmt.Sprint("other note n", i))...)
+	}
+	if got := best(rank(t, indexOf(t, documents), "server client zeppelin")); got[0] != 0 {
+		t.Errorf("best is %d", got[0])
+	}
+}
+
+func TestANamedDateStrengthensAMatchButIsNotOne(t *testing.T) {
+	may, june := time.Date(2025, 5, 8, 9, 0, 0, 0, time.UTC), time.Date(2025, 6, 2, 9, 0, 0, 0, time.UTC)
+	ix := indexOf(t, []Document{{Body: "outage 故障", Date: june}, {Body: "outage 故障", Date: may}, {Body: "lunch", Date: may}})
+	for _, task := range []string{"the outage in May", "outage on 8 may", "outage, May 8th", "outage 2025-05-08", "5月8日的故障"} {
+		if got := best(rank(t, ix, task)); !slices.Equal(got, []int{1, 0}) {
+			t.Errorf("%q ranked %v", task, got)
+		}
+	}
+	if scores := rank(t, ix, "an outage may follow"); scores[0] != scores[1] {
+		t.Errorf("the verb counted as a month: %v", scores)
+	}
+}
+
+func TestBearingPrefersThePassageThatCoversTheTask(t *testing.T) {
+	task := NewTask("rotate the signing keys")
+	if both, one := task.Bearing("Keys are rotated yearly."), task.Bearing("key key key"); both <= one || task.Bearing("The end.") != 0 {
+		t.Errorf("both words %v, one word %v", both, one)
+	}
+}
