@@ -52,7 +52,7 @@ func (w word) root() string {
 	if root == "" {
 		return w.term
 	}
-	if len(root) > 2 && strings.Contains("eil", root[len(root)-1:]) {
+	if len(root) > 2 && strings.ContainsAny(root[len(root)-1:], "eil") {
 		root = root[:len(root)-1]
 	}
 	if !strings.HasPrefix(w.term, root) {
