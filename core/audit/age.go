@@ -1,0 +1,53 @@
+package audit
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"memtend/core/memory"
+	"memtend/core/secret"
+)
+
+const (
+	ruleExpired memory.Rule = "expired"
+	ruleOld     memory.Rule = "old"
+)
+
+// Aged reports an entry that has expired, or a project note that nobody has
+// edited, kept or read for ttlDays. Age alone is never more than possible.
+func Aged(entry *memory.Entry, ttlDays int, now time.Time) (memory.Finding, bool) {
+	if entry.Sticky || entry.Retired() || now.Before(entry.SnoozedUntil) || entry.Updated.IsZero() {
+		return memory.Finding{}, false
+	}
+	age := memory.DaysBetween(entry.Confirmed(), now)
+	f := memory.Finding{Kind: memory.Stale, Confidence: memory.Possible}
+	switch {
+	case entry.Status == memory.Expired:
+		f.Rule, f.Reason = ruleExpired, memory.Say("Not edited or kept for %s days, so it is left out of recall", strconv.Itoa(age))
+	case ttlDays > 0 && age > ttlDays && entry.Source == memory.AutoMemory && entry.Kind == "project" &&
+		memory.DaysBetween(entry.LastUsed, now) > ttlDays && !isHistory(entry):
+		f.Rule, f.Reason = ruleOld, memory.Say("A note on work in hand that has not changed for %s days", strconv.Itoa(age))
+	default:
+		return f, false
+	}
+	f.Headline = memory.Say("%s days old: %s", strconv.Itoa(age), brief(entry.Title))
+	f.Evidence = []memory.Evidence{opening(entry)}
+	return identified(f), true
+}
+
+// opening quotes an entry's description or first line, to stand for all of it.
+func opening(entry *memory.Entry) memory.Evidence {
+	at := place{entry.Path, entry.DescriptionLine, entry.Description}
+	if at.text == "" {
+		text := strings.TrimLeft(entry.Text, " \t\n")
+		line, _, _ := strings.Cut(text, "\n")
+		if spans := secret.Find(text); len(spans) > 0 && spans[0].Start < len(line) { // a key may run over several lines
+			line = text[:max(len(line), spans[0].End)]
+		}
+		at = placeIn(entry, strings.Count(entry.Text[:len(entry.Text)-len(text)], "\n"), line)
+	}
+	e := at.evidence(entry)
+	e.Whole = true
+	return e
+}

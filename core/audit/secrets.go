@@ -1,0 +1,98 @@
+package audit
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memtend/core/memory"
+	"memtend/core/prose"
+	"memtend/core/secret"
+)
+
+// findSecrets reports each entry's likely secrets as one finding, and its possible ones as another.
+func findSecrets(entries []*memory.Entry) []memory.Finding {
+	var findings []memory.Finding
+	for _, entry := range entries {
+		leaks := leaksIn(entry.Text, func(lines int, quote string) place { return placeIn(entry, lines, quote) })
+		leaks = append(leaks, leaksIn(entry.Description, func(_ int, quote string) place {
+			return place{entry.Path, entry.DescriptionLine, quote}
+		})...)
+		for _, pointer := range entry.Pointers {
+			leaks = append(leaks, leaksIn(pointer.Text, func(_ int, quote string) place { return place{pointer.Path, pointer.Line, quote} })...)
+		}
+		for _, confidence := range []memory.Confidence{memory.Likely, memory.Possible} {
+			if f, ok := secretFinding(entry, leaks, confidence); ok {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+type leak struct {
+	secret.Span
+	place
+}
+
+// leaksIn quotes each secret with enough around it that redacting the quote still finds it.
+func leaksIn(text string, locate func(lines int, quote string) place) []leak {
+	spans := secret.Find(text)
+	if len(spans) == 0 {
+		return nil
+	}
+	var leaks []leak
+	sentences, private := prose.Sentences(text), secret.Private(text)
+	for _, span := range spans {
+		start, end := span.Start, span.End
+		grow := func(from, to int) {
+			if from < end && start < to {
+				start, end = min(start, from), max(end, to)
+			}
+		}
+		for _, s := range sentences {
+			if s.Kind != prose.Code {
+				grow(s.Start, s.End)
+			}
+		}
+		if start == span.Start && end == span.End || !strings.Contains(secret.Redact(text[start:end]), secret.Mask) {
+			before, _, _ := strings.Cut(text[end:], "\n")
+			start, end = strings.LastIndexByte(text[:start], '\n')+1, end+len(before)
+		}
+		for _, hidden := range private {
+			grow(hidden.Start, hidden.End)
+		}
+		leaks = append(leaks, leak{span, locate(strings.Count(text[:start], "\n"), text[start:end])})
+	}
+	return leaks
+}
+
+func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confidence) (memory.Finding, bool) {
+	f := memory.Finding{Kind: memory.Secret, Confidence: confidence}
+	for _, l := range leaks {
+		if l.Confidence != confidence || slices.ContainsFunc(f.Evidence, func(e memory.Evidence) bool { return e.Quote == l.text && e.Path == l.path }) {
+			continue
+		}
+		if f.Evidence = append(f.Evidence, l.evidence(entry)); len(f.Evidence) > 1 {
+			continue
+		}
+		f.Rule = memory.Rule(strings.ReplaceAll(strings.ToLower(l.Name), " ", "-"))
+		f.Headline = memory.Say("%s in %s", strings.ToUpper(l.Name[:1])+l.Name[1:], label(entry))
+		f.Reason = memory.Say("A secret is stored as plain text and reaches the model with the entry; purge it, then change it")
+		if confidence == memory.Possible {
+			f.Reason = memory.Say("This may be private; purge it if it should not reach the model")
+		}
+	}
+	if len(f.Evidence) == 0 {
+		return f, false
+	}
+	return identified(f), true
+}
+
+// label names an entry in a few words.
+func label(entry *memory.Entry) string {
+	if entry.Shape == memory.Record {
+		return brief(entry.Title)
+	}
+	return filepath.Base(entry.Path)
+}
