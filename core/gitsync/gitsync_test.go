@@ -19,6 +19,7 @@ func TestMergeLog(t *testing.T) {
 		"both append":                   {"a\n", "a\nb\n", "a\nc\n", "a\nc\nb\n"},
 		"a purge beside an append":      {"a\nsecret\n", "a\n", "a\nsecret\nc\n", "a\nc\n"},
 		"a removed file that grew":      {"a\n", "", "a\nc\n", "c\n"},
+		"undo, redo, undo":              {"", "u\nr\nu\n", "u\nr\n", "u\nr\nu\n"},
 		"no common past":                {"", "a\nb\n", "b\nc\n", "b\nc\na\n"},
 		"saved by Notepad, no last end": {"a\n", "\uFEFFa\r\nb", "a\nc\n", "a\nc\nb\n"},
 	} {
@@ -32,17 +33,18 @@ func TestMergeKeepsAdditionsAndRemovalsOfBothSides(t *testing.T) {
 	alphabet := strings.Split("abcdefgh", "")
 	rapid.Check(t, func(t *rapid.T) {
 		draw := func(name string) []byte {
-			return []byte(strings.Join(rapid.SliceOf(rapid.SampledFrom(alphabet)).Draw(t, name), "\n"))
+			return []byte(strings.Join(rapid.SliceOfDistinct(rapid.SampledFrom(alphabet), rapid.ID).Draw(t, name), "\n"))
 		}
 		base, ours, theirs := draw("base"), draw("ours"), draw("theirs")
 		merged := lineSet(mergeLog(base, ours, theirs))
-		for _, line := range alphabet {
+		for _, text := range alphabet {
+			line := line{text, 1}
 			want := lineSet(ours)[line]
 			if want == lineSet(base)[line] {
 				want = lineSet(theirs)[line]
 			}
 			if merged[line] != want {
-				t.Fatalf("line %s: present is %v", line, merged[line])
+				t.Fatalf("line %s: present is %v", text, merged[line])
 			}
 		}
 	})

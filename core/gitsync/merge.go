@@ -2,13 +2,20 @@ package gitsync
 
 import (
 	"bytes"
+	"iter"
 	"maps"
-	"slices"
+
+	"memtend/core/textfile"
 )
+
+// line is one line of a log. An undo can stand in a log twice, so equal lines are counted.
+type line struct {
+	text   string
+	repeat int
+}
 
 // mergeLog merges two descendants of one log. It keeps every line that either
 // side added and drops every line that either removed, so it never conflicts.
-// The order of lines carries no meaning, since each has its own timestamp.
 func mergeLog(base, ours, theirs []byte) []byte {
 	switch {
 	case bytes.Equal(ours, theirs), bytes.Equal(theirs, base):
@@ -18,32 +25,36 @@ func mergeLog(base, ours, theirs []byte) []byte {
 	}
 	inBase, inOurs, inTheirs := lineSet(base), lineSet(ours), lineSet(theirs)
 	var merged []byte
-	for _, line := range slices.Concat(lines(theirs), lines(ours)) {
-		removed := inBase[line] && (!inOurs[line] || !inTheirs[line])
-		if written := !inOurs[line] && !inTheirs[line]; removed || written {
-			continue
+	for _, l := range lines(theirs) {
+		if inOurs[l] || !inBase[l] {
+			merged = append(append(merged, l.text...), '\n')
 		}
-		merged = append(append(merged, line...), '\n')
-		delete(inOurs, line)
-		delete(inTheirs, line)
+	}
+	for _, l := range lines(ours) {
+		if !inTheirs[l] && !inBase[l] {
+			merged = append(append(merged, l.text...), '\n')
+		}
 	}
 	return merged
 }
 
-func lines(log []byte) []string {
-	var all []string
-	for line := range bytes.Lines(bytes.TrimPrefix(log, []byte("\uFEFF"))) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			all = append(all, string(line))
+// lines yields a log's lines with their numbers.
+func lines(log []byte) iter.Seq2[int, line] {
+	return func(yield func(int, line) bool) {
+		seen := map[string]int{}
+		for number, data := range textfile.Lines(log) {
+			text := string(data)
+			if seen[text]++; !yield(number, line{text, seen[text]}) {
+				return
+			}
 		}
 	}
-	return all
 }
 
-func lineSet(log []byte) map[string]bool {
-	set := map[string]bool{}
-	for _, line := range lines(log) {
-		set[line] = true
+func lineSet(log []byte) map[line]bool {
+	set := map[line]bool{}
+	for _, l := range lines(log) {
+		set[l] = true
 	}
 	return set
 }
@@ -59,8 +70,14 @@ func Merge(base, ours, theirs Tree) Tree {
 	return merged
 }
 
-// Added returns the lines of after that before lacks.
-func Added(before, after []byte) []string {
-	known := lineSet(before)
-	return slices.DeleteFunc(lines(after), func(line string) bool { return known[line] })
+// Added yields the lines of after that before lacks, with their numbers.
+func Added(before, after []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		known := lineSet(before)
+		for number, l := range lines(after) {
+			if !known[l] && !yield(number, l.text) {
+				return
+			}
+		}
+	}
 }
