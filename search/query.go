@@ -87,3 +87,6 @@ func (q Query) Words() string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Empty reports whether the query has nothing but filters.
+func (q Query) Empty() bool { return len(q.clauses) == 0 }

@@ -33,7 +33,7 @@ func Aged(entry *memory.Entry, ttlDays int, now time.Time) (memory.Finding, bool
 	}
 	f.Headline = memory.Say("%s days old: %s", strconv.Itoa(age), brief(entry.Title))
 	f.Evidence = []memory.Evidence{opening(entry)}
-	return identified(f), true
+	return Identified(f), true
 }
 
 // opening quotes an entry's description or first line, to stand for all of it.

@@ -118,15 +118,15 @@ func Sort(findings []memory.Finding) {
 	}
 }
 
-// identified gives a finding its id, which lasts until an entry or a quoted sentence changes.
-func identified(f memory.Finding) memory.Finding {
+// Identified gives a finding its id, which lasts until an entry or a quoted sentence changes.
+func Identified(f memory.Finding) memory.Finding {
 	parts := make([]string, len(f.Evidence), len(f.Evidence)+1)
 	for i, e := range f.Evidence {
 		parts[i] = e.Entry + memory.Normalize(e.Quote)
 	}
 	slices.Sort(parts)
 	kind := string(f.Kind)
-	if f.Kind == memory.Stale { // one sentence can be stale in two ways
+	if f.Kind == memory.Stale || f.Kind == memory.IndexFault { // one sentence can be wrong in two ways
 		kind += string(f.Rule)
 	}
 	f.ID = memory.Hash(append(parts, kind)...)

@@ -129,7 +129,7 @@ func duplicateFinding(group []*statement, confidence memory.Confidence) memory.F
 	for _, s := range sides {
 		f.Evidence = append(f.Evidence, s.Evidence)
 	}
-	return identified(f)
+	return Identified(f)
 }
 
 // coveredBy reports whether other holds nearly all that d says.

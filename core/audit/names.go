@@ -150,16 +150,18 @@ func (d *document) knowsOf(old, successor string) bool {
 }
 
 // containsName is false where the name is only part of a longer one.
-func containsName(text, name string) bool {
+func containsName(text, name string) bool { return indexName(text, name) >= 0 }
+
+func indexName(text, name string) int {
 	for offset := 0; ; {
 		at := strings.Index(text[offset:], name)
-		if at < 0 {
-			return false
+		if at < 0 || name == "" {
+			return -1
 		}
 		start, end := offset+at, offset+at+len(name)
 		if (start == 0 || !strings.Contains(nameCharacters+"-", text[start-1:start])) &&
 			(end == len(text) || strings.HasSuffix(name, "/") || !strings.Contains(nameCharacters+"-", text[end:end+1])) {
-			return true
+			return start
 		}
 		offset = end
 	}

@@ -77,7 +77,7 @@ func conflictFinding(l *link, firm bool) memory.Finding {
 		}
 		f.Evidence = append(f.Evidence, e)
 	}
-	return identified(f)
+	return Identified(f)
 }
 
 func shorter(a, b *statement) *statement {

@@ -86,7 +86,7 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 	if len(f.Evidence) == 0 {
 		return f, false
 	}
-	return identified(f), true
+	return Identified(f), true
 }
 
 // label names an entry in a few words.

@@ -56,7 +56,7 @@ func (s *staleness) report(entry *memory.Entry, since time.Time, f memory.Findin
 		return
 	}
 	f.Kind = memory.Stale
-	if f = identified(f); !s.seen[f.ID] {
+	if f = Identified(f); !s.seen[f.ID] {
 		s.seen[f.ID], s.findings = true, append(s.findings, f)
 	}
 }

@@ -49,8 +49,8 @@ func pointingAt(pieces []piece, target string) int {
 	return slices.IndexFunc(pieces, func(p piece) bool { return p.target == target })
 }
 
-// inlineFacts is an index without its index lines and its layout.
-func inlineFacts(text string) string {
+// InlineFacts is an index without its index lines and its layout.
+func InlineFacts(text string) string {
 	var facts []string
 	for _, p := range splitIndex(claudecode.IndexName, text) {
 		if level, _ := markdown.Heading(p.text); p.target == "" && level == 0 && strings.TrimSpace(p.text) != "" {

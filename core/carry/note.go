@@ -130,7 +130,7 @@ func isNote(file string) bool {
 func (n Note) gist() string {
 	text := strings.TrimSpace(n.Text)
 	if isIndex(n.File) {
-		text = inlineFacts(n.Text)
+		text = InlineFacts(n.Text)
 	}
 	if text == "" {
 		return ""

@@ -46,7 +46,11 @@ func stagingPath(path string) string {
 
 // stage writes content beside path, ready to be renamed over it.
 func stage(path string, content *Content) error {
-	if err := os.MkdirAll(filepath.Dir(path), inheritedMode(path)); err != nil {
+	mode := inheritedMode(path)
+	if content.Mode == 0o600 { // a private file gets private folders
+		mode = 0o700
+	}
+	if err := os.MkdirAll(filepath.Dir(path), mode); err != nil {
 		return err
 	}
 	staged := stagingPath(path)

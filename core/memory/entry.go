@@ -88,6 +88,7 @@ type Entry struct {
 	InRepo    bool // arrived with the repository, so hooks inject it only after opt-in
 	Preloaded bool // Claude Code sends this text at the start of every conversation
 	Sensitive bool // left out of bundles unless picked
+	Copy      bool // the text that a sticky mark kept, standing in for an entry that is gone or out of scope
 
 	Status       Status
 	Sticky       bool

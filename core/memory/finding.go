@@ -64,3 +64,8 @@ type Verdict struct {
 	Answer string // "duplicate", "conflict" or "distinct"
 	Reason string
 }
+
+// IsPair reports whether the finding has sides, of which one can be kept.
+func (f *Finding) IsPair() bool {
+	return (f.Kind == Conflict || f.Kind == Duplicate) && len(f.Evidence) > 1
+}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,8 @@ type Project struct {
 	// Dir is where Claude Code would start: the working directory for the
 	// current project, else Root.
 	Dir string
+	// Worktree is the linked worktree that Dir is in, if it is in one.
+	Worktree string
 	// Folder is its directory under Claude Code's projects, when found there.
 	Folder string
 }
@@ -40,3 +43,6 @@ func NameKey(name string) string { return "name:" + strings.ToLower(name) }
 
 // Keys returns the key and then the aliases.
 func (p Project) Keys() []string { return append([]string{p.Key}, p.Aliases...) }
+
+// Checkout is the top of the work tree in which the project is open.
+func (p Project) Checkout() string { return cmp.Or(p.Worktree, p.Root) }

@@ -30,6 +30,12 @@ func Identify(ctx context.Context, env config.Environment, dir string) memory.Pr
 	}
 	project := known.project(env, root)
 	project.Root, project.Dir, project.GitDir = root, dir, gitDir
+	for top := dir; gitDir != "" && top != root && top != filepath.Dir(top); top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			project.Worktree = top
+			break
+		}
+	}
 	return project
 }
 

@@ -144,3 +144,10 @@ func switchedOff(files []string) []Check {
 	}
 	return nil
 }
+
+// Connected reports whether the hooks are installed, for the user or for the project at root.
+func Connected(env config.Environment, root string) bool {
+	return slices.ContainsFunc([]Target{{}, {Root: root}}, func(target Target) bool {
+		return inspect("hooks", target.hooksFile(env), hooks{}.check).State == Working
+	})
+}

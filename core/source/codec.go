@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/binary"
 	"time"
 	"unsafe"
@@ -131,5 +132,42 @@ func resize[Item any](c *codec, items *[]Item) {
 	c.number(&length)
 	if c.decoding && length > 0 {
 		*items = make([]Item, length)
+	}
+}
+
+// EncodeFindings appends findings, and the time until which they hold, to prefix.
+func EncodeFindings(prefix []byte, findings []memory.Finding, until time.Time) []byte {
+	c := codec{data: prefix}
+	c.findings(&findings, &until)
+	return c.data
+}
+
+// DecodeFindings trusts data, whose checksum the caller has verified.
+func DecodeFindings(data []byte) (findings []memory.Finding, until time.Time) {
+	c := codec{data: data, decoding: true}
+	c.findings(&findings, &until)
+	return findings, until
+}
+
+func (c *codec) findings(findings *[]memory.Finding, until *time.Time) {
+	c.time(until)
+	resize(c, findings)
+	for i := range *findings {
+		f := &(*findings)[i]
+		c.texts(&f.ID, (*string)(&f.Kind), (*string)(&f.Confidence), (*string)(&f.Rule), &f.Headline.Format, &f.Reason.Format)
+		c.list(&f.Headline.Args)
+		c.list(&f.Reason.Args)
+		rename := *cmp.Or(f.Rename, &memory.Rename{})
+		if c.texts(&rename.From, &rename.To); rename.From != "" {
+			f.Rename = &rename
+		}
+		resize(c, &f.Evidence)
+		for j := range f.Evidence {
+			e := &f.Evidence[j]
+			c.texts(&e.Entry, &e.Path, &e.Quote)
+			c.number(&e.Line)
+			c.list(&e.Deciding)
+			c.flags(&e.Whole)
+		}
 	}
 }

@@ -177,3 +177,6 @@ func (c *Cache) trim() {
 		}
 	}
 }
+
+// ID changes whenever the vectors would.
+func (c *Cache) ID() string { return c.embedder.ID() }

@@ -43,13 +43,13 @@ func (in *Installation) trusts(project memory.Project) bool {
 
 // inRepo reports whether path may have come with a clone. A home directory that is itself the project is no clone.
 func (in *Installation) inRepo(project memory.Project, path string) bool {
-	return !change.Within(project.Root, in.dir) && (change.Within(project.Root, path) || change.Within(checkout(project), path))
+	return !change.Within(project.Root, in.dir) && (change.Within(project.Root, path) || change.Within(project.Checkout(), path))
 }
 
 // staysInRepo reports whether path, with its links followed, is still inside the repository.
 func staysInRepo(project memory.Project, path string) bool {
 	path = change.Resolve(path)
-	return change.Within(project.Root, path) || change.Within(checkout(project), path)
+	return change.Within(project.Root, path) || change.Within(project.Checkout(), path)
 }
 
 // memo computes a value once for each key, for any number of goroutines.

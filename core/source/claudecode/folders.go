@@ -104,7 +104,7 @@ func (in *Installation) Folders(project memory.Project) ([]Folder, []memory.Warn
 	}
 	if project.IsGlobal() {
 		agents(filepath.Join(in.dir, "agent-memory"), Folder{})
-	} else if top := checkout(project); top != "" && in.level(top).hasDotClaude && !change.Within(top, in.dir) {
+	} else if top := project.Checkout(); top != "" && in.level(top).hasDotClaude && !change.Within(top, in.dir) {
 		agents(filepath.Join(top, ".claude", "agent-memory"), Folder{InRepo: true, Shared: true})
 		agents(filepath.Join(top, ".claude", "agent-memory-local"), Folder{InRepo: true})
 	}

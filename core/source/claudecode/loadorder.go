@@ -94,7 +94,7 @@ type collector struct {
 }
 
 func (in *Installation) instructionFiles(ctx context.Context, project memory.Project) *collector {
-	c := &collector{Installation: in, project: project, top: checkout(project), seen: map[string]bool{}}
+	c := &collector{Installation: in, project: project, top: project.Checkout(), seen: map[string]bool{}}
 	for _, layer := range in.layers(project) {
 		c.excludes = append(c.excludes, layer.Excludes...)
 	}

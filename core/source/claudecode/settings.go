@@ -144,16 +144,6 @@ func (in *Installation) approvals(project memory.Project) approvals {
 	return approvals{root.Trusted || dir.Trusted, root.Imports || dir.Imports}
 }
 
-// checkout is the top of the work tree that the project was opened in: Root, or a linked worktree.
-func checkout(project memory.Project) string {
-	for dir := project.Dir; project.GitDir != "" && dir != project.Root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return project.Root
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -130,26 +129,9 @@ func (t *Time) UnmarshalJSON(data []byte) error {
 	if text == "" || text == "null" {
 		return nil
 	}
-	for _, layout := range []string{
-		time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04",
-		"2006-1-2 15:04:05", "2006-1-2 15:04", "2006-1-2", "2006/1/2 15:04:05", "2006/1/2 15:04", "2006/1/2", "2006.1.2", "20060102",
-		"2006年1月2日 15:04:05", "2006年1月2日 15:04", "2006年1月2日", "2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006", time.RFC1123Z,
-	} {
-		if parsed, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			t.Time = parsed
-			return nil
-		}
-	}
-	const year2001, year5138 = 1e9, 1e11 // in seconds; anything larger is milliseconds
-	switch seconds, err := strconv.ParseFloat(text, 64); {
-	case err != nil || !(seconds >= year2001 && seconds < 1000*year5138):
-		return fmt.Errorf("the timestamp %q is not a date that starts with its year, such as 2026-03-05", text)
-	case seconds < year5138:
-		t.Time = time.UnixMilli(int64(seconds * 1000))
-	default:
-		t.Time = time.UnixMilli(int64(seconds))
-	}
-	return nil
+	var err error
+	t.Time, err = textfile.ParseTime(text, time.Local)
+	return err
 }
 
 // Tags are written as a list, and read from a list or from words between commas.

@@ -69,6 +69,7 @@ type Successor struct {
 
 // Copy is a sticky entry's text, kept so that a preference outlives its file.
 type Copy struct {
+	Project     string `json:"project,omitempty"` // its name
 	Kind        string `json:"kind"`
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
@@ -126,4 +127,12 @@ func (s *Store) Mark(draft *change.Draft, log memory.Project, mark Mark) error {
 	}
 	mark.Timestamp.Time = mark.Timestamp.UTC()
 	return appendLine(draft, filepath.Join(s.MarksDir(), FolderName(log), machine+".jsonl"), mark)
+}
+
+// ID is the successor's id, as seen from the project of what it superseded.
+func (s Successor) ID(project memory.Project) string {
+	if project.Has(s.Project) {
+		s.Project = project.Key
+	}
+	return memory.EntryID(s.Source, s.Project, s.Locator)
 }

@@ -64,12 +64,7 @@ func (s *Store) Read(_ context.Context, project memory.Project) source.Reading {
 		return reading
 	}
 	reading.Add(s.Cache.Load(s.Dir+s.Prefix, project, stamp, func() source.Reading {
-		records, warnings := s.readRecords("", files)
-		found := source.Reading{Warnings: warnings}
-		for _, record := range records {
-			found.Entries = append(found.Entries, s.entry(record, project))
-		}
-		return found
+		return s.ReadFiles(files, project)
 	}))
 	return reading
 }
@@ -120,7 +115,8 @@ func (s *Store) readRecords(dir string, files []string) ([]Record, []memory.Warn
 	return records, warnings
 }
 
-func (s *Store) entry(record Record, project memory.Project) *memory.Entry {
+// Entry is a record as the rest of memtend sees it.
+func (s *Store) Entry(record Record, project memory.Project) *memory.Entry {
 	entry := &memory.Entry{
 		Source: memory.Store, Shape: memory.Record, Locator: s.Locator(record.ID), Path: record.Path, Line: record.Line,
 		Kind: record.Kind, Title: markdown.Title(record.Content), Text: record.Content, Tags: record.Tags, Updated: record.Timestamp.Time,
@@ -175,4 +171,14 @@ func (s *Store) Rewrite(draft *change.Draft, entry *memory.Entry, revision sourc
 // Remove implements source.Source. The logs only grow, so a mark retires a record.
 func (*Store) Remove(*change.Draft, *memory.Entry) (source.Removal, error) {
 	return source.Removal{}, source.ErrUnsupported
+}
+
+// ReadFiles reads any logs of records as part of a project.
+func (s *Store) ReadFiles(files []string, project memory.Project) source.Reading {
+	records, warnings := s.readRecords("", files)
+	reading := source.Reading{Warnings: warnings}
+	for _, record := range records {
+		reading.Entries = append(reading.Entries, s.Entry(record, project))
+	}
+	return reading
 }

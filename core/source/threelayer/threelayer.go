@@ -67,7 +67,7 @@ func (s Source) Read(_ context.Context, project memory.Project) source.Reading {
 	if project.Root == "" {
 		return source.Reading{}
 	}
-	top := checkout(project)
+	top := project.Checkout()
 	dir := filepath.Join(top, ".claude", "memory")
 	if moved := s.Env.Get("MEMORY_DIR"); moved != "" && project.Dir == s.Env.WorkDir && IsStore(s.Env.Abs(moved)) {
 		return s.ReadDir(s.Env.Abs(moved), "", project)
@@ -80,17 +80,6 @@ func (s Source) Read(_ context.Context, project memory.Project) source.Reading {
 		entry.InRepo = true
 	}
 	return reading
-}
-
-// checkout is the top of the work tree in which the project is open, which for
-// a linked worktree is not its root.
-func checkout(project memory.Project) string {
-	for dir := project.Dir; dir != "" && dir != project.Root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return project.Root
 }
 
 // ReadDir reads the store in dir. Unless repository is empty, no link may lead out of it.

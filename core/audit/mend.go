@@ -1,0 +1,82 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"memtend/core/audit/claim"
+	"memtend/core/memory"
+	"memtend/core/prose"
+)
+
+// Carrying returns the sentences of a summary that still state what is being retired, and not what is kept.
+func Carrying(text string, retired, kept memory.Evidence) []prose.Sentence {
+	sentences := prose.Sentences(text)
+	claims := readAll(append(quotes(text, sentences), retired.Quote, kept.Quote))
+	old, current := claims[len(claims)-2], claims[len(claims)-1]
+	same := !claim.Compare(old, current, 0).Contradicts() && len(retired.Deciding) == 0
+	names := func(text string, evidence memory.Evidence) bool {
+		return slices.ContainsFunc(evidence.Deciding, func(word string) bool { return containsName(text, word) })
+	}
+	var carrying []prose.Sentence
+	for i, sentence := range sentences {
+		words, toKept := sentence.In(text), claim.Compare(claims[i], current, 0)
+		switch {
+		case words == retired.Quote, toKept.Contradicts():
+		case !same && (words == kept.Quote || toKept.Relation == claim.Repeat):
+			continue
+		case claim.Compare(claims[i], old, 0).Relation == claim.Repeat:
+		case !names(words, retired) || names(words, kept):
+			continue
+		}
+		carrying = append(carrying, sentence)
+	}
+	return carrying
+}
+
+// SaidAlready returns the sentences of text that add no word to a sentence of known.
+func SaidAlready(text, known string) []prose.Sentence {
+	sentences := prose.Sentences(text)
+	others := quotes(known, prose.Sentences(known))
+	claims := readAll(append(quotes(text, sentences), others...))
+	var said []prose.Sentence
+	for i, sentence := range sentences {
+		covers := func(other *claim.Claim) bool {
+			verdict := claim.Compare(claims[i], other, 0)
+			return verdict.Relation == claim.Repeat && verdict.Firm && claim.Shared(claims[i].Terms, other.Terms) >= 0.99*claims[i].Mass
+		}
+		if slices.Contains(others, sentence.In(text)) || sentence.Kind != prose.Code && slices.ContainsFunc(claims[len(sentences):], covers) {
+			said = append(said, sentence)
+		}
+	}
+	return said
+}
+
+func quotes(text string, sentences []prose.Sentence) []string {
+	quoted := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		quoted[i] = sentence.In(text)
+	}
+	return quoted
+}
+
+func readAll(sentences []string) []*claim.Claim {
+	reader, claims := claim.NewReader(), make([]*claim.Claim, len(sentences))
+	for i, sentence := range sentences {
+		claims[i] = reader.Read(sentence)
+	}
+	for _, read := range claims {
+		reader.Weigh(read)
+	}
+	return claims
+}
+
+// ReplaceName replaces a name wherever it is not just part of a longer one.
+func ReplaceName(text, name, successor string) string {
+	var replaced strings.Builder
+	for at := indexName(text, name); at >= 0; at = indexName(text, name) {
+		replaced.WriteString(text[:at] + successor)
+		text = text[at+len(name):]
+	}
+	return replaced.String() + text
+}

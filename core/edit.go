@@ -1,0 +1,175 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"memtend/core/audit"
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+	"memtend/core/source/markdown"
+	"memtend/core/source/store"
+	"memtend/core/textfile"
+)
+
+// Editable returns the text to put in an editor: all of a note's file, or just the words of anything else.
+func (c *Catalog) Editable(entry *memory.Entry) (string, error) {
+	if err := mayEdit(entry); err != nil {
+		return "", err
+	}
+	if entry.Shape != memory.Note {
+		return entry.Text + "\n", nil
+	}
+	text, _, err := textfile.Read(entry.Path, textfile.MaxNote)
+	return text, err
+}
+
+func mayEdit(entry *memory.Entry) error {
+	switch {
+	case entry.Retired():
+		return fmt.Errorf("%s is %s; restore it first", entry.ID, entry.Status)
+	case entry.Copy:
+	case entry.Source == memory.ClaudeMem:
+		return errors.New("memtend never writes to claude-mem; archive the entry and record a new one")
+	case entry.ReadOnly:
+		return fmt.Errorf("memtend only reads %s; change it where it comes from", entry.Path)
+	}
+	return nil
+}
+
+// Edit replaces what Editable returned, before, with after.
+func (c *Catalog) Edit(entry *memory.Entry, before, after string) (*change.Plan, error) {
+	a := c.begin()
+	after = textfile.LF(after)
+	if entry.Shape == memory.Note {
+		if current, err := a.draft.Read(entry.Path); a.try(err) && current != before {
+			a.try(&change.ChangedError{Path: entry.Path})
+		}
+	}
+	if strings.TrimSpace(after) != strings.TrimSpace(before) {
+		revision := source.Revision{Text: after, WholeFile: entry.Shape == memory.Note, SameMeaning: memory.Normalize(after) == memory.Normalize(before)}
+		if revised := a.rewrite(entry, revision); entry.Status == memory.Proposed {
+			a.mark(store.Mark{Op: store.Accept}, revised)
+		}
+	}
+	return a.plan(memory.Say("Edited “%s”", brief(entry.Title)))
+}
+
+// rewrite gives an entry new words, takes its marks along, and returns it as it will be read.
+func (a *action) rewrite(entry *memory.Entry, revision source.Revision) *memory.Entry {
+	if !a.try(mayEdit(entry)) {
+		return entry
+	}
+	revised := *entry
+	revised.Text, revised.Description = strings.TrimRight(revision.Text, " \t\n"), revision.Description
+	if revision.WholeFile {
+		front := markdown.ParseFront(revision.Text)
+		revised.Text, _ = front.Body(revision.Text)
+		revised.Description = front.Get("description").Value
+	} else if entry.Shape != memory.Note && !entry.Copy {
+		revised.Title = markdown.Title(revised.Text)
+	}
+	if !revision.SameMeaning {
+		revised.Updated = a.draft.Now
+	}
+	if isTeam(entry) {
+		a.try(refuseSecrets(revision.Text, "the text", "the team store"))
+	}
+	var err error
+	if !entry.Copy {
+		revised.Locator, err = a.sourceOf(entry).Rewrite(a.draft, entry, revision)
+	} else if revised.Text == "" {
+		err = errors.New("the text is empty; unpin the entry instead")
+	}
+	if a.try(err) {
+		a.carryMarks(entry, &revised)
+	}
+	return &revised
+}
+
+// carryMarks keeps an entry's marks, and its sticky copy, up to date with a change to it.
+func (a *action) carryMarks(entry, revised *memory.Entry) {
+	a.concern(entry)
+	a.confirm = a.confirm || entry.Shared
+	if a.partOf(entry).said.of(entry) != nil && revised.Locator != entry.Locator {
+		a.markIn(a.logOf(entry), store.Mark{Op: store.Move, To: revised.Locator}, []*memory.Entry{entry}, true)
+	}
+	if said := a.partOf(entry).said.of(entry); entry.Copy || said != nil && said.pin >= here {
+		a.pin(revised, entry.StickyGlobal)
+	}
+}
+
+// rename replaces stale names with their successors, in the text, the description and the index lines.
+func (a *action) rename(entry *memory.Entry, renames []memory.Rename) {
+	replace := func(text string) string {
+		for _, rename := range renames {
+			text = audit.ReplaceName(text, rename.From, rename.To)
+		}
+		return text
+	}
+	a.rewrite(entry, source.Revision{Text: replace(entry.Text), Description: replace(entry.Description), SameMeaning: true})
+	if entry.Shape == memory.Note {
+		a.try(claudecode.MendPointers(a.draft, entry, func(pointer memory.Pointer) string {
+			return claudecode.WithHook(pointer, replace(pointer.Hook))
+		}))
+	}
+}
+
+// InstructionFiles are the CLAUDE.md files into which an entry can be promoted: the project's, its private one, and the user's.
+func (c *Catalog) InstructionFiles() []string {
+	user := filepath.Join(c.curator.Env.ClaudeDir(), "CLAUDE.md")
+	if c.Project.Root == "" {
+		return []string{user}
+	}
+	top := c.Project.Checkout()
+	team := filepath.Join(top, "CLAUDE.md")
+	if tucked := filepath.Join(top, ".claude", "CLAUDE.md"); !exists(team) && exists(tucked) {
+		team = tucked
+	}
+	return []string{team, filepath.Join(top, "CLAUDE.local.md"), user}
+}
+
+// Promote moves an entry into an instruction file, as a bullet.
+func (c *Catalog) Promote(entry *memory.Entry, file string) (*change.Plan, error) {
+	a := c.begin()
+	if entry.Source == memory.Instructions && !entry.Copy || entry.Retired() {
+		a.try(fmt.Errorf("%s is retired, or in an instruction file already; there is nothing to promote", entry.ID))
+	}
+	text := cmp.Or(entry.Text, entry.Description)
+	a.try(refuseSecrets(text, entry.ID, "an instruction file"))
+	if markdown.BulletWidth(text) == 0 {
+		text = "- " + strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n")
+	}
+	if old, err := a.draft.Read(file); a.try(err) && old != "" {
+		lines := strings.Split(strings.TrimSuffix(old, "\n"), "\n")
+		if last := lines[len(lines)-1]; last != "" && markdown.BulletWidth(last) == 0 {
+			text = "\n" + text
+		}
+	}
+	if a.try(markdown.AppendLines(a.draft, file, text)) {
+		a.draft.Touch(file)
+	}
+	if !exists(file) && exists(filepath.Join(filepath.Dir(file), "AGENTS.md")) {
+		a.draft.Note(memory.Say("Claude Code stops reading AGENTS.md once this file exists; add the line @AGENTS.md to it"))
+	}
+	a.retire(nil, entry)
+	a.confirm = true
+	return a.plan(memory.Say("Promoted “%s” into %s", brief(entry.Title), a.curator.Env.Short(file)))
+}
+
+// WriteFile plans writing a text to a file. Replacing one needs a yes, and can be undone.
+func (c *Catalog) WriteFile(path, text string) (*change.Plan, error) {
+	a := c.begin()
+	if a.confirm = exists(path); a.confirm {
+		a.try(a.draft.Write(path, text))
+		a.draft.Touch(path)
+	} else {
+		a.try(a.draft.Put(path, change.Content{Data: []byte(text), Mode: 0o600, Modified: a.draft.Now}))
+	}
+	return a.plan(memory.Say("Wrote %s", c.curator.Env.Short(path)))
+}

@@ -1,0 +1,222 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memtend/core/audit"
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/source/claudecode"
+	"memtend/core/textfile"
+	"memtend/core/timeline"
+)
+
+// The rules of index faults.
+const (
+	pastCut     memory.Rule = "past-cut"
+	inlineFacts memory.Rule = "inline-facts" // past the cut, where moving facts out of the index makes room
+	orphan      memory.Rule = "orphan"
+	dangling    memory.Rule = "dangling"
+	switchedOff memory.Rule = "switched-off"
+	stranded    memory.Rule = "stranded"
+	sharedSlug  memory.Rule = "shared-slug"
+)
+
+// Index is a memory folder's MEMORY.md, as Claude Code counts it.
+type Index struct {
+	claudecode.Meter
+	Path  string
+	Agent string
+	Text  []string // its lines
+
+	entries []*memory.Entry // the live ones of its folder
+}
+
+// indexes reads the indexes that exist among a project's folders.
+func (c *Catalog) indexes(p *part) (indexes []Index) {
+	folders, _ := c.claude.Folders(p.project)
+	for _, folder := range folders {
+		if folder.InRepo && !change.Within(p.project.Checkout(), change.Resolve(folder.Index())) {
+			continue
+		}
+		data, _, err := textfile.ReadBytes(folder.Index(), textfile.MaxNote)
+		text, badText := textfile.Decode(data)
+		if err != nil || badText != nil { // loading has warned of it
+			continue
+		}
+		index := Index{Meter: claudecode.Measure(text, folder.Agent != ""), Path: folder.Index(), Agent: folder.Agent, Text: strings.Split(textfile.LF(text), "\n")}
+		for _, entry := range p.Entries {
+			if entry.Source == memory.AutoMemory && !entry.Copy && change.Within(folder.Dir, entry.Path) {
+				index.entries = append(index.entries, entry)
+			}
+		}
+		indexes = append(indexes, index)
+	}
+	return indexes
+}
+
+// Line quotes a line of the index, with the entry that it belongs to, if any.
+func (ix Index) Line(number int) memory.Evidence {
+	evidence := memory.Evidence{Path: ix.Path, Line: number, Quote: ix.Text[number-1]}
+	for _, entry := range ix.entries {
+		inPassage := entry.Path == ix.Path && entry.Line <= number && number <= entry.Line+strings.Count(entry.Text, "\n")
+		if inPassage || slices.ContainsFunc(entry.Pointers, func(p memory.Pointer) bool { return p.Path == ix.Path && p.Line == number }) {
+			evidence.Entry = entry.ID
+			break
+		}
+	}
+	return evidence
+}
+
+// Lost returns the lines with words on them that Claude never sees.
+func (ix Index) Lost() (lost []memory.Evidence) {
+	for number := ix.Cut; ix.Cut > 0 && number <= len(ix.Text); number++ {
+		if strings.TrimSpace(ix.Text[number-1]) != "" {
+			lost = append(lost, ix.Line(number))
+		}
+	}
+	return lost
+}
+
+// facts are the index's passages that name no note.
+func (ix Index) facts() []*memory.Entry {
+	return slices.DeleteFunc(slices.Clone(ix.entries), func(entry *memory.Entry) bool {
+		return entry.Path != ix.Path || strings.Contains(entry.Text, ".md)")
+	})
+}
+
+func fault(rule memory.Rule, confidence memory.Confidence, headline, reason memory.Message, evidence []memory.Evidence) memory.Finding {
+	return audit.Identified(memory.Finding{Kind: memory.IndexFault, Confidence: confidence, Rule: rule, Headline: headline, Reason: reason, Evidence: evidence})
+}
+
+// faults finds what keeps a project's memory from reaching Claude.
+func (c *Catalog) faults(p *part) []memory.Finding {
+	stamp, home := stampOf(p.Entries), filepath.Dir(c.claude.DefaultDir(p.project))
+	stamp.Add(home)
+	for _, owner := range []*part{p, c.global()} {
+		folders, _ := c.claude.Folders(owner.project)
+		for _, folder := range folders {
+			stamp.Add(folder.Index())
+			stamp.Add(folder.Dir)
+		}
+	}
+	findings := c.remembered("faults", p, stamp, func() (report audit.Report, complete bool) {
+		for _, index := range append(c.indexes(c.global()), c.indexes(p)...) {
+			report.Findings = slices.Concat(report.Findings, index.cutFault(), index.linkFaults())
+		}
+		report.Findings = append(report.Findings, c.slugFault(p, home)...)
+		return report, stamp.Settled()
+	})
+	hasNotes := slices.ContainsFunc(p.Entries, func(entry *memory.Entry) bool { return entry.Source == memory.AutoMemory && !entry.Retired() })
+	if off, ok := c.claude.SwitchedOff(p.project); ok && hasNotes {
+		findings = append(findings, fault(switchedOff, memory.Likely, memory.Say("Auto memory is switched off"),
+			memory.Say("%s keeps Claude Code from loading any of these notes; remove it if that is not meant", off.Setting),
+			[]memory.Evidence{{Path: off.Path, Quote: off.Setting}}))
+	}
+	return findings
+}
+
+func (ix Index) cutFault() []memory.Finding {
+	lost := ix.Lost()
+	if len(lost) == 0 {
+		return nil
+	}
+	rule, reason := pastCut, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Archive some notes, or move the lines that matter above the cut")
+	if facts := ix.facts(); len(facts) > 2 {
+		rule, reason = inlineFacts, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Moving its %s inline facts to a topic file makes room", strconv.Itoa(len(facts)))
+	}
+	return []memory.Finding{fault(rule, memory.Likely, memory.Say("Index lines that never load: %s", strconv.Itoa(len(lost))), reason, lost)}
+}
+
+// linkFaults finds index lines with no note, and notes with no index line.
+func (ix Index) linkFaults() (findings []memory.Finding) {
+	var broken []memory.Evidence
+	linked := map[string]bool{}
+	for _, link := range claudecode.Links(ix.Path, ix.Text) {
+		if linked[link.Target] = true; !link.Backticks && filepath.Dir(link.Target) == filepath.Dir(ix.Path) && !exists(link.Target) {
+			broken = append(broken, ix.Line(link.Line))
+		}
+	}
+	if len(broken) > 0 {
+		findings = append(findings, fault(dangling, memory.Possible, memory.Say("Index lines that lead nowhere: %s", strconv.Itoa(len(broken))),
+			memory.Say("They name notes that do not exist. The fix archives these lines"), broken))
+	}
+
+	text, graph := strings.Join(ix.Text, "\n"), timeline.NewGraph(ix.entries)
+	unlisted := map[memory.Confidence][]memory.Evidence{}
+	for _, note := range ix.entries {
+		if note.Shape != memory.Note || linked[note.Path] || len(note.Pointers) > 0 || strings.Contains(text, filepath.Base(note.Path)) ||
+			slices.ContainsFunc(claudecode.WikiNames(note), func(name string) bool { return strings.Contains(text, "[["+name+"]]") }) {
+			continue
+		}
+		confidence := memory.Likely
+		if filepath.Dir(note.Path) != filepath.Dir(ix.Path) || len(graph.Event(note).Backlinks) > 0 {
+			confidence = memory.Possible
+		}
+		unlisted[confidence] = append(unlisted[confidence], memory.Evidence{Entry: note.ID, Path: note.Path, Line: note.Line, Quote: note.Title, Whole: true})
+	}
+	if notes := unlisted[memory.Likely]; len(notes) > 0 {
+		findings = append(findings, fault(orphan, memory.Likely, memory.Say("Notes missing from the index: %s", strconv.Itoa(len(notes))),
+			memory.Say("Claude is told of a note only by its line in MEMORY.md. The fix adds the lines"), notes))
+	}
+	if notes := unlisted[memory.Possible]; len(notes) > 0 {
+		findings = append(findings, fault(orphan, memory.Possible, memory.Say("Notes that are hard to reach: %s", strconv.Itoa(len(notes))),
+			memory.Say("They are in a subfolder, or only another note links to them. The fix adds them to MEMORY.md"), notes))
+	}
+	return findings
+}
+
+func (c *Catalog) slugFault(p *part, home string) []memory.Finding {
+	if p.project.Root == "" {
+		return nil
+	}
+	dirs := c.claude.Claimants(home)
+	if claudecode.Slug(p.project.Root) == filepath.Base(home) && !slices.Contains(dirs, p.project.Root) {
+		dirs = slices.Sorted(slices.Values(append(dirs, p.project.Root)))
+	}
+	if len(dirs) < 2 {
+		return nil
+	}
+	var evidence []memory.Evidence
+	for _, dir := range dirs {
+		evidence = append(evidence, memory.Evidence{Path: home, Quote: dir})
+	}
+	return []memory.Finding{fault(sharedSlug, memory.Possible, memory.Say("%s directories share one memory", strconv.Itoa(len(dirs))),
+		memory.Say("Claude Code gives their paths one folder, so each sees the other's notes; rename one, or give it its own autoMemoryDirectory"), evidence)}
+}
+
+// strandedProjects are those whose directory is gone while their notes remain.
+func (c *Catalog) strandedProjects(ctx context.Context) (projects []memory.Project) {
+	for _, home := range c.claude.Homes() {
+		if !isDir(home.Dir) && filepath.Join(home.Folder, "memory") != c.claude.DefaultDir(c.Project) {
+			if p := c.curator.projectOfHome(ctx, home); p.Key != "" {
+				projects = append(projects, p)
+			}
+		}
+	}
+	return projects
+}
+
+// strandedFaults is likely for a folder that was the current project's, and possible for one that may have been.
+func (c *Catalog) strandedFaults(ctx context.Context) (findings []memory.Finding) {
+	hasNotes := slices.ContainsFunc(c.current().Entries, func(entry *memory.Entry) bool { return entry.Source == memory.AutoMemory })
+	for _, p := range c.strandedProjects(ctx) {
+		ours := strings.EqualFold(p.Name, c.Project.Name) || slices.ContainsFunc(p.Keys(), c.Project.Has)
+		if !ours && hasNotes && !c.All {
+			continue
+		}
+		confidence := memory.Possible
+		if ours || c.All {
+			confidence = memory.Likely
+		}
+		findings = append(findings, fault(stranded, confidence, memory.Say("Stranded memory of %s", p.Name),
+			memory.Say("Its directory was moved or removed, so Claude no longer loads it. The fix moves the notes into %s", c.Project.Name),
+			[]memory.Evidence{{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))}}))
+	}
+	return findings
+}

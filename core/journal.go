@@ -1,0 +1,35 @@
+package core
+
+import (
+	"context"
+	"slices"
+
+	"memtend/core/change"
+)
+
+// Apply makes a plan's changes, all or none.
+func (c *Curator) Apply(ctx context.Context, plan *change.Plan) error {
+	if err := c.journal.Apply(ctx, plan); err != nil || plan.Purge == nil {
+		return err
+	}
+	return c.forget(plan.Purge)
+}
+
+// Reverse undoes or redoes an action: the one with that number or, for 0, the person's latest in scope.
+func (c *Curator) Reverse(ctx context.Context, verb change.Verb, action int, dryRun bool) (*change.Plan, error) {
+	return c.journal.Reverse(ctx, change.Turn{Verb: verb, Action: action, InScope: c.inScope, DryRun: dryRun})
+}
+
+// History returns the steps in scope, newest first.
+func (c *Curator) History() ([]change.Step, error) {
+	steps, err := c.journal.Steps()
+	slices.Reverse(steps)
+	return slices.DeleteFunc(steps, func(step change.Step) bool { return !c.inScope(step) }), err
+}
+
+// Recorded returns what a step of the history did.
+func (c *Curator) Recorded(number int) (*change.Plan, error) { return c.journal.Recorded(number) }
+
+func (c *Curator) inScope(step change.Step) bool {
+	return c.options.All || slices.ContainsFunc(step.Projects, c.project.Has)
+}

@@ -1,0 +1,106 @@
+package core
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memtend/core/audit"
+	"memtend/core/memory"
+	"memtend/core/prose"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+	"memtend/core/source/markdown"
+)
+
+// retireSentence takes one statement out of an entry: from its body, its
+// description and its index lines alike, since any of them reaches Claude.
+func (a *action) retireSentence(entry, winner *memory.Entry, loser, kept memory.Evidence) {
+	carriers := func(text string) []prose.Sentence { return audit.Carrying(text, loser, kept) }
+	// Only the quoted sentence leaves the body, and none when the quote is not in it.
+	doomed := quotedIn(entry, loser)
+	if doomed == nil && entry != winner {
+		doomed = carriers(entry.Text)
+	}
+	body := withoutSentences(entry.Text, doomed)
+	if body == "" && entry != winner {
+		a.supersede(winner, []*memory.Entry{entry}, false)
+		return
+	}
+	mend := func(summary string) string {
+		if gone := carriers(summary); len(gone) > 0 {
+			return cmp.Or(withoutSentences(summary, gone), markdown.Title(body))
+		}
+		return summary
+	}
+	if body == "" { // the index line was right, and is all that is left to say
+		body = kept.Quote
+	}
+	revision := source.Revision{Text: body, Description: mend(entry.Description), SameMeaning: true}
+	if body != entry.Text || revision.Description != entry.Description {
+		a.rewrite(entry, revision)
+	}
+	if a.concern(entry); entry.Shape == memory.Note {
+		a.try(claudecode.MendPointers(a.draft, entry, func(pointer memory.Pointer) string {
+			line := claudecode.WithHook(pointer, mend(pointer.Hook))
+			if len(carriers(pointer.Title)) > 0 {
+				stem := strings.TrimSuffix(filepath.Base(entry.Path), filepath.Ext(entry.Path))
+				line = strings.Replace(line, "["+pointer.Title+"]", "["+stem+"]", 1)
+			}
+			return line
+		}))
+	}
+	if entry.Shape != memory.Record && body != entry.Text {
+		a.shelveSentence(entry, winner, loser.Quote, body)
+	}
+}
+
+// shelveSentence records a sentence as superseded, with the lines that put it back.
+func (a *action) shelveSentence(entry, winner *memory.Entry, quote, left string) {
+	before, after := strings.Split(entry.Text, "\n"), strings.Split(left, "\n")
+	line := entry.Line
+	// One shared line stays on, so that the cut always has something to find its place by.
+	for len(after) > 1 && len(before) > 1 && before[0] == after[0] && (before[1] == after[1] && after[1] != "") {
+		before, after, line = before[1:], after[1:], line+1
+	}
+	for len(after) > 1 && len(before) > 1 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	sentence := *entry
+	sentence.Shape, sentence.Locator = memory.Passage, entry.File()+"#"+memory.Hash(quote)
+	sentence.Title, sentence.Text, sentence.Name, sentence.Description = markdown.Title(quote), quote, "", ""
+	cut := source.Cut{Path: entry.Path, Line: line, Text: strings.Join(before, "\n"), Left: strings.Join(after, "\n")}
+	a.shelve(&sentence, winner, source.Removal{Cuts: []source.Cut{cut}})
+}
+
+// quotedIn finds the sentence of an entry's body that evidence quotes.
+func quotedIn(entry *memory.Entry, evidence memory.Evidence) []prose.Sentence {
+	for _, sentence := range prose.Sentences(entry.Text) {
+		onItsLine := entry.Shape == memory.Record || evidence.Path == entry.Path && evidence.Line == entry.Line+sentence.Line
+		if onItsLine && sentence.In(entry.Text) == evidence.Quote {
+			return []prose.Sentence{sentence}
+		}
+	}
+	return nil
+}
+
+// withoutSentences cuts sentences out of a text, along with any line that they leave empty.
+func withoutSentences(text string, sentences []prose.Sentence) string {
+	for _, sentence := range slices.Backward(sentences) {
+		before, after := text[:sentence.Start], strings.TrimLeft(text[sentence.End:], " \t")
+		lineStart := strings.LastIndexByte(before, '\n') + 1
+		lead := before[lineStart:]
+		switch endsLine := after == "" || after[0] == '\n'; {
+		case endsLine && strings.Trim(lead[markdown.BulletWidth(lead):], " \t>#") == "":
+			before, after = before[:lineStart], strings.TrimPrefix(after, "\n")
+			if before == "" || strings.HasSuffix(before, "\n\n") {
+				after = strings.TrimLeft(after, "\n")
+			}
+		case endsLine:
+			before = strings.TrimRight(before, " \t")
+		}
+		text = before + after
+	}
+	return strings.TrimRight(text, " \t\n")
+}

@@ -1,0 +1,74 @@
+// Package shell runs a command line from the user's own settings.
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"memtend/config"
+	"memtend/core/textfile"
+)
+
+// Command passes args as arguments, never as part of the line.
+func Command(ctx context.Context, env config.Environment, line string, args ...string) *exec.Cmd {
+	if len(args) > 0 && runtime.GOOS != "windows" {
+		line += ` "$@"`
+	}
+	command := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", line, "sh"}, args...)...)
+	if runtime.GOOS == "windows" {
+		command = exec.CommandContext(ctx, "cmd", slices.Concat([]string{"/C"}, strings.Fields(line), args)...)
+	}
+	command.Env, command.Dir, command.WaitDelay = env.Vars, env.WorkDir, time.Second
+	return command
+}
+
+// Draft is a text in a private file, for the user's editor.
+type Draft struct {
+	Path   string
+	Editor *exec.Cmd
+}
+
+// NewDraft writes the file and prepares the editor, which the caller runs on its terminal.
+func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
+	dir := filepath.Join(env.StateDir, "drafts")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp(dir, "memtend-*.md")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteString(text)
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	editor = cmp.Or(editor, env.Get("VISUAL"), env.Get("EDITOR"), fallback)
+	return &Draft{file.Name(), Command(context.Background(), env, editor, file.Name())}, errors.Join(err, file.Close())
+}
+
+// Read returns the text, given how the editor ended.
+func (d *Draft) Read(ended error) (string, error) {
+	if ended != nil {
+		return "", fmt.Errorf("the editor failed (%w), so nothing was changed; check EDITOR or the editor setting", ended)
+	}
+	text, _, err := textfile.Read(d.Path, textfile.MaxNote)
+	return text, err
+}
+
+// Close removes the file once its text is saved. After a failure it stays, and the error says where.
+func (d *Draft) Close(failure error) error {
+	if failure != nil {
+		return fmt.Errorf("%w. Your text is kept in %s", failure, d.Path)
+	}
+	return os.Remove(d.Path)
+}

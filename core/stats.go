@@ -1,0 +1,108 @@
+package core
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/source/store"
+)
+
+// Count is how many entries have something in common.
+type Count struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Rates sums up one month's spot checks, in entries.
+type Rates struct {
+	Month    string `json:"month"`
+	Rated    int    `json:"rated"`
+	Accurate int    `json:"accurate"`
+	Current  int    `json:"current"`
+	Useful   int    `json:"useful"`
+}
+
+// Stats counts the entries in scope. All but Retired leave out the retired ones.
+type Stats struct {
+	Entries    int     `json:"entries"`
+	Sticky     int     `json:"sticky"`
+	Retired    int     `json:"retired"`
+	Projects   []Count `json:"projects"`
+	Sources    []Count `json:"sources"`
+	Kinds      []Count `json:"kinds"`
+	Ages       []Count `json:"ages"`
+	SpotChecks []Rates `json:"spot_checks"`
+}
+
+// Stats counts entries by project, source, kind and age, and spot checks by month.
+func (c *Catalog) Stats() Stats {
+	limits := []int{7, 30, 90, 365}
+	stats := Stats{SpotChecks: c.rates(), Ages: []Count{{Name: "this week"}, {Name: "this month"}, {Name: "1-3 months"}, {Name: "3-12 months"}, {Name: "over a year"}}}
+	projects, sources, kinds := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, entry := range c.Live() {
+		if stats.Entries++; entry.Sticky {
+			stats.Sticky++
+		}
+		projects[entry.ProjectName]++
+		sources[string(entry.Source)]++
+		kinds[entry.Kind]++
+		band, _ := slices.BinarySearch(limits, memory.DaysBetween(entry.Updated, c.Now))
+		stats.Ages[band].Count++
+	}
+	stats.Retired = len(c.Entries) - stats.Entries
+	stats.Projects, stats.Sources, stats.Kinds = largestFirst(projects), largestFirst(sources), largestFirst(kinds)
+	return stats
+}
+
+func largestFirst(counts map[string]int) []Count {
+	list := make([]Count, 0, len(counts))
+	for name, count := range counts {
+		list = append(list, Count{name, count})
+	}
+	slices.SortFunc(list, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
+	return list
+}
+
+func (c *Catalog) rates() []Rates {
+	var marks []store.Mark
+	for _, p := range c.parts {
+		marks = append(marks, slices.DeleteFunc(slices.Clone(p.marks), func(mark store.Mark) bool { return mark.Rating == nil })...)
+	}
+	sortMarks(marks)
+	months := []Rates{}
+	point := map[bool]int{true: 1}
+	for _, mark := range marks {
+		if month := mark.Timestamp.Format("2006-01"); len(months) == 0 || months[len(months)-1].Month != month {
+			months = append(months, Rates{Month: month})
+		}
+		rates := &months[len(months)-1]
+		rates.Rated++
+		rates.Accurate += point[mark.Rating.Accurate]
+		rates.Current += point[mark.Rating.Current]
+		rates.Useful += point[mark.Rating.Useful]
+	}
+	return months
+}
+
+// Deal picks up to ten entries at random, for a spot check. Instruction files are not Claude's work, so none is from one.
+func (c *Catalog) Deal() []*memory.Entry {
+	const hand = 10
+	entries := slices.DeleteFunc(c.Live(), func(entry *memory.Entry) bool { return entry.Source == memory.Instructions })
+	rand.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+	return entries[:min(len(entries), hand)]
+}
+
+// Rating is the person's answer about one entry.
+type Rating = store.Rating
+
+// Rate records a spot check: one rating for each entry.
+func (c *Catalog) Rate(entries []*memory.Entry, ratings []Rating) (*change.Plan, error) {
+	a := c.begin()
+	for i, entry := range entries {
+		a.mark(store.Mark{Op: store.Rate, Rating: &ratings[i]}, entry)
+	}
+	return a.plan(titled(entries, memory.Say("Rated “%s”"), memory.Say("Rated %s entries")))
+}
