@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,7 +77,7 @@ func live(entries []*memory.Entry) []*memory.Entry {
 func (c *Catalog) ByID(id string) *memory.Entry { return c.byID()[id] }
 
 // ErrUnknownID is the cause when an id names nothing in scope.
-var ErrUnknownID = errors.New("nothing here has the id")
+var ErrUnknownID = errors.New("nothing has the id")
 
 // Entry finds an entry by its id, or by a prefix that only one has.
 func (c *Catalog) Entry(prefix string) (*memory.Entry, error) {
@@ -95,7 +96,7 @@ func byPrefix[Item any](items []Item, prefix string, idOf func(Item) string, lis
 	}
 	switch {
 	case count == 0:
-		err = fmt.Errorf("%w %q; `memtend %s` shows ids, and --all looks in every project", ErrUnknownID, prefix, lister)
+		err = fmt.Errorf("%w %q; `memtend %s` shows ids", ErrUnknownID, prefix, lister)
 	case count > 1:
 		err = fmt.Errorf("%d ids start with %q; give more of it", count, prefix)
 	}
@@ -108,4 +109,26 @@ func (c *Catalog) Passage(entry *memory.Entry) string {
 		return ""
 	}
 	return capture.OpenPassages(c.curator.Env).Read(entry.Raw)
+}
+
+// LoadEntries finds entries by their ids or prefixes: in scope or, failing that, in any project.
+func (c *Curator) LoadEntries(ctx context.Context, ids []string) (*Catalog, []*memory.Entry, error) {
+	catalog, err := c.Load(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var entries []*memory.Entry
+	seen := map[*memory.Entry]bool{}
+	for _, id := range ids {
+		entry, err := catalog.Entry(id)
+		if errors.Is(err, ErrUnknownID) && !c.options.All {
+			return c.Everywhere().LoadEntries(ctx, ids)
+		} else if err != nil {
+			return nil, nil, err
+		}
+		if !seen[entry] {
+			entries, seen[entry] = append(entries, entry), true
+		}
+	}
+	return catalog, entries, nil
 }

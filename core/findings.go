@@ -72,6 +72,15 @@ func (c *Catalog) dismissed(finding memory.Finding) bool {
 	return slices.ContainsFunc(c.parts, func(p *part) bool { return p.said.dismissed[finding.ID] })
 }
 
+// Outdates reports whether a finding that was made from an earlier catalog may no longer hold.
+func (c *Catalog) Outdates(finding memory.Finding, earlier *Catalog) bool {
+	return c.dismissed(finding) || slices.ContainsFunc(finding.Evidence, func(e memory.Evidence) bool {
+		was, is := earlier.ByID(e.Entry), c.ByID(e.Entry)
+		return was != nil && (is == nil || is.Status != was.Status || is.Version != was.Version || is.Line != was.Line ||
+			finding.Kind == memory.Stale && (!is.KeptOn.Equal(was.KeptOn) || !is.SnoozedUntil.Equal(was.SnoozedUntil)))
+	})
+}
+
 func (c *Catalog) aged(p *part) (findings []memory.Finding) {
 	ttlDays := c.curator.settingsOf(p.project).TTLDays
 	for _, entry := range p.Entries {

@@ -52,6 +52,7 @@ func (c *Catalog) read(ctx context.Context, p *part, globalMarks []store.Mark) {
 		marks, warnings := c.store.Marks(p.project)
 		p.marks, p.Warnings = marks, append(p.Warnings, warnings...)
 	}
+	p.Places = append(p.Places, filepath.Join(c.store.MarksDir(), store.FolderName(p.project)))
 	for _, mark := range globalMarks {
 		if p.project.Has(mark.Project) && !p.project.IsGlobal() || mark.Project == p.project.Key {
 			p.marks = append(p.marks, mark)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"memtend/core/audit"
 	"memtend/core/bundle"
@@ -21,6 +22,8 @@ type RecallRequest struct {
 	bundle.Options
 	// Early answers from as much of the index, and as many vectors, as there are.
 	Early bool
+	// EmbedPatience, when set, is how long to wait for the task's vector before using words alone.
+	EmbedPatience time.Duration
 }
 
 // RecallRequest returns a request with the user's settings.
@@ -40,6 +43,11 @@ func (c *Catalog) Recall(ctx context.Context, request RecallRequest) (*bundle.Bu
 		ranking, err := c.index().Rank(ctx, task, search.Patience(request.Early))
 		if err != nil {
 			return nil, err
+		}
+		if request.EmbedPatience > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, request.EmbedPatience)
+			defer cancel()
 		}
 		c.fuse(ctx, request.Task, task, ranking.Scores, request.Early)
 		material.Relevance, partial = ranking.Scores, ranking.Partial

@@ -70,6 +70,7 @@ func (c *Catalog) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	a.try(to.Add(a.draft, project, record))
 	if a.concern(entry); wanted.Sticky {
 		a.pin(entry, wanted.Global)
+		entry.Sticky = true
 		a.sayHowStickyReachesClaude()
 	}
 	if len(secret.Find(record.Content)) > 0 {

@@ -110,6 +110,13 @@ func (c *Catalog) takeSnapshot() snapshot {
 	return taken
 }
 
+// StartReviews takes the first snapshot, from which on outside changes are on record.
+func (c *Catalog) StartReviews() {
+	if path := c.curator.snapshotPath(c.Project); !exists(path) {
+		c.takeSnapshot().save(path)
+	}
+}
+
 // Changes compares the current project with its last review. The first call only starts the record.
 func (c *Catalog) Changes() Changes {
 	path := c.curator.snapshotPath(c.Project)
@@ -236,8 +243,20 @@ func (c *Catalog) Revert(found Change) (*change.Plan, error) {
 	return a.plan(memory.Say("Restored “%s”", brief(found.Title)))
 }
 
-// Reviewed ends a review. Notes that something else removed go to the archive first, so that they are never lost.
-func (c *Catalog) Reviewed(ctx context.Context) error {
+// EndReview takes a new snapshot. Notes that something else removed go to the archive first, so that they are never lost.
+func (c *Curator) EndReview(ctx context.Context) error {
+	const countPatience = 300 * time.Millisecond
+	counting, cancel := context.WithTimeout(ctx, countPatience)
+	defer cancel()
+	_ = c.CountReads(counting) // the next call goes on from where this one stopped
+	catalog, err := c.In(c.project).Load(ctx)
+	if err != nil {
+		return err
+	}
+	return catalog.endReview(ctx)
+}
+
+func (c *Catalog) endReview(ctx context.Context) error {
 	a := c.begin()
 	changes, kept := c.Changes().List, 0
 	for _, found := range changes {

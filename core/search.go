@@ -17,6 +17,8 @@ import (
 // SearchRequest is a query, and how to answer it.
 type SearchRequest struct {
 	Query string
+	// Filters apply besides those in the query. One with no value is passed over.
+	Filters []search.Filter
 	// GroupRepeats folds entries with the same text into the best of them.
 	GroupRepeats bool
 	// Early answers from as much of the index as there is.
@@ -101,7 +103,8 @@ func (c *Catalog) Prepare(ctx context.Context, progress func(done, total int)) e
 // Search answers a query of words, phrases, exclusions and filters.
 func (c *Catalog) Search(ctx context.Context, request SearchRequest) (*Results, error) {
 	query := search.Parse(request.Query, filterNames)
-	admits, err := c.filter(query.Filters, request.Early)
+	given := slices.DeleteFunc(slices.Clone(request.Filters), func(f search.Filter) bool { return f.Value == "" })
+	admits, err := c.filter(append(given, query.Filters...), request.Early)
 	if err != nil {
 		return nil, err
 	}

@@ -49,8 +49,8 @@ func (d *Desk) Offers() ([]Offer, error) {
 	return offers, err
 }
 
-// Diff shows what taking the offer would do to its file. It is raw: redact it before showing it.
-func (o Offer) Diff() string {
+// Edit is what taking the offer would do to its file.
+func (o Offer) Edit() change.Edit {
 	theirs := o.Note.Text
 	if isIndex(o.Note.File) && o.Ours != "" {
 		theirs = mergeIndex(o.Path, o.Ours, theirs, exists)
@@ -61,7 +61,7 @@ func (o Offer) Diff() string {
 		}
 		return &change.Content{Data: []byte(text)}
 	}
-	return change.Edit{Path: o.Path, Before: side(o.Ours), After: side(theirs)}.Diff()
+	return change.Edit{Path: o.Path, Before: side(o.Ours), After: side(theirs)}
 }
 
 // Take puts the offered files in place, with their dates and index lines. For

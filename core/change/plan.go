@@ -11,7 +11,6 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -69,16 +68,7 @@ type Purge struct {
 // Empty reports whether the plan would change nothing.
 func (p *Plan) Empty() bool { return len(p.Edits) == 0 && len(p.Appends) == 0 && p.Purge == nil }
 
-// Diff shows the plan's edits as a unified diff. It is raw: redact it before showing it.
-func (p *Plan) Diff() string {
-	var diff strings.Builder
-	for _, edit := range p.Edits {
-		diff.WriteString(edit.Diff())
-	}
-	return diff.String()
-}
-
-// Diff shows one edit as a unified diff.
+// Diff shows one edit as a unified diff. It is raw: redact it before showing it.
 func (e Edit) Diff() string {
 	label := func(side *Content) string {
 		if side == nil {

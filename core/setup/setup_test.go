@@ -86,7 +86,7 @@ func TestInstallTwiceChangesNothingAndRemoveGivesTheBytesBack(t *testing.T) {
 				t.Errorf("no longer JSON (%v):\n%s", err, installed)
 			}
 			if again := f.run(Install); !again.Empty() {
-				t.Errorf("a second run changes:\n%s", again.Diff())
+				t.Errorf("a second run changes:\n%v", again.Edits)
 			}
 			f.run(Remove)
 			for _, file := range files {

@@ -95,3 +95,13 @@ func (m *Map) Does(press tea.KeyPressMsg, action Action) bool {
 
 // Key is the key to show for an action.
 func (m *Map) Key(action Action) string { return m.byAction[action].Keys[0] }
+
+// Help says what a key does in the panes, or nothing when it is not bound.
+func (m *Map) Help(press tea.KeyPressMsg) string {
+	for action, binding := range m.byAction {
+		if !m.inDialog[action] && m.Does(press, action) {
+			return binding.Help
+		}
+	}
+	return ""
+}

@@ -16,8 +16,8 @@ type Box struct {
 	// Lines start one cell further left when Flush, so that a selection bar can fill the box.
 	Lines []string
 	Flush bool
-	// Top and Total place the lines among all there are, for the scroll bar.
-	Top, Total int
+	// Top, Visible and Total place what is in view among all there is, for the scroll bar.
+	Top, Visible, Total int
 }
 
 // Draw returns exactly area.Height lines of area.Width cells.
@@ -55,23 +55,28 @@ func label(spans text.Spans, width int) string {
 }
 
 func (b Box) thumb(height int) (start, end int) {
-	if b.Total <= height {
+	if b.Total <= b.Visible {
 		return 0, 0
 	}
-	size := max(height*height/b.Total, 1)
-	start = (height - size) * b.Top / (b.Total - height)
+	size := max(height*b.Visible/b.Total, 1)
+	start = (height - size) * b.Top / (b.Total - b.Visible)
 	return start, start + size
 }
 
 // Scroll is how far down a text is read.
-type Scroll struct{ Top int }
+type Scroll struct {
+	Top    int
+	height int
+}
 
 // By moves down some lines, or up.
 func (s *Scroll) By(lines int) { s.Top = max(s.Top+lines, 0) }
 
-// Window fills a box with the lines that fit in height, and never scrolls past their end.
-func (s *Scroll) Window(box Box, lines []string, height int) Box {
-	s.Top = max(min(s.Top, len(lines)-height), 0)
-	box.Lines, box.Top, box.Total = lines[s.Top:], s.Top, len(lines)
+// Clamp keeps a window of some height from scrolling past the last line.
+func (s *Scroll) Clamp(lines, height int) { s.Top, s.height = max(min(s.Top, lines-height), 0), height }
+
+// Window fills a box with the lines in view.
+func (s Scroll) Window(box Box, lines []string) Box {
+	box.Lines, box.Top, box.Visible, box.Total = lines[s.Top:], s.Top, s.height, len(lines)
 	return box
 }

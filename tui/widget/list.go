@@ -14,6 +14,8 @@ type Row struct {
 	Note   text.Spans // at the right edge
 	// Under is a second line, in lists whose rows have two.
 	Under text.Spans
+	// Heading rows have no gutter, so their section looks indented.
+	Heading bool
 }
 
 // Draw returns the row in height lines of exactly width cells. The cursor and
@@ -25,7 +27,7 @@ func (r Row) Draw(t *theme.Theme, width, height int, current, selected bool) []s
 	}
 	if selected {
 		gutter = gutter.Add(t.Heading, "●")
-	} else {
+	} else if !r.Heading {
 		gutter = gutter.Add(nil, " ")
 	}
 	if r.Symbol.Text != "" {

@@ -1,0 +1,180 @@
+// Package cli is the command line: it parses, calls core, and prints. Data goes
+// to standard output; warnings, questions and errors go to standard error.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memtend/cmd/report"
+	"memtend/config"
+	"memtend/core"
+	"memtend/core/change"
+	"memtend/tui/text"
+)
+
+// App is everything that the commands take from their process.
+type App struct {
+	Env      config.Environment
+	In       io.Reader
+	Out, Err io.Writer
+	Program  string // this binary's absolute path
+	Version  string
+}
+
+// Exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+	exitFindings
+)
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+var errFindings = errors.New("there are findings")
+
+// call is one run of a command, with the flags that all commands share.
+type call struct {
+	App
+	report.Writer
+	ctx     context.Context
+	options core.Options
+	curator *core.Curator
+	answers *bufio.Reader
+
+	json, dryRun, yes bool
+	parsed            bool // so an error is no longer one of usage
+}
+
+// Run runs a command line and returns its exit status.
+func (app App) Run(ctx context.Context, args []string) int {
+	c := &call{App: app, ctx: ctx, answers: bufio.NewReader(app.In)}
+	root := c.commands()
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(app.Out)
+	root.SetErr(app.Err)
+	command, err := root.ExecuteC()
+	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" && c.curator.Meaning().Problem != nil {
+		c.warn("using words only: %v", c.curator.Meaning().Problem)
+	}
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case misused || !c.parsed:
+		c.warn("%s; see `%s --help`", text.Line(err.Error()), command.CommandPath())
+		return exitUsage
+	}
+	c.warn("%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+	return exitFailed
+}
+
+func (c *call) commands() *cobra.Command {
+	root := &cobra.Command{
+		Use:     "memtend",
+		Short:   "Review, prune and recall Claude Code's memory",
+		Long:    "Review, prune and recall Claude Code's memory.\nWith no command, memtend opens the curator for the project of the working directory.",
+		Example: "  memtend\n  memtend | claude\n  memtend help review",
+		Version: c.Version, SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(*cobra.Command, []string) { c.parsed = true },
+		RunE:             c.opened(func([]string) error { return c.screen(c.curator) }),
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&c.options.Project, "project", "", "work on another project, by `NAME` or path")
+	flags.BoolVar(&c.options.All, "all", false, "work on every project")
+	flags.StringArrayVar(&c.options.Sources, "source", nil, "also read the memory folder or file at `PATH`")
+	flags.StringVar(&c.options.MemoryDir, "memory-dir", "", "use the store in `DIR`")
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	flags.BoolVar(&c.Reveal, "reveal", false, "show secrets instead of redacting them")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Look", []*cobra.Command{c.list(), c.search(), c.show(), c.timeline(), c.recall(), c.check(), c.stats(), c.doctor(), c.demo()}},
+		{"Change", slices.Concat([]*cobra.Command{c.record(), c.edit()}, c.marks(), c.resolutions(), []*cobra.Command{c.purge(), c.clean()})},
+		{"Take back", []*cobra.Command{c.reverse(change.Undone), c.reverse(change.Redone), c.history()}},
+		{"Set up and move", []*cobra.Command{c.initialize(), c.importing(), c.export(), c.sync(), c.adopt(), c.model()}},
+		{"Claude Code", []*cobra.Command{c.setup(), c.listen(), c.hook(), c.serve()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.AddCommand(c.manPage())
+	root.SetHelpCommand(c.help())
+	return root
+}
+
+// command makes a command that runs with the curator open.
+func (c *call) command(use, short, example string, args cobra.PositionalArgs, run func(args []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Example: "  " + strings.ReplaceAll(example, "\n", "\n  "), Args: args, RunE: c.opened(run)}
+}
+
+// writing is command for one that changes something.
+func (c *call) writing(use, short, example string, args cobra.PositionalArgs, run func(args []string) error) *cobra.Command {
+	command := c.command(use, short, example, args, run)
+	command.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, "show what would change, and change nothing")
+	command.Flags().BoolVarP(&c.yes, "yes", "y", false, "go ahead without asking")
+	return command
+}
+
+func (c *call) opened(run func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) (err error) {
+		if c.curator, err = core.Open(c.ctx, c.Env, c.options); err != nil {
+			return err
+		}
+		return run(args)
+	}
+}
+
+// load reads the memory in scope, and warns of what could not be read.
+func (c *call) load() (*core.Catalog, error) {
+	catalog, err := c.curator.Load(c.ctx)
+	if err == nil {
+		c.warnAll(catalog.Warnings)
+	}
+	return catalog, err
+}
+
+// loaded adapts a command's work that needs the catalog.
+func (c *call) loaded(run func(catalog *core.Catalog, args []string) error) func([]string) error {
+	return func(args []string) error {
+		catalog, err := c.load()
+		if err != nil {
+			return err
+		}
+		return run(catalog, args)
+	}
+}
+
+// wants checks the number of arguments, and names what is missing. most is -1 for no limit.
+func wants(what string, least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("%s needs %s", command.Name(), what)
+		case most >= 0 && len(args) > most:
+			return fmt.Errorf("%s takes %s, so %q is one too many", command.Name(), what, args[most])
+		}
+		return nil
+	}
+}
+
+func noArgs(command *cobra.Command, args []string) error {
+	return wants("no arguments", 0, 0)(command, args)
+}

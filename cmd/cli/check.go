@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memtend/cmd/report"
+	"memtend/core"
+	"memtend/core/memory"
+	"memtend/tui/text"
+)
+
+func (c *call) check() *cobra.Command {
+	var strict, judge bool
+	command := c.writing("check", "Find conflicts, duplicates, stale entries, secrets and index faults",
+		"memtend check\nmemtend check --all --strict --json", noArgs, func([]string) error {
+			_ = c.curator.CountReads(c.ctx) // without the counts, more notes only look unused
+			catalog, findings, err := c.findings()
+			if err == nil && judge {
+				findings, err = c.judge(catalog, findings)
+			}
+			if err != nil {
+				return err
+			}
+			if c.json {
+				err = report.JSON(c.Out, report.Each(findings, c.Finding))
+			} else {
+				c.printFindings(findings)
+			}
+			if err == nil && strict && len(findings) > 0 {
+				return errFindings
+			}
+			return err
+		})
+	command.Flags().BoolVar(&strict, "strict", false, "exit with 3 when there are findings")
+	command.Flags().BoolVar(&judge, "judge", false, "ask llm_command about the possible pairs; with --dry-run, only say how much would be sent")
+	return command
+}
+
+func (c *call) findings() (*core.Catalog, []memory.Finding, error) {
+	catalog, err := c.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	advance, end := c.meter("Checking")
+	defer end()
+	findings, err := catalog.Findings(c.ctx, core.CheckRequest{Progress: advance})
+	return catalog, findings, err
+}
+
+// findingsByID looks in every project when an id is not in scope.
+func (c *call) findingsByID(ids []string) (*core.Catalog, []memory.Finding, error) {
+	catalog, all, err := c.findings()
+	var chosen []memory.Finding
+	for _, id := range ids {
+		finding, unknown := core.FindingByID(all, id)
+		if errors.Is(unknown, core.ErrUnknownID) && err == nil && !catalog.All {
+			c.curator = c.curator.Everywhere()
+			return c.findingsByID(ids)
+		}
+		chosen, err = append(chosen, finding), cmp.Or(err, unknown)
+	}
+	return catalog, chosen, err
+}
+
+func (c *call) printFindings(findings []memory.Finding) {
+	const mostQuoted = 6
+	var out strings.Builder
+	likely := 0
+	for _, found := range findings {
+		f, rest := found, len(found.Evidence)-mostQuoted
+		f.Evidence = f.Evidence[:min(len(f.Evidence), mostQuoted)]
+		shown := c.Finding(f)
+		fmt.Fprintf(&out, "%s  %s %s: %s\n  %s\n", shown.ID, shown.Confidence, shown.Kind, text.Line(shown.Headline), text.Line(shown.Reason))
+		for _, e := range shown.Evidence {
+			fmt.Fprintf(&out, "  %s\n    > %s\n", strings.TrimSpace(e.Entry+"  "+c.place(e.Path, e.Line)), text.Line(e.Quote))
+		}
+		if rest > 0 {
+			fmt.Fprintf(&out, "  and %d more\n", rest)
+		}
+		if f.Verdict != nil {
+			fmt.Fprintf(&out, "  Second opinion: %s. %s\n", f.Verdict.Answer, f.Verdict.Reason)
+		}
+		if out.WriteString("\n"); f.Confidence == memory.Likely {
+			likely++
+		}
+	}
+	if len(findings) == 0 {
+		c.printf("Nothing needs you.")
+		return
+	}
+	c.printf("%sLikely: %d, possible: %d. Settle them in `memtend`, or with keep, merge, fix, archive, purge and dismiss.", out.String(), likely, len(findings)-likely)
+}
+
+func (c *call) judge(catalog *core.Catalog, findings []memory.Finding) ([]memory.Finding, error) {
+	question, err := catalog.AskJudge(slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return f.Confidence == memory.Likely }))
+	if err != nil || question.Pairs == 0 {
+		return findings, err
+	}
+	c.warn("a second opinion sends %d characters (pairs: %d), redacted, to: %s", question.Chars, question.Pairs, question.Command)
+	if c.dryRun {
+		return findings, nil
+	}
+	if isTerminal(c.In) && !c.yes {
+		if err := c.confirm("Send?"); err != nil {
+			return nil, err
+		}
+	}
+	advance, end := c.meter("Asking")
+	err = question.Send(c.ctx, advance)
+	if end(); err != nil {
+		c.warn("%v", err)
+	}
+	return catalog.Findings(c.ctx, core.CheckRequest{})
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memtend/assets"
+	"memtend/cmd/report"
+)
+
+// topics are the pages of the manual.
+func topics() []string {
+	pages, _ := fs.Glob(assets.FS, "docs/*.md")
+	return report.Each(pages, func(page string) string { return strings.TrimSuffix(path.Base(page), ".md") })
+}
+
+func (c *call) help() *cobra.Command {
+	return &cobra.Command{
+		Use: "help [COMMAND|TOPIC]", Short: "Explain a command, or print a page of the manual", ValidArgs: topics(),
+		Example: "  memtend help recall\n  memtend help settings",
+		RunE: func(help *cobra.Command, args []string) error {
+			name := strings.Join(args, " ")
+			if page, err := assets.FS.ReadFile("docs/" + name + ".md"); err == nil {
+				_, err = c.Out.Write(page)
+				return err
+			}
+			command, rest, err := help.Root().Find(args)
+			if err != nil || len(rest) > 0 {
+				return usage("%q is no command and no topic; the topics are %s", name, strings.Join(topics(), ", "))
+			}
+			if err = command.Help(); len(args) == 0 {
+				c.printf("\nTopics for `memtend help`: %s.", strings.Join(topics(), ", "))
+			}
+			return err
+		},
+	}
+}
+
+// manPage is for packaging. It is written from the commands, so the two cannot disagree.
+func (c *call) manPage() *cobra.Command {
+	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n", "\n\\&", "…", "...").Replace
+	var describe func(command *cobra.Command)
+	describe = func(command *cobra.Command) {
+		c.printf(".SS %s\n%s.\n.PP\n.nf\n\\&%s\n%s\n.fi", escape(command.UseLine()), escape(command.Short), escape(command.LocalFlags().FlagUsages()), escape(command.Example))
+		for _, child := range command.Commands() {
+			if child.IsAvailableCommand() && child.Example != "" {
+				describe(child)
+			}
+		}
+	}
+	return &cobra.Command{Use: "man", Hidden: true, Args: noArgs, Run: func(man *cobra.Command, _ []string) {
+		c.printf(".TH MEMTEND 1 \"\" \"memtend %s\"\n.SH NAME\nmemtend \\- %s\n.SH COMMANDS", c.Version, man.Root().Short)
+		describe(man.Root())
+		c.printf(".SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage, 3 findings under check \\-\\-strict.")
+		c.printf(".SH SEE ALSO\nmemtend help TOPIC, where TOPIC is one of: %s.", escape(strings.Join(topics(), ", ")))
+	}}
+}

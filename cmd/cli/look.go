@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memtend/cmd/report"
+	"memtend/core"
+	"memtend/core/memory"
+	"memtend/core/setup"
+	"memtend/search"
+)
+
+func (c *call) list() *cobra.Command {
+	var kind, tag string
+	command := c.command("list [FILTER…]", "List the entries that are not archived or superseded",
+		"memtend list\nmemtend list is:archived\nmemtend list --all --json kind:feedback older:90d", cobra.ArbitraryArgs,
+		c.loaded(func(catalog *core.Catalog, args []string) error {
+			results, err := catalog.Search(c.ctx, core.SearchRequest{Query: query(args), Filters: []search.Filter{{Name: "kind", Value: kind}, {Name: "tag", Value: tag}}})
+			if err != nil {
+				return err
+			}
+			if c.json {
+				return report.JSON(c.Out, report.Each(results.Hits, func(hit core.Hit) report.Entry { return c.Entry(hit.Entry) }))
+			}
+			c.table(report.Each(results.Hits, func(hit core.Hit) []string { return c.row(catalog, hit.Entry) }))
+			return nil
+		}))
+	command.Flags().StringVar(&kind, "kind", "", "only entries of this `KIND`")
+	command.Flags().StringVar(&tag, "tag", "", "only entries with this `TAG`")
+	return command
+}
+
+// query ends in a space, which says that its last word is finished.
+func query(args []string) string { return strings.Join(args, " ") + " " }
+
+func (c *call) row(catalog *core.Catalog, entry *memory.Entry) []string {
+	row := []string{entry.ID, entry.Updated.In(catalog.Now.Location()).Format(time.DateOnly), entry.Kind}
+	if catalog.All {
+		row = append(row, entry.ProjectName)
+	}
+	title := c.Text(entry.Title)
+	if entry.Sticky {
+		title = "* " + title
+	}
+	if entry.Status != memory.Active {
+		title += " (" + string(entry.Status) + ")"
+	}
+	for _, tag := range entry.Tags {
+		title += " #" + c.Text(tag)
+	}
+	return append(row, title)
+}
+
+func (c *call) search() *cobra.Command {
+	var limit int
+	command := c.command("search QUERY", "Search by words, \"phrases\", -exclusions and filters",
+		"memtend search pnpm\nmemtend search --all 'redis -cache kind:project older:30d'", wants("a query", 1, -1),
+		c.loaded(func(catalog *core.Catalog, args []string) error {
+			if err := c.prepare(catalog); err != nil {
+				return err
+			}
+			results, err := catalog.Search(c.ctx, core.SearchRequest{Query: strings.Join(args, " "), Limit: limit})
+			switch {
+			case err != nil:
+				return err
+			case c.json:
+				return report.JSON(c.Out, report.Each(results.Hits, func(hit core.Hit) report.Entry { return c.Scored(hit.Entry, hit.Score) }))
+			case results.Total == 0 && !catalog.All:
+				return c.mentionOtherProjects(query(args))
+			}
+			c.table(report.Each(results.Hits, func(hit core.Hit) []string { return c.row(catalog, hit.Entry) }))
+			if results.Total > len(results.Hits) {
+				c.warn("%d of %d matches; --limit 0 shows them all", len(results.Hits), results.Total)
+			}
+			return nil
+		}))
+	command.Flags().IntVar(&limit, "limit", 50, "show at most `N` matches; 0 is all")
+	return command
+}
+
+func (c *call) mentionOtherProjects(query string) error {
+	catalog, err := c.curator.Everywhere().Load(c.ctx)
+	if err != nil {
+		return err
+	}
+	results, err := catalog.Search(c.ctx, core.SearchRequest{Query: query, Early: true})
+	if err == nil && results.Total > 0 {
+		c.warn("nothing matches in %s, but something does in %s; add --all", catalog.Project.Name, results.Hits[0].Entry.ProjectName)
+	}
+	return err
+}
+
+func (c *call) show() *cobra.Command {
+	return c.command("show ID", "Print one entry; the start of its id is enough", "memtend show 3fa9", wants("one id", 1, 1), func(ids []string) error {
+		catalog, entries, err := c.curator.LoadEntries(c.ctx, ids)
+		if err != nil {
+			return err
+		}
+		entry := c.Entry(entries[0])
+		if c.json {
+			return report.JSON(c.Out, entry)
+		}
+		if entry.Sticky {
+			entry.Status += ", sticky"
+		}
+		c.table(slices.DeleteFunc([][]string{
+			{"title", entry.Title}, {"description", entry.Description}, {"id", entry.ID}, {"project", entry.Project},
+			{"source", string(entry.Source)}, {"path", c.place(entry.Path, entry.Line)}, {"kind", entry.Kind}, {"key", entry.Key},
+			{"tags", strings.Join(entry.Tags, ", ")}, {"status", string(entry.Status)}, {"superseded by", entry.SupersededBy}, {"updated", entry.Updated},
+		}, func(row []string) bool { return row[1] == "" }))
+		c.printf("\n%s", entry.Text)
+		if passage := catalog.Passage(entries[0]); passage != "" {
+			c.printf("\nCaptured from:\n%s", passage)
+		}
+		return nil
+	})
+}
+
+func (c *call) place(path string, line int) string {
+	if line == 0 {
+		return c.Env.Short(path)
+	}
+	return c.Env.Short(path) + ":" + strconv.Itoa(line)
+}
+
+func (c *call) timeline() *cobra.Command {
+	return c.command("timeline [QUERY]", "Show a topic across projects in time order, with what replaced what",
+		"memtend timeline redis\nmemtend timeline --project harbor-api", cobra.ArbitraryArgs, func(args []string) error {
+			if c.options.Project == "" && len(args) > 0 {
+				c.curator = c.curator.Everywhere()
+			}
+			catalog, err := c.load()
+			if err != nil {
+				return err
+			}
+			events, err := catalog.Timeline(c.ctx, query(args))
+			if err != nil {
+				return err
+			}
+			if c.json {
+				return report.JSON(c.Out, report.Each(events, c.Event))
+			}
+			var rows [][]string
+			for _, event := range events {
+				row := c.row(catalog, event.Entry)
+				rows = append(rows, row)
+				tie := func(label string, others ...*memory.Entry) {
+					for _, other := range others {
+						if other != nil {
+							rows = append(rows, append(make([]string, len(row)-1), fmt.Sprintf("→ %s %s (%s)", label, c.Text(other.Title), other.ID)))
+						}
+					}
+				}
+				tie("superseded by", event.SupersededBy)
+				tie("links to", event.Links...)
+				tie("linked from", event.Backlinks...)
+			}
+			c.table(rows)
+			return nil
+		})
+}
+
+func (c *call) stats() *cobra.Command {
+	return c.command("stats", "Count entries by project, source, kind and age, and show spot checks over time", "memtend stats --all", noArgs,
+		c.loaded(func(catalog *core.Catalog, _ []string) error {
+			stats := catalog.Stats()
+			if c.json {
+				return report.JSON(c.Out, stats)
+			}
+			c.printf("Entries: %d, sticky: %d, archived or superseded: %d", stats.Entries, stats.Sticky, stats.Retired)
+			for i, counts := range [][]core.Count{stats.Projects, stats.Sources, stats.Kinds, stats.Ages} {
+				c.printf("\nBy %s", []string{"project", "source", "kind", "age"}[i])
+				c.table(report.Each(counts, func(count core.Count) []string { return []string{"", count.Name, strconv.Itoa(count.Count)} }))
+			}
+			if len(stats.SpotChecks) > 0 {
+				c.printf("\nSpot checks")
+			}
+			for _, r := range stats.SpotChecks {
+				c.printf("  %s  rated %d: accurate %d%%, current %d%%, useful %d%%", r.Month, r.Rated, 100*r.Accurate/r.Rated, 100*r.Current/r.Rated, 100*r.Useful/r.Rated)
+			}
+			return nil
+		}))
+}
+
+func (c *call) doctor() *cobra.Command {
+	return c.command("doctor", "Say what was found where, and what is wrong", "memtend doctor", noArgs, func([]string) error {
+		catalog, err := c.curator.Load(c.ctx)
+		if err != nil {
+			return err
+		}
+		checks := catalog.Doctor(c.ctx, c.Program)
+		for i := range checks {
+			checks[i].Detail = c.Text(checks[i].Detail)
+		}
+		if c.json {
+			return report.JSON(c.Out, checks)
+		}
+		c.printf("memtend %s", c.Version)
+		c.table(report.Each(checks, func(check setup.Check) []string {
+			return []string{string(check.State), check.Name, strings.TrimPrefix(c.Env.Short(check.Path)+": "+check.Detail, ": ")}
+		}))
+		return nil
+	})
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memtend/core"
+	"memtend/core/change"
+	"memtend/core/memory"
+)
+
+// chosen is what some ids name: entries, or else findings.
+type chosen struct {
+	*core.Catalog
+	entries  []*memory.Entry
+	findings []memory.Finding
+}
+
+// onEither makes a command that takes the ids of entries or those of findings.
+func (c *call) onEither(use, short, example string, run func(chosen) error) *cobra.Command {
+	return c.writing(use, short, example, wants("the id of an entry or a finding", 1, -1), func(ids []string) error {
+		catalog, entries, err := c.curator.LoadEntries(c.ctx, ids)
+		var findings []memory.Finding
+		if noEntry := err; errors.Is(err, core.ErrUnknownID) {
+			if catalog, findings, err = c.findingsByID(ids); errors.Is(err, core.ErrUnknownID) {
+				return fmt.Errorf("%w of entries, and `memtend check` those of findings", noEntry)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return run(chosen{catalog, entries, findings})
+	})
+}
+
+// atFault adds the entry that each finding is about.
+func (ch chosen) atFault() (entries []*memory.Entry, err error) {
+	for _, finding := range ch.findings {
+		entry := ch.ByID(finding.Evidence[0].Entry)
+		if entry == nil || finding.IsPair() || finding.Kind == memory.IndexFault {
+			return nil, fmt.Errorf("%s is not about one entry; give the id of an entry instead", finding.ID)
+		}
+		entries = append(entries, entry)
+	}
+	return append(entries, ch.entries...), nil
+}
+
+func (c *call) resolutions() []*cobra.Command {
+	return []*cobra.Command{
+		c.keep(), c.merge(),
+		c.onEither("fix ID…", "Apply a finding's rename or index repair; for an entry, move its index line to the top", "memtend fix c41e", func(ch chosen) error {
+			switch len(ch.entries) {
+			case 0:
+				return c.commit(ch.Fix(c.ctx, ch.findings))
+			case 1:
+				return c.commit(ch.Raise(ch.entries[0]))
+			}
+			return usage("fix moves one entry's line at a time")
+		}),
+		c.writing("dismiss ID…", "Hide findings until one of their sentences changes", "memtend dismiss c41e", wants("the id of a finding", 1, -1), func(ids []string) error {
+			catalog, findings, err := c.findingsByID(ids)
+			if err != nil {
+				return err
+			}
+			return c.commit(catalog.Dismiss(findings))
+		}),
+	}
+}
+
+func (c *call) keep() *cobra.Command {
+	var side string
+	command := c.onEither("keep ID…", "Say that entries still hold, accept proposed ones, or keep one side of a pair",
+		"memtend keep 3fa9\nmemtend keep c41e --side right", func(ch chosen) error {
+			if len(ch.findings) == 0 || !ch.findings[0].IsPair() {
+				entries, err := ch.atFault()
+				if err != nil {
+					return err
+				}
+				return c.commit(ch.Keep(entries))
+			}
+			at := slices.IndexFunc(ch.findings[0].Evidence, func(e memory.Evidence) bool { return side != "" && strings.HasPrefix(e.Entry, side) })
+			switch {
+			case side == "left":
+				at = 0
+			case side == "right":
+				at = core.Newest
+			case at < 0 || len(ch.findings) > 1:
+				return usage("a pair needs --side left (the oldest), right (the newest) or the id of one of its entries")
+			}
+			return c.commit(ch.Settle(ch.findings, at))
+		})
+	command.Flags().StringVar(&side, "side", "", "the `SIDE` of a pair to keep: left, right or an entry's id")
+	return command
+}
+
+func (c *call) merge() *cobra.Command {
+	var given string
+	command := c.onEither("merge ID…", "Merge entries into the first, or those of a finding; on a terminal you edit the draft",
+		"memtend merge 3fa9 77c0\nmemtend merge c41e --text 'Never mock the database.'", func(ch chosen) (err error) {
+			entries := ch.entries
+			if len(ch.findings) > 1 {
+				return usage("merge takes one finding at a time")
+			} else if len(ch.findings) == 1 {
+				entries = ch.MergeOrder(ch.findings[0])
+			}
+			draft, err := ch.MergeDraft(entries)
+			if err == nil && given != "" {
+				draft, err = c.words([]string{given})
+			}
+			switch {
+			case err != nil:
+				return err
+			case given == "" && isTerminal(c.In) && !c.yes && !c.dryRun:
+				return c.inEditor(draft, func(after string) (*change.Plan, error) { return ch.Merge(entries, after) })
+			}
+			return c.commit(ch.Merge(entries, draft))
+		})
+	command.Flags().StringVar(&given, "text", "", "the merged `TEXT`, in place of the draft; - reads standard input")
+	return command
+}
+
+func (c *call) purge() *cobra.Command {
+	var secretsOnly bool
+	command := c.onEither("purge ID…", "Destroy entries, or the secrets of a secret finding, here and in memtend's history",
+		"memtend purge 3fa9\nmemtend purge --secrets 3fa9 --yes", func(ch chosen) error {
+			entries, err := ch.atFault()
+			switch {
+			case err != nil:
+				return err
+			case secretsOnly || slices.ContainsFunc(ch.findings, func(f memory.Finding) bool { return f.Kind == memory.Secret }):
+				return c.commit(ch.PurgeSecrets(entries))
+			}
+			return c.commit(ch.Purge(entries))
+		})
+	command.Flags().BoolVar(&secretsOnly, "secrets", false, "destroy only the secrets, and keep the rest of the text")
+	return command
+}

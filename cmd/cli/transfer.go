@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memtend/cmd/report"
+	"memtend/core"
+	"memtend/core/carry"
+	"memtend/core/memory"
+)
+
+func (c *call) initialize() *cobra.Command {
+	var shared bool
+	command := c.writing("init", "Write a commented settings file and the store; nothing requires it", "memtend init\nmemtend init --shared", noArgs,
+		c.loaded(func(catalog *core.Catalog, _ []string) error { return c.commit(catalog.Init(shared)) }))
+	command.Flags().BoolVar(&shared, "shared", false, "opt this repository in to a team store, committed with the code")
+	return command
+}
+
+func (c *call) importing() *cobra.Command {
+	return c.writing("import FILE", "Add an export of memtend or claude-mem, JSONL, or a list with one fact a line",
+		"memtend import facts.txt\nmemtend import memory.jsonl --dry-run", wants("one file or folder", 1, 1), func(args []string) error {
+			catalog, err := c.curator.Everywhere().Load(c.ctx)
+			if err != nil {
+				return err
+			}
+			plan, imported, err := catalog.Import(c.Env.Abs(args[0]))
+			if err == nil {
+				err = c.apply(plan)
+			}
+			if err != nil {
+				return err
+			}
+			if c.warnAll(imported.Warnings); imported.Added+imported.Known+imported.Offered == 0 && len(imported.Warnings) > 0 {
+				err = fmt.Errorf("%s has no row that could be imported; correct the lines above", args[0])
+			}
+			if c.json {
+				return cmp.Or(report.JSON(c.Out, imported), err)
+			}
+			c.printf("Added: %d, already known: %d, bad rows: %d.", imported.Added, imported.Known, len(imported.Warnings))
+			if imported.Expired > 0 {
+				c.printf("Older than ttl_days, so left out of recall until you keep them: %d.", imported.Expired)
+			}
+			c.mentionOffers(imported.Offered)
+			return cmp.Or(err, c.tell(plan))
+		})
+}
+
+func (c *call) mentionOffers(count int) {
+	if count > 0 {
+		c.printf("Claude Code's own notes that wait to be put in place: %d. See them with `memtend adopt --all`.", count)
+	}
+}
+
+func (c *call) export() *cobra.Command {
+	var out, format string
+	command := c.writing("export", "Write everything, unredacted, as JSONL for `import` or as notes for Obsidian",
+		"memtend export --all > memory.jsonl\nmemtend export --format markdown --out vault", wants("one path", 0, 1),
+		c.loaded(func(catalog *core.Catalog, args []string) error {
+			if len(args) == 1 {
+				out = args[0]
+			}
+			if format != "jsonl" && (format != "markdown" || out == "") {
+				return usage("use --format jsonl, or --format markdown with --out FOLDER")
+			}
+			if holders := catalog.WithSecrets(); len(holders) > 0 {
+				ids := report.Each(holders[:min(len(holders), 10)], func(entry *memory.Entry) string { return entry.ID })
+				c.warn("the export is not redacted, and entries in scope hold secrets (%d: %s); keep it private, or purge them first", len(holders), strings.Join(ids, " "))
+			}
+			if format == "markdown" {
+				return c.commit(catalog.ExportVault(c.Env.Abs(out)))
+			}
+			text, warnings, err := catalog.Export()
+			if c.warnAll(warnings); err != nil {
+				return err
+			}
+			if !catalog.All {
+				c.warn("this is %s and the global entries; --all exports every project", catalog.Project.Name)
+			}
+			if out != "" {
+				return c.writeFile(catalog, out, text)
+			}
+			if isTerminal(c.Out) {
+				text = safe(text)
+			}
+			_, err = io.WriteString(c.Out, text)
+			return err
+		}))
+	command.Flags().StringVar(&out, "out", "", "write to the file or folder at `PATH`")
+	command.Flags().StringVar(&format, "format", "jsonl", "jsonl or markdown")
+	return command
+}
+
+func (c *call) sync() *cobra.Command {
+	return c.writing("sync [REMOTE]", "Merge the store with a git remote, which is remembered",
+		"memtend sync git@example.com:me/memory.git\nmemtend sync", wants("one remote", 0, 1), func(args []string) error {
+			synced, err := c.curator.Sync(c.ctx, strings.Join(args, ""), c.dryRun)
+			if c.warnAll(synced.Warnings); err != nil {
+				return err
+			}
+			if synced.Remote = c.Text(synced.Remote); c.json {
+				return report.JSON(c.Out, synced)
+			}
+			if c.dryRun {
+				c.printf("Dry run, so nothing was changed.")
+			}
+			c.printf("%s: lines sent: %d, received: %d.", synced.Remote, synced.Sent, synced.Received)
+			c.mentionOffers(synced.Offered)
+			return nil
+		})
+}
+
+func (c *call) adopt() *cobra.Command {
+	var take, decline bool
+	command := c.writing("adopt [ID…]", "Show, take or decline Claude Code notes that came from another machine",
+		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs, c.loaded(func(catalog *core.Catalog, ids []string) error {
+			offers, err := catalog.Offers()
+			if len(ids) > 0 {
+				all := offers
+				offers = report.Each(ids, func(id string) core.Offer {
+					offer, unknown := core.OfferByID(all, id)
+					err = cmp.Or(err, unknown)
+					return offer
+				})
+			}
+			switch {
+			case err != nil:
+				return err
+			case take && decline:
+				return usage("give --take or --decline, not both")
+			case take || decline:
+				return c.commit(catalog.Adopt(offers, take))
+			}
+			return c.printOffers(offers)
+		}))
+	command.Flags().BoolVar(&take, "take", false, "put them in place")
+	command.Flags().BoolVar(&decline, "decline", false, "keep this machine's side")
+	return command
+}
+
+func (c *call) printOffers(offers []core.Offer) error {
+	reported := report.Each(offers, c.Offer)
+	if c.json {
+		return report.JSON(c.Out, reported)
+	}
+	for _, offer := range reported {
+		if c.printf("%s  %s  %s  %s", offer.ID, offer.Kind, offer.Project, c.Env.Short(offer.Path)); offer.Kind != carry.New {
+			c.printf("%s", offer.Diff)
+		}
+	}
+	if len(offers) == 0 {
+		c.printf("No notes are waiting.")
+	} else {
+		c.printf("Add --take or --decline, with ids for only some.")
+	}
+	return nil
+}
+
+func (c *call) model() *cobra.Command {
+	command := c.command("model", "Say whether entries are compared by meaning, and with which model", "memtend model\nmemtend model pull", noArgs, func([]string) error {
+		status := c.curator.TryMeaning(c.ctx)
+		switch {
+		case status.Problem != nil:
+			return status.Problem
+		case c.json:
+			return report.JSON(c.Out, report.Meaning{On: status.On, Model: status.Name})
+		case status.On:
+			c.printf("Meaning is on, with %s.", status.Name)
+		default:
+			c.printf("Meaning is off. `memtend model pull` fetches a model and switches it on; see `memtend help meaning`.")
+		}
+		return nil
+	})
+	command.AddCommand(
+		c.writing("pull [NAME]", "Fetch a model from Hugging Face, or from HF_ENDPOINT, and switch it on", "memtend model pull", wants("one name", 0, 1), func(args []string) error {
+			name := cmp.Or(strings.Join(args, ""), core.DefaultModel)
+			if !c.dryRun {
+				c.warn("fetching %s into %s", name, c.Env.Short(c.curator.ModelDir(name)))
+				advance, end := c.meter("Downloading")
+				err := c.curator.PullModel(c.ctx, name, func(done, total int64) { advance(int(done>>10), int(total>>10)) })
+				if end(); err != nil {
+					return err
+				}
+			}
+			return c.commit(c.curator.UseModel(name))
+		}),
+		c.writing("off", "Stop using the local model; its files stay", "memtend model off", noArgs, func([]string) error { return c.commit(c.curator.UseModel("")) }),
+	)
+	return command
+}
