@@ -59,6 +59,7 @@ func (c *Catalog) Findings(ctx context.Context, request CheckRequest) ([]memory.
 		return repeated || c.dismissed(f)
 	})
 	audit.Sort(findings)
+	findings = audit.WithoutMereAge(findings)
 	c.addVerdicts(findings)
 	return findings, ctx.Err()
 }

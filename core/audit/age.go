@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,4 +51,15 @@ func opening(entry *memory.Entry) memory.Evidence {
 	e := at.evidence(entry)
 	e.Whole = true
 	return e
+}
+
+// WithoutMereAge drops the finding that an entry is old where an earlier one has evidence that it is stale.
+func WithoutMereAge(findings []memory.Finding) []memory.Finding {
+	stale := map[string]bool{}
+	return slices.DeleteFunc(findings, func(f memory.Finding) bool {
+		if f.Kind == memory.Stale && f.Confidence == memory.Likely {
+			stale[f.Evidence[0].Entry] = true
+		}
+		return f.Rule == ruleOld && stale[f.Evidence[0].Entry]
+	})
 }

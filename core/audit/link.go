@@ -213,11 +213,40 @@ func (l *link) settle() {
 			l.topic = 0.1
 		}
 		l.score *= 0.7 + min(0.3, 1.5*l.topic)
-		l.Firm = l.Firm && l.score >= 0.45 && (l.a.doc != l.b.doc || l.b.part == inIndex)
+		l.Firm = l.Firm && l.score >= 0.45 && (l.a.doc != l.b.doc || l.b.part == inIndex) && (l.a.Plain() && l.b.Plain() || l.Relation == claim.Superseded)
+		if l.a.doc.endorses(l.b, l.a) || l.b.doc.endorses(l.a, l.b) {
+			l.Firm = false
+		}
+		// Instruction files are written and reviewed as a whole, so they seldom contradict themselves.
+		if !l.Firm && l.a.doc.entry.Source == memory.Instructions && l.b.doc.entry.Source == memory.Instructions {
+			l.score *= 0.6
+		}
 		return
 	}
 	if l.a.doc != l.b.doc {
 		l.score += 0.8*min(l.topic, 0.5) + 0.04*float32(min(l.support, 5))
 	}
-	l.Firm = l.Firm && l.score >= 0.9
+	l.Firm = l.Firm && l.score >= 0.9 && l.a.states() && l.b.states()
+	// A scrap that stands inside a longer sentence repeats it only when the scrap is all that its note says.
+	if smaller, larger := max(l.Covered[0], l.Covered[1]), min(l.Covered[0], l.Covered[1]); l.a.doc.body+l.b.doc.body > 4 || l.a.doc.entry.Shape == memory.Passage {
+		l.Firm = l.Firm && larger >= 0.5 && smaller >= 0.7
+	}
+	if l.a.path == l.b.path && l.a.doc.entry.Shape != memory.Record {
+		l.Firm = l.Firm && l.topic >= 0.6
+	}
+}
+
+// states is false of a description that only names its note's subject.
+func (s *statement) states() bool {
+	return s.part == inBody || s.doc.body == 0 || s.Mass >= 3 || s.Has(claim.Rule|claim.Denies)
+}
+
+// endorses reports whether the document also says what a sentence says, besides the one that seems to contradict it.
+func (d *document) endorses(sentence, against *statement) bool {
+	return slices.ContainsFunc(d.statements, func(own *statement) bool {
+		if own == sentence || own == against || own.part == inIndex || claim.Shared(own.Terms, sentence.Terms) < claim.Shared(against.Terms, sentence.Terms) {
+			return false
+		}
+		return claim.Compare(own.Claim, sentence.Claim, 0).Relation == claim.Repeat
+	})
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"memtend/core/audit/claim"
@@ -11,8 +12,8 @@ import (
 // No one threshold separates repeats from neighbouring topics, so a link that
 // is not firm must also be among the best of one of its entries.
 const (
-	leastRepeat        = 0.6
-	leastContradiction = 0.22
+	leastRepeat        = 0.85
+	leastContradiction = 0.15
 	repeatsEach        = 1
 	contradictionsEach = 2
 )
@@ -23,6 +24,13 @@ func (a *Audit) pairFindings(links []*link, explained map[*link]bool) []memory.F
 	findings := groups.findings()
 	taken := map[linkKey]int{} // by entry and kind
 	reported := map[[2]*statement]bool{}
+	allowance := a.newAllowance()
+	disputed := map[[2]*document]bool{}
+	for _, l := range links {
+		if l.Contradicts() && l.Firm {
+			disputed[[2]*document{l.a.doc, l.b.doc}] = true
+		}
+	}
 	for _, l := range links {
 		least, most := float32(leastRepeat), repeatsEach
 		if l.Contradicts() {
@@ -32,8 +40,14 @@ func (a *Audit) pairFindings(links []*link, explained map[*link]bool) []memory.F
 		if l.score < least || sides[0] == sides[1] || reported[sides] || !l.Contradicts() && (l.Firm || groups.together(l.a.doc, l.b.doc)) {
 			continue
 		}
+		if !l.Contradicts() && disputed[[2]*document{l.a.doc, l.b.doc}] {
+			continue
+		}
 		older, newer := linkKey{a: l.a.doc.order, contradicts: l.Contradicts()}, linkKey{a: l.b.doc.order, contradicts: l.Contradicts()}
 		if !l.Firm && (taken[older] >= most && taken[newer] >= most || taken[older] > 2*most || taken[newer] > 2*most) {
+			continue
+		}
+		if !l.Firm && !allowance.spend(l) {
 			continue
 		}
 		taken[older]++
@@ -96,4 +110,40 @@ func (s *statement) carriesEntry() bool {
 	return s.gist() && !slices.ContainsFunc(s.doc.statements[:s.doc.body], func(other *statement) bool {
 		return other != s && !other.story && !strings.Contains(strings.ToLower(other.text), "how to apply")
 	})
+}
+
+// allowance keeps possible findings to what a person would read: a number that
+// grows with the files, and one of each kind between any two files.
+type allowance struct {
+	left  map[bool]float32 // by whether they are conflicts
+	spent map[[3]string]bool
+}
+
+func (a *Audit) newAllowance() allowance {
+	files := map[string]bool{}
+	for _, doc := range a.documents {
+		files[doc.file()] = true
+	}
+	count := float32(len(files))
+	return allowance{map[bool]float32{true: 3 + count*0.85, false: 3 + count*0.06}, map[[3]string]bool{}}
+}
+
+func (a allowance) spend(l *link) bool {
+	x, y := l.a.doc.file(), l.b.doc.file()
+	key := [3]string{min(x, y), max(x, y), strconv.FormatBool(l.Contradicts())}
+	// An index of inline facts is many entries in one file.
+	if a.left[l.Contradicts()] < 1 || a.spent[key] && x != y {
+		return false
+	}
+	a.spent[key] = true
+	a.left[l.Contradicts()]--
+	return true
+}
+
+// file counts each record as a file of its own.
+func (d *document) file() string {
+	if d.entry.Shape == memory.Record {
+		return d.entry.ID
+	}
+	return d.entry.Path
 }

@@ -122,7 +122,7 @@ func (s *staleness) passedDate(st *statement) {
 		s.changesAt(last)
 	default:
 		s.report(st.doc.entry, last, memory.Finding{
-			Confidence: confidence(date.Due && (foreseen || st.Has(claim.Deadline) && st.gist())), Rule: "date-passed",
+			Confidence: confidence(date.Due && (foreseen || st.Has(claim.Deadline) && st.gist()) && !inBrackets(st.Text, date.Text)), Rule: "date-passed",
 			Headline: memory.Say("%s has passed", date.Text),
 			Reason:   memory.Say("It looks ahead to a date that was %s days ago", days(last.Add(-memory.Day), s.Now)),
 			Evidence: []memory.Evidence{st.quoted(date.Text)},
@@ -181,4 +181,10 @@ func saysNothing(text string) bool {
 		}
 	}
 	return true
+}
+
+// inBrackets is true of an aside, whose date says when something was counted or seen.
+func inBrackets(sentence, words string) bool {
+	before, _, _ := strings.Cut(sentence, words)
+	return strings.LastIndexAny(before, "(（") > strings.LastIndexAny(before, ")）")
 }

@@ -37,6 +37,13 @@ type Weighted struct {
 	traits trait // of all its words together
 }
 
+// Plain is true of a sentence with few clauses. A longer one says several things, so a clash with it is never firm.
+func (c *Claim) Plain() bool {
+	const mostClauses = 3
+	clauses := slices.CompactFunc(slices.Clone(c.words), func(a, b word) bool { return a.clause == b.clause })
+	return len(clauses) <= mostClauses && !strings.ContainsAny(strings.TrimRight(c.Text, ";；"), ";；")
+}
+
 // Has reports whether the sentence has any of the cues.
 func (c *Claim) Has(cues Cue) bool { return c.Cues&cues != 0 }
 

@@ -96,7 +96,10 @@ func (p pair) contradiction() Verdict {
 	if v := p.twoValues(); v.Relation != Unrelated {
 		return v
 	}
-	return p.eitherWay(pair.polarity)
+	if v := p.eitherWay(pair.polarity); v.Relation != Unrelated {
+		return v
+	}
+	return p.eitherWay(pair.bannedName)
 }
 
 // repeat is careful to be Firm only where nothing hints at a contradiction.

@@ -27,8 +27,35 @@ func (p pair) polarity() Verdict {
 		if strength < 0.2 || strength <= best.Strength || p.subjectsDiffer(nil) {
 			continue
 		}
-		firm := covered >= 0.8 && p.alike >= 0.5 && p.shared >= 1.5 && !p.either(gate|Past|Condition) && !p.oneIsScoped()
+		firm := covered >= 0.8 && p.alike >= 0.5 && p.shared >= 1.5 && !p.either(gate|Past|Condition) && (!p.b.Has(Denies) || p.opposedBothWays()) && !p.oneIsScoped()
 		best = Verdict{Relation: Polarity, Strength: strength, Firm: firm, Deciding: [2]string{p.a.denial(w), p.b.quote(asked)}}
+	}
+	return best
+}
+
+// opposedBothWays is true of "use X, not Y" against "use Y, not X". Two denials that are not so crossed may be one denial in two wordings.
+func (p pair) opposedBothWays() bool {
+	return slices.ContainsFunc(p.b.Terms, func(t Weighted) bool {
+		return t.traits&focus != 0 && p.a.find(t.Term).traits&(affirmed|denied) == affirmed
+	})
+}
+
+// bannedName looks for a rare piece of code that the first sentence rules out and the second
+// uses. Two such sentences often share no other word, so this is never firm.
+func (p pair) bannedName() Verdict {
+	var best Verdict
+	if !p.a.Has(not) || !p.a.Has(Rule) || p.b.Has(Denies) || p.alike >= 0.6 {
+		return best
+	}
+	for _, w := range p.a.words {
+		own := p.a.find(w.term)
+		if !w.is(denied) || !w.is(named) || w.is(implied|aside) || own.traits&affirmed != 0 {
+			continue
+		}
+		used, ok := p.b.affirming(w.term)
+		if strength := own.Weight * own.Weight * (0.35 + 0.65*p.within); ok && !used.is(implied) && strength > best.Strength {
+			best = Verdict{Relation: Polarity, Strength: strength, Deciding: [2]string{p.a.denial(w), p.b.quote(used)}}
+		}
 	}
 	return best
 }
