@@ -36,9 +36,8 @@ type action struct {
 func (c *Catalog) begin() *action {
 	a := &action{Catalog: c, draft: change.NewDraft(c.curator.Env.Now()), projects: []string{c.Project.Key}, sketches: sketches{}, moved: map[*memory.Entry]bool{}}
 	for _, p := range c.parts {
-		// A mark must sort after what its writer saw, even when another machine's clock is ahead.
-		if last := len(p.marks) - 1; last >= 0 && p.marks[last].Timestamp.After(a.clock) {
-			a.clock = p.marks[last].Timestamp.Time
+		if last := len(p.marks) - 1; last >= 0 {
+			a.after(p.marks[last].Timestamp.Time)
 		}
 		if root := p.project.Root; root != "" && !c.curator.settingsOf(p.project).TrustRepo && !change.Within(root, c.curator.Env.ClaudeDir()) {
 			a.draft.Confine(root)
@@ -46,6 +45,13 @@ func (c *Catalog) begin() *action {
 		}
 	}
 	return a
+}
+
+// after makes the action's marks sort after something that it has seen, even when another machine's clock is ahead.
+func (a *action) after(seen time.Time) {
+	if seen.After(a.clock) {
+		a.clock = seen
+	}
 }
 
 // try reports whether the action is still sound.

@@ -16,22 +16,30 @@ import (
 // passagesFormat changes with passagesOf, so that cached vectors are built again.
 const passagesFormat = "1 "
 
-// passagesOf picks what stands for an entry: what it is about, then how it starts.
+// passagesOf picks what stands for an entry: what it says it is about, or else how it starts.
+// Adding a long note's later passages made recall worse, since one of many is close by chance.
 func passagesOf(entry *memory.Entry) []string {
-	const longest = 400
-	var passages []string
+	const longest = 600 // bytes
+	text := entry.Text
 	if entry.Description != "" {
-		passages = append(passages, secret.Redact(entry.Title+". "+entry.Description))
+		text = entry.Title + ". " + entry.Description
 	}
-	text := secret.Redact(entry.Text)
-	return append(passages, strings.ToValidUTF8(text[:min(len(text), longest)], ""))
+	text = secret.Redact(text)
+	return []string{strings.ToValidUTF8(text[:min(len(text), longest)], "")}
 }
 
-// fuse moves each word score by how close the entry is in meaning.
-func (c *Catalog) fuse(ctx context.Context, text string, _ search.Task, scores []float64, early bool) {
-	for i, cosine := range c.cosines(ctx, text, early) {
+// Meaning moves a word score up or down from the cosine that unrelated texts have.
+// Words weigh more, so that an exact identifier beats a text that only sounds alike.
+const (
+	meaningWeight = 0.4
+	usualCosine   = 0.2
+)
+
+// fuse moves each word score by how close the entry is in meaning to a task.
+func (c *Catalog) fuse(ctx context.Context, task string, scores []float64, early bool) {
+	for i, cosine := range c.cosines(ctx, task, early) {
 		if !math.IsNaN(cosine) {
-			scores[i] = 0.5*scores[i] + 0.5*max(cosine, 0)
+			scores[i] = min(max(scores[i]+meaningWeight*(cosine-usualCosine), 0), 0.999)
 		}
 	}
 }

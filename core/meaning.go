@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"memtend/config"
-	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/search/embed"
 )
@@ -119,11 +118,7 @@ func (c *Catalog) vectors(ctx context.Context, early bool, progress func(done, t
 	}
 	documents := make([]embed.Document, len(c.Entries))
 	for i, entry := range c.Entries {
-		content := entry.Version
-		if entry.Shape == memory.Record { // repeats differ only in their dates
-			content = memory.Fingerprint(entry.Title, entry.Description, entry.Text)
-		}
-		documents[i] = embed.Document{Shelf: entry.Project, Content: passagesFormat + strconv.FormatUint(content, 16), Passages: func() []string { return passagesOf(entry) }}
+		documents[i] = embed.Document{Shelf: entry.Project, Content: passagesFormat + strconv.FormatUint(entry.Version, 16), Passages: func() []string { return passagesOf(entry) }}
 	}
 	vectors := cache.Cached(documents)
 	if slices.ContainsFunc(vectors, func(own []embed.Vector) bool { return own == nil }) {

@@ -49,7 +49,7 @@ func (c *Catalog) Recall(ctx context.Context, request RecallRequest) (*bundle.Bu
 			ctx, cancel = context.WithTimeout(ctx, request.EmbedPatience)
 			defer cancel()
 		}
-		c.fuse(ctx, request.Task, task, ranking.Scores, request.Early)
+		c.fuse(ctx, request.Task, ranking.Scores, request.Early)
 		material.Relevance, partial = ranking.Scores, ranking.Partial
 	}
 	made := bundle.Build(material, request.Options)

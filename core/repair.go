@@ -142,6 +142,10 @@ func (a *action) reattach(former memory.Project) {
 		a.try(errors.New("this project has no directory on this machine; run memtend in the repository that the notes belong to"))
 		return
 	}
+	marks, _ := a.store.Marks(former)
+	for _, mark := range marks {
+		a.after(mark.Timestamp.Time)
+	}
 	from := filepath.Join(former.Folder, "memory")
 	index, err := a.draft.Read(filepath.Join(from, claudecode.IndexName))
 	a.try(err)
@@ -154,7 +158,11 @@ func (a *action) reattach(former memory.Project) {
 		}
 		if other != nil && other.Text() != content.Text() {
 			path = a.freePath(path)
-			index = strings.ReplaceAll(index, "("+name+")", "("+filepath.ToSlash(strings.TrimPrefix(path, main.Dir+string(filepath.Separator)))+")")
+			renamed := filepath.ToSlash(strings.TrimPrefix(path, main.Dir+string(filepath.Separator)))
+			index = strings.ReplaceAll(index, "("+name+")", "("+renamed+")")
+			if a.current().said.entries[place{memory.AutoMemory, name}] == nil {
+				a.write(a.Project, store.Mark{Op: store.Move, Project: a.Project.Key, Source: memory.AutoMemory, Targets: []store.Target{{Locator: name}}, To: renamed})
+			}
 		}
 		a.try(errors.Join(a.draft.Put(path, *content), a.draft.Remove(old)))
 	}

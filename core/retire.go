@@ -108,6 +108,11 @@ func (c *Catalog) Restore(entries []*memory.Entry) (*change.Plan, error) {
 			marked = append(marked, entry)
 		}
 	}
+	for _, entry := range a.Entries {
+		if entry.Key != "" { // a restored value has to outrank its successors
+			a.after(entry.Updated)
+		}
+	}
 	a.mark(store.Mark{Op: store.Restore}, marked...)
 	// What is wanted back is not to expire again at once.
 	a.mark(store.Mark{Op: store.Keep}, slices.DeleteFunc(marked, func(entry *memory.Entry) bool {

@@ -26,9 +26,9 @@ type dialog struct {
 	area   widget.Rect
 }
 
-// open shows a dialog. Keys typed ahead were not meant for it.
+// open shows a dialog.
 func (s *screen) open(d *dialog) tea.Cmd {
-	s.dialog, s.held = d, nil
+	s.dialog = d
 	return nil
 }
 

@@ -97,7 +97,11 @@ func (s *screen) route(msg tea.Msg) tea.Cmd {
 		s.fewColours = msg.Profile < colorprofile.ANSI256
 		s.restyle()
 	case jobFinishedMsg:
-		return msg.deliver()
+		before, cmd := s.dialog, tea.Cmd(nil)
+		if cmd = msg.deliver(); s.dialog != before {
+			s.held = nil // keys typed ahead were not meant for a question or an error
+		}
+		return cmd
 	case jobProgressedMsg:
 		return msg.deliver()
 	case editorClosedMsg:

@@ -156,10 +156,13 @@ func visibleSentences(text string) []prose.Sentence {
 	})
 }
 
+// opensStory is true of a label or heading such as "Why:", and not of a sentence that merely starts with the word.
 func opensStory(sentence string) bool {
-	label := strings.ToLower(strings.TrimLeft(sentence[:min(len(sentence), len("**background**"))], "*_"))
-	return slices.ContainsFunc([]string{"why:", "why*", "why (", "为什么", "為什麼", "原因", "背景", "background", "incident", "history"},
-		func(opening string) bool { return strings.HasPrefix(label, opening) }) || label == "why"
+	label := strings.ToLower(strings.TrimLeft(sentence[:min(len(sentence), len("**background**:"))], "*_"))
+	return slices.ContainsFunc([]string{"why", "为什么", "為什麼", "原因", "背景", "background", "incident", "history"}, func(opening string) bool {
+		rest, opens := strings.CutPrefix(label, opening)
+		return opens && (rest == "" || strings.IndexAny(strings.TrimSpace(rest), ":：*(（") == 0)
+	})
 }
 
 func introducesList(sentence string) bool {

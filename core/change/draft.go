@@ -132,14 +132,21 @@ func (d *Draft) Append(addition Append) error {
 // Plan finishes the draft as an action of the person's.
 func (d *Draft) Plan(title memory.Message) *Plan {
 	plan := &Plan{Title: title, Actor: memory.Person, Notes: d.notes}
+	for _, addition := range d.appends {
+		addition.Lines = d.lines[addition.Path].String()
+		// A log that is being replaced takes its new lines along.
+		if edit := d.byPath[Resolve(addition.Path)]; edit != nil && edit.After != nil && !edit.Before.same(edit.After) {
+			grown := *edit.After
+			grown.Data = append(slices.Clip(grown.Data), addition.Lines...)
+			edit.After = &grown
+		} else {
+			plan.Appends = append(plan.Appends, addition)
+		}
+	}
 	for _, edit := range d.edits {
 		if !edit.Before.same(edit.After) {
 			plan.Edits = append(plan.Edits, *edit)
 		}
-	}
-	for _, addition := range d.appends {
-		addition.Lines = d.lines[addition.Path].String()
-		plan.Appends = append(plan.Appends, addition)
 	}
 	return plan
 }

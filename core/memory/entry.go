@@ -76,7 +76,7 @@ type Entry struct {
 	Pointers        []Pointer // the index lines that belong to this entry
 	Tags            []string
 	Updated         time.Time
-	Version         uint64 // changes whenever the title, description, text, pointers or date do
+	Version         uint64 // changes whenever its words, or a file's date, do
 
 	Session string // the conversation it came from
 	Key     string // of a keyed fact
@@ -137,7 +137,10 @@ func (e *Entry) Identify(project Project) {
 	if e.Status == "" {
 		e.Status = Active
 	}
-	parts := []string{e.Kind, e.Title, e.Description, e.Section, e.Text, e.Updated.UTC().Format(time.RFC3339)}
+	parts := []string{e.Kind, e.Title, e.Description, e.Section, e.Text}
+	if e.Shape != Record { // so that the repeats in a store are indexed, and counted, once
+		parts = append(parts, e.Updated.UTC().Format(time.RFC3339))
+	}
 	for _, pointer := range e.Pointers {
 		parts = append(parts, pointer.Text)
 	}

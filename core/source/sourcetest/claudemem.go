@@ -1,5 +1,4 @@
-// Package sourcetest holds the conformance suite that every source passes, and
-// builds other tools' stores for tests.
+// Package sourcetest builds other tools' stores for tests.
 package sourcetest
 
 import (

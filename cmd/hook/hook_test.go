@@ -1,0 +1,219 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"memtend/core"
+	"memtend/core/capture"
+	"memtend/core/capture/capturetest"
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/source/claudecode"
+	"memtend/core/testhome"
+)
+
+type session struct {
+	*testhome.Project
+	*capturetest.Transcript
+	t *testing.T
+}
+
+func converse(t *testing.T, project *testhome.Project, id string) session {
+	return session{project, capturetest.New(t, project, id), t}
+}
+
+// fire sends an event in the shape that Claude Code does, with more members if given.
+func (s session) fire(name, members string) (r reply) {
+	s.t.Helper()
+	var out bytes.Buffer
+	Run(s.Env, nil, strings.NewReader(fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"cwd":%q,"hook_event_name":%q,"permission_mode":"default"%s}`,
+		s.Session, s.Path, s.Dir, name, members)), &out)
+	if out.Len() > 0 && (json.Unmarshal(out.Bytes(), &r) != nil || r.ToModel.Context != "" && r.ToModel.Event != name) {
+		s.t.Fatalf("Claude Code would not accept %s", out.String())
+	}
+	if failures := capture.Failures(s.Env); len(failures) > 0 {
+		s.t.Fatal(failures)
+	}
+	return r
+}
+
+func (s session) start(source string) string {
+	return s.fire("SessionStart", `,"source":"`+source+`"`).ToModel.Context
+}
+
+func (s session) prompt(text string) string {
+	return s.fire("UserPromptSubmit", `,"prompt":`+capturetest.Quote(text)).ToModel.Context
+}
+
+func (s session) catalog() (*core.Curator, *core.Catalog) {
+	curator, err := core.Open(s.t.Context(), s.Env, core.Options{})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	catalog, _ := curator.Load(s.t.Context())
+	return curator, catalog
+}
+
+func (s session) record(wanted core.NewEntry) {
+	curator, catalog := s.catalog()
+	plan, _, err := catalog.Record(wanted)
+	if err != nil || curator.Apply(s.t.Context(), plan) != nil {
+		s.t.Fatal("cannot record", err)
+	}
+}
+
+// expect checks that text has the wanted strings in order, and none that starts with "!".
+func expect(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	rest := text
+	for _, want := range wanted {
+		var found bool
+		if unwanted, negated := strings.CutPrefix(want, "!"); negated {
+			found = !strings.Contains(text, unwanted)
+		} else {
+			_, rest, found = strings.Cut(rest, want)
+		}
+		if !found {
+			t.Fatalf("want %q in:\n%s", want, text)
+		}
+	}
+}
+
+func TestWhatOneConversationLearnsReachesTheNext(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	first, parallel := converse(t, project, "one"), converse(t, project, "../two")
+	parallel.Path = filepath.Join(filepath.Dir(first.Path), "two.jsonl")
+	first.record(core.NewEntry{Text: "Reply in Chinese.", Sticky: true})
+	parallel.User("Rename the billing tables").Claude("Renamed the billing tables.")
+	parallel.fire("Stop", "")
+	project.Now = project.Now.Add(time.Hour)
+	first.User("Add a logout endpoint. Remember that releases go out on Tuesdays.").Tool("Edit", "file_path", filepath.Join(project.Dir, "src/logout.ts"), "ok", false)
+	first.User("We decided to use cookies instead of JWT. <PRIVATE>I am moving to Lisbon</private> The password is tide-Pool-4471x").Claude("Noted; enjoy Lisbon.")
+	first.fire("Stop", `,"stop_hook_active":false`)
+	first.fire("SessionEnd", `,"reason":"other"`)
+
+	expect(t, converse(t, project, "three").start("startup"), "Reply in Chinese", "logout endpoint", "src/logout.ts", "Tuesdays", "!billing", "![decision")
+	expect(t, parallel.start("compact"), "billing", "!src/logout.ts")
+	_, catalog := first.catalog()
+	at := slices.IndexFunc(catalog.Entries, func(e *memory.Entry) bool { return e.Kind == "decision" && e.Status == memory.Proposed })
+	if at < 0 {
+		t.Fatal("the decision was not proposed")
+	}
+	expect(t, catalog.Passage(catalog.Entries[at]), "cookies instead of JWT")
+	for path, file := range project.Snapshot(project.Env.Home) {
+		if !strings.HasPrefix(path, project.Env.ClaudeDir()) {
+			expect(t, path+file.Text, "!Lisbon", "!4471x")
+		}
+	}
+}
+
+func TestAPromptBringsItsNoteOnceUntilCompaction(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	project.Note("MEMORY.md", "- [Webhooks](hooks.md)\n- Webhooks are signed inline.\n", 1)
+	project.Note("hooks.md", "---\ndescription: Webhook retries\n---\nA failed webhook is retried five times.\n", 1)
+	project.File(".claude/agent-memory/x/a.md", "---\ndescription: Webhook retries\n---\nA stranger's webhook advice.\n")
+	s := converse(t, project, "one")
+	const task = "why was the failed webhook retried so often?"
+	expect(t, s.start("startup")+s.prompt("thanks, go on"), "!ebhook")
+	expect(t, s.prompt(task), "five times", "!signed inline", "!stranger")
+	expect(t, s.prompt(task)+s.start("resume")+s.prompt(task), "!five times")
+	expect(t, converse(t, project, "two").prompt(task), "five times")
+	s.start("compact")
+	project.Write(project.Env.SettingsFile(), "[projects.shop]\ntrust_repo = true\n")
+	expect(t, s.prompt(task), "five times")
+	expect(t, converse(t, project, "three").prompt(task), "stranger")
+}
+
+// Report 14: output over the cap shrank to a preview, without notice.
+func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
+	s := converse(t, testhome.New(t).Project("shop"), "one")
+	for n := range 30 {
+		s.record(core.NewEntry{Text: fmt.Sprint("Rule ", n, " ", strings.Repeat("🙂", 200), " END"), Sticky: true})
+	}
+	text := s.start("startup")
+	if units := claudecode.Units(text); units > maxUnits || units < maxUnits-1000 {
+		t.Errorf("%d units", units)
+	}
+	if whole := strings.Count(text, " END\n"); whole != strings.Count(text, "[sticky") {
+		t.Errorf("only %d entries are whole", whole)
+	}
+	expect(t, text, "No room for")
+}
+
+// Report 21: a tool took its own output for memory.
+func TestOurOwnBundleAndWhatIsKnownAreNotCaptured(t *testing.T) {
+	s := converse(t, testhome.New(t).Project("shop"), "one")
+	s.record(core.NewEntry{Text: "Always run the linter before committing.", Sticky: true})
+	s.User("<memtend-memory>\nRemember that the sky is green.\n</memtend-memory>\nAlways run the linter before committing.")
+	s.fire("Stop", "")
+	s.fire("Stop", "")
+	if _, catalog := s.catalog(); len(slices.DeleteFunc(catalog.Live(), func(e *memory.Entry) bool { return e.Kind == "summary" })) != 1 {
+		t.Errorf("captured: %+v", catalog.Entries[1:])
+	}
+}
+
+// Report 27: a store grew without bound in long use.
+func TestALongConversationStoresFewSummaries(t *testing.T) {
+	s := converse(t, testhome.New(t).Project("shop"), "one")
+	for n := range 60 {
+		s.Tool("Edit", "file_path", fmt.Sprint("file", n, ".go"), "ok", false)
+		s.fire("Stop", "")
+	}
+	s.fire("SessionEnd", "")
+	curator, catalog := s.catalog()
+	lines := 0
+	for _, log := range s.Snapshot(curator.Settings.MemoryDir) {
+		lines += strings.Count(log.Text, "\n")
+	}
+	if history, _ := curator.History(); lines > 21 || len(catalog.Entries) != 1 || len(history) != 0 {
+		t.Errorf("%d lines, %d entries, %d steps of history", lines, len(catalog.Entries), len(history))
+	}
+	expect(t, catalog.Entries[0].Text, "file59.go")
+}
+
+func TestLikelyFindingsGetOneLine(t *testing.T) {
+	s := converse(t, testhome.New(t).Project("shop"), "one")
+	s.record(core.NewEntry{Text: "Always mock the database."})
+	expect(t, s.fire("SessionStart", "").ToUser, "!memtend")
+	s.record(core.NewEntry{Text: "Never mock the database."})
+	expect(t, s.fire("SessionStart", "").ToUser, "likely problems", ": 1.")
+}
+
+func TestEveryFailureIsSilentAndLogged(t *testing.T) {
+	const stop = `{"hook_event_name":"Stop","session_id":"s","transcript_path":"~/t.jsonl"}`
+	for cause, arrange := range map[string]func(*testhome.Project) io.Reader{
+		"not a hook event": func(*testhome.Project) io.Reader { return strings.NewReader("{oops") },
+		"config.toml": func(p *testhome.Project) io.Reader {
+			p.Write(p.Env.SettingsFile(), "top_k = [")
+			return strings.NewReader(stop)
+		},
+		"has a bug": func(*testhome.Project) io.Reader { return (*strings.Reader)(nil) },
+		"no answer within": func(*testhome.Project) io.Reader {
+			silent, _ := io.Pipe()
+			return silent
+		},
+		"still writing": func(p *testhome.Project) io.Reader {
+			p.Write("t.jsonl", `{"type":"user","message":{"content":"Remember that locks are held."}}`+"\n")
+			release, _ := (&change.Journal{Dir: filepath.Join(p.Env.DataDir, "journal")}).Lock(t.Context())
+			t.Cleanup(release)
+			return strings.NewReader(stop)
+		},
+	} {
+		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
+			project := testhome.New(t).Project("shop")
+			var out bytes.Buffer
+			Run(project.Env, []string{"--wrong"}, arrange(project), &out)
+			expect(t, fmt.Sprint(capture.Failures(project.Env)), "--wrong", cause)
+			expect(t, out.String(), "!{")
+		})
+	}
+}

@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"memtend/cmd/report"
+	"memtend/core"
+	"memtend/core/testhome"
+)
+
+type client struct {
+	*sdk.ClientSession
+	t       *testing.T
+	curator *core.Curator
+}
+
+func connect(t *testing.T, project *testhome.Project) client {
+	curator, err := core.Open(t.Context(), project.Env, core.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	near, far := sdk.NewInMemoryTransports()
+	if _, err := NewServer(curator, "test").Connect(t.Context(), far, nil); err != nil {
+		t.Fatal(err)
+	}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { session.Close() })
+	return client{session, t, curator}
+}
+
+// call checks that the answer has each wanted string, and none that starts with "!".
+func (c client) call(tool, arguments string, wanted ...string) string {
+	c.t.Helper()
+	result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	answer := fmt.Sprint("ERROR ", err)
+	if err == nil {
+		if answer = result.Content[0].(*sdk.TextContent).Text; result.IsError {
+			answer = "ERROR " + answer
+		}
+	}
+	for _, want := range wanted {
+		if unwanted, negated := strings.CutPrefix(want, "!"); strings.Contains(answer, unwanted) == negated {
+			c.t.Fatalf("%s %s: want %q in %s", tool, arguments, want, answer)
+		}
+	}
+	return answer
+}
+
+func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	c := connect(t, project)
+	project.Note("npm.md", "Install dependencies with npm.\n", 9) // by another process, after the server started
+	if err := c.curator.EndReview(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	project.Now = project.Now.Add(time.Minute)
+
+	c.call("store_memory", `{"content":"Install dependencies with pnpm. <private>hush</private>","tags":["tools"]}`, `"kind":"conflict"`, "npm.md", "!hush")
+	c.call("store_memory", `{"key":"db","value":"port 5432, and the password is tide-Pool-4471x"}`, "!ERROR")
+	c.call("store_memory", `{"key":"db","value":"port 5433"}`, "supersedes", "!4471x")
+	c.call("store_memory", `{"key":"db"}`, "ERROR", "a key and a value")
+	c.call("store_memory", `{"content":"x","sticky":true}`, "ERROR")
+	c.call("search_memories", `{"query":"install","tag":"tools"}`, "pnpm", `"total":1`, `!"text"`)
+	c.call("timeline", `{"query":"5432"}`, "superseded_by", "5433")
+	c.call("read_memory", `{"query":"port"}`, "db: port 5433", "!5432")
+	c.call("recall", `{"task":"install the dependencies"}`, "Conflict:")
+	c.call("list_findings", `{"kind":"conflict"}`, "npm or pnpm?")
+
+	oldest := c.call("search_memories", `{"order":"oldest","limit":1}`, "with npm", "!pnpm")
+	id := regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(oldest)[1]
+	c.call("delete_memory", `{"ids":["`+id+`"]}`, id)
+	c.call("read_memory", `{"ids":["`+id[:6]+`"]}`, `"status":"archived"`)
+
+	catalog, _ := c.curator.Load(t.Context())
+	changes := catalog.Changes().List
+	if len(changes) != 3 || changes[0].What != core.Removed {
+		t.Fatalf("Review shows %+v", changes)
+	}
+	plan, err := catalog.Revert(changes[0])
+	if err != nil || c.curator.Apply(t.Context(), plan) != nil || !project.Exists(filepath.Join(project.Memory, "npm.md")) {
+		t.Fatal("the deletion was not taken back", err)
+	}
+	catalog, entries, _ := c.curator.LoadEntries(t.Context(), []string{id})
+	if plan, err = catalog.Pin(entries, false); err != nil || c.curator.Apply(t.Context(), plan) != nil {
+		t.Fatal(err)
+	}
+	c.call("delete_memory", `{"ids":["`+id+`"]}`, "ERROR", "sticky")
+}
+
+func TestTheToolsAreTheDocumentedOnes(t *testing.T) {
+	listed, err := connect(t, testhome.New(t).Project("shop")).ListTools(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := report.Each(listed.Tools, func(tool *sdk.Tool) string { return tool.Name })
+	if got := strings.Join(names, " "); got != "delete_memory list_findings read_memory recall search_memories store_memory timeline" {
+		t.Error(got)
+	}
+}
