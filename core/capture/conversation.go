@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"memtend/core/bundle"
 	"memtend/core/memory"
 	"memtend/core/textfile"
 )
@@ -182,7 +183,7 @@ func (c *Conversation) replied(reply string) {
 }
 
 func (c *Conversation) screened(reply string) *message {
-	return newMessage(stripBundles(c.withheld.screen(textfile.LF(reply))), "")
+	return newMessage(bundle.Strip(c.withheld.screen(textfile.LF(reply))), "")
 }
 
 // ending is the last whole sentences of a message.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memtend/core/bundle"
 	"memtend/core/prose"
 	"memtend/core/secret"
 )
@@ -17,7 +18,7 @@ var machineElement = lazy(`<(system-reminder|(?:local-)?command-[a-z]+|bash-(?:i
 // typed leaves what the person wrote: no bundle of ours, and nothing a program added.
 func typed(text string) string {
 	var kept strings.Builder
-	for text = stripBundles(text); ; {
+	for text = bundle.Strip(text); ; {
 		match := machineElement().FindStringSubmatchIndex(text)
 		if match == nil {
 			break
@@ -145,5 +146,3 @@ func clip(text string, limit int) string {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func stripBundles(text string) string { return text }
