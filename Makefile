@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 export CGO_ENABLED := 0
 
-.PHONY: build run install test lint
+.PHONY: build run install test race lint bench dist picture
 
 build:
 	go build $(BUILD) -o .build/memtend ./cmd/memtend
@@ -16,6 +16,19 @@ install:
 test:
 	go test ./...
 
+race:
+	CGO_ENABLED=1 go test -race ./cmd/cli ./cmd/hook ./cmd/mcp ./search ./tui
+
 lint:
 	go vet ./...
 	golangci-lint run
+
+bench: build
+	go run ./cmd/bench $(BENCH)
+
+dist: build
+	go run ./cmd/dist -version $(VERSION)
+
+picture: build
+	go run ./cmd/picture > .build/screen.svg
+	mv .build/screen.svg assets/docs/screen.svg

@@ -6,5 +6,5 @@ import "embed"
 
 // FS holds every folder of assets.
 //
-//go:embed all:*
+//go:embed capture demo docs/*.md lang prompts search secrets words config.toml
 var FS embed.FS

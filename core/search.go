@@ -3,11 +3,11 @@ package core
 import (
 	"cmp"
 	"context"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"memtend/core/bundle"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/timeline"
@@ -130,47 +130,53 @@ func (c *Catalog) Search(ctx context.Context, request SearchRequest) (*Results, 
 
 // hits orders the admitted entries that have a score, or all of them when there are no scores.
 func (c *Catalog) hits(scores []float64, admits func(*memory.Entry) bool) []Hit {
-	// Sorting small keys keeps a keystroke fast at 100,000 entries.
-	type ranked struct {
-		score   float64
-		updated int64
-		at      int
-	}
-	var order []ranked
-	for i, entry := range c.Entries {
+	// A score and a place by date in one number sort fast enough for a keystroke at 100,000 entries.
+	newest := c.newestFirst()
+	var order []uint64
+	for place, i := range newest {
+		var score float32
 		switch {
-		case scores != nil && scores[i] == 0 || !admits(entry):
+		case scores != nil && scores[i] == 0 || !admits(c.Entries[i]):
+			continue
 		case scores != nil:
-			order = append(order, ranked{scores[i], entry.Updated.Unix(), i})
-		case entry.Sticky:
-			order = append(order, ranked{1, entry.Updated.Unix(), i})
-		default:
-			order = append(order, ranked{0, entry.Updated.Unix(), i})
+			score = float32(scores[i])
+		case c.Entries[i].Sticky:
+			score = 1
 		}
+		order = append(order, uint64(^math.Float32bits(score))<<32|uint64(place))
 	}
-	slices.SortFunc(order, func(a, b ranked) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Or(int(b.updated-a.updated), a.at-b.at)
-	})
+	slices.Sort(order)
 	hits := make([]Hit, len(order))
-	for i, r := range order {
-		hits[i] = Hit{Entry: c.Entries[r.at], Score: r.score}
+	for n, key := range order {
+		hits[n] = Hit{Entry: c.Entries[newest[uint32(key)]], Score: float64(math.Float32frombits(^uint32(key >> 32)))}
 	}
 	return hits
+}
+
+// orderByDate returns the positions of the entries, newest first.
+func (c *Catalog) orderByDate() []uint32 {
+	keys := make([]uint64, len(c.Entries))
+	for i, entry := range c.Entries {
+		keys[i] = uint64(^uint32(max(entry.Updated.Unix(), 0)))<<32 | uint64(len(keys)-1-i)
+	}
+	slices.Sort(keys)
+	positions := make([]uint32, len(keys))
+	for n, key := range keys {
+		positions[n] = uint32(len(keys)-1) - uint32(key)
+	}
+	return positions
 }
 
 func groupRepeats(hits []Hit) []Hit {
 	type repeat struct {
 		project string
 		retired bool
-		bundle.Wording
+		version uint64
 	}
 	first, grouped := map[repeat]int{}, hits[:0]
 	for _, hit := range hits {
 		if hit.Entry.Shape == memory.Record {
-			key := repeat{hit.Entry.Project, hit.Entry.Retired(), bundle.WordingOf(hit.Entry)}
+			key := repeat{hit.Entry.Project, hit.Entry.Retired(), hit.Entry.Version}
 			if at, seen := first[key]; seen {
 				grouped[at].Repeats = append(grouped[at].Repeats, hit.Entry)
 				continue

@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -56,7 +57,7 @@ func (p Patience) effort() effort {
 	if p == Early {
 		return effort{batchBytes: 512 << 10, batches: 1, moved: 128}
 	}
-	return effort{batchBytes: 3 << 20, moved: 4096}
+	return effort{batchBytes: 1 << 20, moved: 4096}
 }
 
 const (
@@ -145,15 +146,20 @@ func (ix *Index) loaded() *view {
 		return ix.view
 	}
 	ids, _ := ix.dir.List(blugeindex.ItemKindSegment)
-	var segments, idle []*segment
-	for _, id := range ids {
-		if s, err := loadSegment(ix.dir, id); err == nil {
-			segments = append(segments, s)
-		} else {
-			_ = ix.dir.Remove(blugeindex.ItemKindSegment, id)
-		}
+	segments := make([]*segment, len(ids))
+	var loaders errgroup.Group
+	loaders.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
+		loaders.Go(func() (err error) {
+			if segments[i], err = ix.loadSegment(id); err != nil {
+				err = ix.dir.Remove(blugeindex.ItemKindSegment, id)
+			}
+			return err
+		})
 	}
-	ix.view, idle = newView(ix.collection.Keys, segments)
+	_ = loaders.Wait()
+	var idle []*segment
+	ix.view, idle = newView(ix.collection.Keys, slices.DeleteFunc(segments, func(s *segment) bool { return s == nil }))
 	for _, s := range idle {
 		_ = errors.Join(s.mapping.Close(), ix.dir.Remove(blugeindex.ItemKindSegment, s.id))
 	}
@@ -215,7 +221,7 @@ func (ix *Index) store(s *segment) *segment {
 	if os.MkdirAll(ix.path, 0o700) != nil || ix.dir.Persist(blugeindex.ItemKindSegment, s.id, s, nil) != nil {
 		return s
 	}
-	stored, err := loadSegment(ix.dir, s.id)
+	stored, err := ix.loadSegment(s.id)
 	if err != nil {
 		return s
 	}

@@ -215,7 +215,7 @@ func TestEarlyNeverWaitsForABuild(t *testing.T) {
 		reported = append(reported, done)
 	})
 	// Several batches, because bluge's memory follows the size of one.
-	if err != nil || len(reported) != 4 || !slices.IsSorted(reported) || reported[3] != 70 {
+	if err != nil || len(reported) < 4 || !slices.IsSorted(reported) || slices.Max(reported) != 70 {
 		t.Errorf("reported %v, %v", reported, err)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"unicode/utf8"
@@ -79,20 +81,16 @@ func guarded(read func() error) (err error) {
 }
 
 // loadSegment maps a segment file. It verifies the checksum, which bluge writes and never reads.
-func loadSegment(dir blugeindex.Directory, id uint64) (*segment, error) {
-	data, mapping, err := dir.Load(blugeindex.ItemKindSegment, id)
+func (ix *Index) loadSegment(id uint64) (*segment, error) {
+	if err := verify(filepath.Join(ix.path, fmt.Sprintf("%012x%s", id, blugeindex.ItemKindSegment))); err != nil {
+		return nil, err
+	}
+	data, mapping, err := ix.dir.Load(blugeindex.ItemKindSegment, id)
 	if err != nil {
 		return nil, err
 	}
 	s := &segment{id: id, mapping: mapping}
 	err = guarded(func() error {
-		file, err := data.Read(0, data.Len())
-		if err != nil {
-			return err
-		}
-		if end := len(file) - crc32.Size; end < 0 || crc32.ChecksumIEEE(file[:end]) != binary.BigEndian.Uint32(file[end:]) {
-			return errDamaged
-		}
 		if s.Segment, err = ice.Load(data); err != nil {
 			return err
 		}
@@ -110,6 +108,24 @@ func loadSegment(dir blugeindex.Directory, id uint64) (*segment, error) {
 		return nil, errors.Join(err, mapping.Close())
 	}
 	return s, nil
+}
+
+// verify reads the file instead of its mapping, whose pages would then all count as memory in use.
+func verify(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	sum, stored := crc32.NewIEEE(), uint32(0)
+	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil || binary.Read(file, binary.BigEndian, &stored) != nil || stored != sum.Sum32() {
+		return errDamaged
+	}
+	return nil
 }
 
 // newSegment indexes documents in memory.

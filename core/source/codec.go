@@ -74,6 +74,10 @@ func (c *codec) bits(value *uint64) {
 		c.data = binary.AppendUvarint(c.data, *value)
 		return
 	}
+	if first := c.data[0]; first < 0x80 { // most are lengths of short or empty texts
+		*value, c.data = uint64(first), c.data[1:]
+		return
+	}
 	var width int
 	*value, width = binary.Uvarint(c.data)
 	c.data = c.data[width:]

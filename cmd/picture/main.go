@@ -1,0 +1,108 @@
+//go:build unix
+
+// Command picture runs the demo on a pseudo-terminal and prints its screen as SVG.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"html"
+	"image/color"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"memtend/config"
+)
+
+const (
+	columns, rows         = 110, 26
+	cellWidth, cellHeight = 9, 19
+)
+
+func main() {
+	binary := flag.String("binary", ".build/memtend", "the memtend to run")
+	flag.Parse()
+	screen, err := capture(*binary)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "picture:", err)
+		os.Exit(1)
+	}
+	fmt.Print(draw(screen))
+}
+
+func capture(binary string) (*vt.SafeEmulator, error) {
+	home, err := os.MkdirTemp("", "memtend-picture-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(home)
+	demo := exec.Command(binary, "demo")
+	demo.Env = append(config.Isolated(home, time.Now).Vars, "PATH="+os.Getenv("PATH"), "TMPDIR="+home, "TERM=xterm-256color", "MEMTEND_THEME=dark")
+	tty, err := pty.StartWithSize(demo, &pty.Winsize{Cols: columns, Rows: rows})
+	if err != nil {
+		return nil, err
+	}
+	screen := vt.NewSafeEmulator(columns, rows)
+	go func() { _, _ = io.Copy(tty, screen) }()
+	go func() { _, _ = io.Copy(screen, tty) }()
+	time.Sleep(2 * time.Second)
+	_, err = tty.WriteString("j") // to the conflict
+	time.Sleep(time.Second)
+	return screen, errors.Join(err, demo.Process.Kill())
+}
+
+// draw places each character in its cell, so that the picture holds in any font.
+func draw(screen *vt.SafeEmulator) string {
+	var grounds, letters strings.Builder
+	for y := range rows {
+		style, positions, run := "", []string{}, ""
+		flush := func() {
+			if run != "" {
+				fmt.Fprintf(&letters, "<text x=\"%s\" y=\"%d\" %s>%s</text>\n", strings.Join(positions, " "), (y+1)*cellHeight-5, style, html.EscapeString(run))
+			}
+			positions, run = nil, ""
+		}
+		for x := range columns {
+			cell := screen.CellAt(x, y)
+			if cell.Style.Bg != nil {
+				fmt.Fprintf(&grounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x*cellWidth, y*cellHeight, cell.Width*cellWidth+1, cellHeight, hex(cell.Style.Bg))
+			}
+			if strings.TrimSpace(cell.Content) == "" {
+				continue
+			}
+			own := `fill="` + hex(cell.Style.Fg) + `"`
+			if cell.Style.Attrs&uv.AttrBold != 0 {
+				own += ` font-weight="bold"`
+			}
+			if own != style {
+				flush()
+			}
+			style, positions, run = own, append(positions, strconv.Itoa(x*cellWidth)), run+cell.Content
+		}
+		flush()
+	}
+	const margin = 10
+	width, height := columns*cellWidth+2*margin, rows*cellHeight+2*margin
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="15">
+<rect width="100%%" height="100%%" rx="8" fill="#1c1c1c"/><g transform="translate(%d %[3]d)">
+%s
+%s</g></svg>
+`, width, height, margin, grounds.String(), letters.String())
+}
+
+func hex(c color.Color) string {
+	if c == nil {
+		return "#d0d0d0"
+	}
+	r, g, b, _ := c.RGBA()
+	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+}
