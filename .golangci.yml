@@ -34,13 +34,16 @@ linters:
       forbid:
         - pattern: ^(os\.(UserHomeDir|UserConfigDir|UserCacheDir|Exit)|xdg\..*|config\.FromProcess)$
           msg: the home and environment are passed in, and only main exits
+    gocritic:
+      # strings.Contains("abc", c) asks whether c is one of a set, and is meant.
+      disabled-checks: [argOrder]
     staticcheck:
       # Errors may start with a name such as Claude Code.
       checks: [all, -ST1005]
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {path: ^(cmd/[a-z]+/main|config/environment)\.go$, linters: [forbidigo]}
+      - {path: '^(cmd/[a-z]+/main|config/environment)\.go$', linters: [forbidigo]}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -102,8 +102,8 @@ func (c *Catalog) audit(ctx context.Context, p *part, early bool) []memory.Findi
 	check := func(byMeaning bool) func() (audit.Report, bool) {
 		return func() (audit.Report, bool) {
 			read := audit.Read(entries)
-			evidence, complete := audit.Evidence{Now: c.Now}, true
-			evidence.Repository, complete = history.Ask(ctx, c.curator.Env, p.project, read.Names())
+			facts, complete := history.Ask(ctx, c.curator.Env, p.project, read.Names())
+			evidence := audit.Evidence{Now: c.Now, Repository: facts}
 			if byMeaning {
 				evidence.Closeness = c.closeness(ctx, p, read.Sentences(), early)
 			}

@@ -24,13 +24,13 @@ import (
 	"memtend/core/textfile"
 )
 
-// Imported says what an import would add. Bad rows are in Warnings.
+// Imported says what an import would add.
 type Imported struct {
-	Added    int              `json:"added"`
-	Known    int              `json:"already_known"`
-	Expired  int              `json:"expired"` // of those added, older than ttl_days
-	Offered  int              `json:"offered"` // Claude Code's notes, waiting for `adopt`
-	Warnings []memory.Warning `json:"bad_rows"`
+	Added   int              `json:"added"`
+	Known   int              `json:"already_known"`
+	Expired int              `json:"expired"` // of those added, older than ttl_days
+	Offered int              `json:"offered"` // Claude Code's notes, waiting for `adopt`
+	BadRows []memory.Warning `json:"bad_rows"`
 }
 
 type importer struct {
@@ -41,7 +41,7 @@ type importer struct {
 
 // Import plans adding a file, or a folder of JSONL files, to the store. The catalog must cover all projects.
 func (c *Catalog) Import(path string) (*change.Plan, Imported, error) {
-	in := &importer{desks: c.begin().desks(), Imported: Imported{Warnings: []memory.Warning{}}, known: map[[2]string]bool{}}
+	in := &importer{desks: c.begin().desks(), Imported: Imported{BadRows: []memory.Warning{}}, known: map[[2]string]bool{}}
 	for _, entry := range c.Entries {
 		if entry.Source == memory.Store {
 			in.known[[2]string{entry.Project, memory.Normalize(entry.Text)}] = true
@@ -61,7 +61,7 @@ func (c *Catalog) Import(path string) (*change.Plan, Imported, error) {
 		if err := in.file(file); err != nil && file == path {
 			return nil, in.Imported, errors.New(textfile.Warn(file, err).String())
 		} else if err != nil {
-			in.Imported.Warnings = append(in.Imported.Warnings, textfile.Warn(file, err))
+			in.BadRows = append(in.BadRows, textfile.Warn(file, err))
 		}
 	}
 	in.save()
@@ -70,7 +70,7 @@ func (c *Catalog) Import(path string) (*change.Plan, Imported, error) {
 }
 
 func (in *importer) bad(path string, line int, problem string) {
-	in.Imported.Warnings = append(in.Imported.Warnings, memory.Warning{Path: path, Line: line, Problem: problem})
+	in.BadRows = append(in.BadRows, memory.Warning{Path: path, Line: line, Problem: problem})
 }
 
 // file tells the format from the first line.
@@ -94,7 +94,7 @@ func (in *importer) file(path string) error {
 	rows, warnings, notExport := claudemem.ParseExport(path, text)
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case notExport == nil:
-		in.Imported.Warnings = append(in.Imported.Warnings, warnings...)
+		in.BadRows = append(in.BadRows, warnings...)
 		in.claudeMem(rows)
 	case extension == ".jsonl" || bytes.HasPrefix(first, []byte(`{"`)):
 		in.rows(path, data, info.ModTime())

@@ -205,5 +205,5 @@ func TestSeparatorsInNamesStayInsideTheStore(t *testing.T) {
 		equal(w, filepath.Dir(filepath.Dir(entry.Path)), w.curator().Settings.MemoryDir)
 	}
 	imported := w.importFile(w.Write("bad.jsonl", `{"memtend":1,"log":"../../x.jsonl","line":"{}"}`+"\n"+`{"memtend":1,"note":{"v":1,"project":{"key":"global"},"file":"../x.md","text":"x"}}`))
-	equal(w, len(imported.Warnings), 2)
+	equal(w, len(imported.BadRows), 2)
 }

@@ -85,7 +85,7 @@ func TestExportThenImportGivesTheSameEntriesAndMarks(t *testing.T) {
 		fresh := &world{Project: testhome.New(w.t).Project("shop"), t: w.t}
 		fresh.Now = w.Now
 		file := fresh.Write("export.jsonl", text)
-		equal(w, len(fresh.importFile(file).Warnings), 0)
+		equal(w, len(fresh.importFile(file).BadRows), 0)
 		fresh.adoptAll()
 		equal(w, summary(fresh.everywhere().load()), summary(w.everywhere().load()))
 		again := fresh.importFile(file)
@@ -107,7 +107,7 @@ func TestImportTakesEachFormatOnceAndListsBadRows(t *testing.T) {
 		first := w.importFile(path)
 		equal(w, []int{first.Added, w.importFile(path).Added}, []int{2, 0})
 		if name != "facts.txt" {
-			w.contains(fmt.Sprint(first.Warnings), filepath.Base(name)+":2:")
+			w.contains(fmt.Sprint(first.BadRows), filepath.Base(name)+":2:")
 		}
 	}
 	equal(w, []int{len(w.search("")), len(w.everywhere().search("")), len(w.search("tag:auth kind:decision"))}, []int{5, 6, 1})

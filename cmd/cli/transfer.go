@@ -36,13 +36,13 @@ func (c *call) importing() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.warnAll(imported.Warnings); imported.Added+imported.Known+imported.Offered == 0 && len(imported.Warnings) > 0 {
+			if c.warnAll(imported.BadRows); imported.Added+imported.Known+imported.Offered == 0 && len(imported.BadRows) > 0 {
 				err = fmt.Errorf("%s has no row that could be imported; correct the lines above", args[0])
 			}
 			if c.json {
 				return cmp.Or(report.JSON(c.Out, imported), err)
 			}
-			c.printf("Added: %d, already known: %d, bad rows: %d.", imported.Added, imported.Known, len(imported.Warnings))
+			c.printf("Added: %d, already known: %d, bad rows: %d.", imported.Added, imported.Known, len(imported.BadRows))
 			if imported.Expired > 0 {
 				c.printf("Older than ttl_days, so left out of recall until you keep them: %d.", imported.Expired)
 			}

@@ -46,7 +46,7 @@ func capture(binary string) (*vt.SafeEmulator, error) {
 	}
 	defer os.RemoveAll(home)
 	demo := exec.Command(binary, "demo")
-	demo.Env = append(config.Isolated(home, time.Now).Vars, "PATH="+os.Getenv("PATH"), "TMPDIR="+home, "TERM=xterm-256color", "MEMTEND_THEME=dark")
+	demo.Env = config.Isolated(home, time.Now).With("PATH", os.Getenv("PATH")).With("TMPDIR", home).With("TERM", "xterm-256color").With("MEMTEND_THEME", "dark").Vars
 	tty, err := pty.StartWithSize(demo, &pty.Winsize{Cols: columns, Rows: rows})
 	if err != nil {
 		return nil, err

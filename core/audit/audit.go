@@ -49,7 +49,7 @@ func Read(entries []*memory.Entry) *Audit {
 		// Stores repeat a record thousands of times over, and one reading serves for all.
 		key := uint64(0)
 		if entry.Shape == memory.Record {
-			key = memory.Fingerprint(entry.Project, string(entry.Source), entry.Description, entry.Text)
+			key = memory.Fingerprint(entry.Project, string(entry.Source), entry.Title, entry.Description, entry.Text)
 			if first := records[key]; first != nil {
 				first.twins = append(first.twins, entry)
 				continue
@@ -72,7 +72,14 @@ func (a *Audit) Check(evidence Evidence) Report {
 	stale := a.findStale(evidence, links)
 	findings := slices.Concat(findSecrets(a.entries), a.pairFindings(links, stale.explains), stale.findings)
 	Sort(findings)
-	return Report{findings, stale.until}
+	// A title or description says again what the body says, and is stale in the same way.
+	said := map[[3]string]bool{}
+	return Report{slices.DeleteFunc(findings, func(f memory.Finding) bool {
+		key := [3]string{f.Evidence[0].Entry, f.Evidence[0].Path, f.Headline.String()}
+		again := said[key] && f.Kind == memory.Stale
+		said[key] = true
+		return again
+	}), stale.until}
 }
 
 // Pairs returns the duplicates and conflicts among a few entries.

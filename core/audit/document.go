@@ -89,6 +89,9 @@ func (a *Audit) readDocument(entry *memory.Entry) *document {
 		}
 	}
 	add(inDescription, entry.Path, entry.DescriptionLine, entry.Description)
+	if entry.Source == memory.ClaudeMem && !strings.Contains(entry.Text, strings.TrimSuffix(entry.Title, "…")) { // its titles are statements
+		add(inDescription, entry.Path, 0, entry.Title)
+	}
 	for _, pointer := range entry.Pointers {
 		if strings.Contains(pointer.Text, pointer.Hook) {
 			add(inIndex, pointer.Path, pointer.Line, pointer.Hook)
@@ -197,7 +200,7 @@ var historyFolders = []string{"retro", "session", "summar", "archive", "histor",
 // isHistory is true of an entry that records what happened, and so cannot be
 // out of date or wrong: one under retros/ or session-summaries/, or a summary.
 func isHistory(entry *memory.Entry) bool {
-	if entry.Kind == "summary" || entry.Source == memory.ClaudeMem && entry.Kind != "decision" {
+	if entry.Kind == "summary" || entry.Source == memory.ClaudeMem && slices.Contains([]string{"bugfix", "feature", "refactor"}, entry.Kind) {
 		return true
 	}
 	folder := path.Dir(entry.File())

@@ -29,7 +29,8 @@ func groupRepeats(documents []*document, links []*link) *repeatGroups {
 		}
 		g.join(l.a, l.b)
 		// Entries that repeat each other whole are one group, whichever sentences matched best.
-		if l.a.doc != l.b.doc && l.topic >= sameEntry && l.a.doc.body > 0 && l.b.doc.body > 0 {
+		records := l.a.doc.entry.Shape == memory.Record && l.b.doc.entry.Shape == memory.Record
+		if l.a.doc != l.b.doc && (l.topic >= sameEntry || records) && l.a.doc.body > 0 && l.b.doc.body > 0 {
 			g.join(l.a, l.a.doc.statements[0])
 			g.join(l.b, l.b.doc.statements[0])
 		}

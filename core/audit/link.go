@@ -169,9 +169,9 @@ func mayRepeat(a, b *statement) bool {
 func mayContradict(a, b *statement) bool {
 	x, y := a.doc.entry, b.doc.entry
 	switch {
-	case isHistory(x) || isHistory(y) || x.Status == memory.Expired || y.Status == memory.Expired:
+	case isHistory(x) || isHistory(y) || lapsed(x) || lapsed(y):
 		return false
-	case a.inverted() || b.inverted() || a.row && b.row && x.Path == y.Path:
+	case a.inverted() || b.inverted() || a.doc == b.doc && x.Shape == memory.Record || a.row && b.row && x.Path == y.Path:
 		return false
 	case a.doc == b.doc && a.part == b.part:
 		return a.part == inBody && b.block-a.block > 2 // close together, they are a contrast made on purpose
@@ -179,6 +179,11 @@ func mayContradict(a, b *statement) bool {
 		return a.Has(claim.Rule|claim.Denies) && b.Has(claim.Rule|claim.Denies)
 	}
 	return true
+}
+
+// lapsed is true of an entry that no longer reaches Claude. Other tools go on sending theirs when it has expired here.
+func lapsed(entry *memory.Entry) bool {
+	return entry.Status == memory.Expired && entry.Source == memory.Store
 }
 
 // inverted is true of an item under "Never:", which means the opposite of what it says.

@@ -68,9 +68,9 @@ func (s *staleness) changesAt(when time.Time) {
 }
 
 // quoted is a sentence as evidence, turning on the given words.
-func (st *statement) quoted(deciding string) memory.Evidence {
-	e := st.evidence(st.doc.entry)
-	e.Whole = st.carriesEntry()
+func (s *statement) quoted(deciding string) memory.Evidence {
+	e := s.evidence(s.doc.entry)
+	e.Whole = s.carriesEntry()
 	if deciding != "" && strings.Contains(e.Quote, deciding) {
 		e.Deciding = []string{deciding}
 	}
@@ -78,9 +78,9 @@ func (st *statement) quoted(deciding string) memory.Evidence {
 }
 
 // recounts is true of a sentence that tells what was, and so stays true.
-func (st *statement) recounts() bool {
+func (s *statement) recounts() bool {
 	const told = claim.Past | claim.Change | claim.Gone
-	return st.story || st.Has(told) || st.heading != nil && st.heading.Has(told)
+	return s.story || s.Has(told) || s.heading != nil && s.heading.Has(told)
 }
 
 // closedWork reports a to-do that a newer entry says is done.

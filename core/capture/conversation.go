@@ -115,8 +115,10 @@ func (c *Conversation) Rewind() {
 
 func recordAt(file *os.File, offset int64) *record {
 	var r record
-	for line := range lines(from(file, offset)) {
-		r, _ = parse(line.text)
+	for line, err := range lines(from(file, offset)) {
+		if err == nil {
+			r, _ = parse(line.text)
+		}
 		break
 	}
 	return &r

@@ -29,6 +29,8 @@ const (
 	preference    cue = "preference"
 	fact          cue = "fact"
 	question      cue = "question"
+	work          cue = "work"
+	lasting       cue = "lasting"
 	passing       cue = "passing"
 	unsure        cue = "unsure"
 	continues     cue = "continues"

@@ -63,12 +63,13 @@ func (m *message) readPrompt() {
 	}
 	asked := len(m.found)
 	m.answer()
+	specifies := slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.Kind != prose.Code && work.in(s.point()) })
 	for i, s := range m.sentences {
 		switch {
 		case m.taken[i] || pasted(i) || len(m.found)-asked >= mostInferred:
 		case s.Kind == prose.Code:
 			m.code(i)
-		default:
+		case !specifies || lasting.in(s.text):
 			m.infer(i)
 		}
 	}

@@ -83,15 +83,6 @@ func (s Sessions) SetShown(session string, ids []string) {
 	source.WriteCache(s.file(session, ".shown"), []byte(strings.Join(ids[max(0, len(ids)-mostShown):], "\n")))
 }
 
-// LastRun is when a hook last saved anything, or zero.
-func (s Sessions) LastRun() time.Time {
-	info, err := os.Stat(s.dir)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}
-
 // DropSummary forgets a conversation's summary and makes no other.
 func (s Sessions) DropSummary(session string) {
 	conversation := s.Load(session)

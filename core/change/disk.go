@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"memtend/core/memory"
@@ -142,7 +143,7 @@ func measure(addition Append) (growth, error) {
 	if bytes.Equal(tail, newline) {
 		newline = nil
 	}
-	grown.Bytes = append(newline, encode(addition.Lines)...)
+	grown.Bytes = slices.Concat(newline, encode(addition.Lines))
 	return grown, err
 }
 

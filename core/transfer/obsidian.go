@@ -1,3 +1,4 @@
+// Package transfer writes entries for other programs to read.
 package transfer
 
 import (

@@ -100,7 +100,7 @@ func runLength(text string) int {
 				end++
 				continue
 			}
-			return end
+			return max(end, 1)
 		case r == ',' && isThousands(text, i), r == ':' && joinsAtColon(text[i+1:]):
 		case !strings.ContainsRune(nameStarts+"'’", r) || r == '.' && i > end && end > 0 && text[i-1] == '.':
 			if end > 0 && text[end:i] == "/" {
@@ -161,7 +161,7 @@ func isName(run string, code bool) bool {
 		}
 	}
 	switch {
-	case strings.ContainsAny(run, "._:@") || strings.Contains(nameStarts, run[:1]) || strings.HasSuffix(run, "/"):
+	case strings.ContainsAny(run, "._:@") || strings.IndexAny(run, nameStarts) == 0 || strings.HasSuffix(run, "/"):
 		return true
 	case code:
 		return strings.ContainsAny(run, "-/")

@@ -59,11 +59,11 @@ func withRevision(text string, front markdown.Front, entry *memory.Entry, revisi
 		if rest := strings.Join(lines[len(head):], "\n"); entry.Text != "" {
 			tail = rest[len(entry.Text):]
 		}
-		lines = append(head, strings.TrimRight(revision.Text, " \t\n")+tail)
+		lines = slices.Concat(head, []string{strings.TrimRight(revision.Text, " \t\n") + tail})
 	}
 	if field := front.Get("description"); field.Line > 0 && revision.Description != entry.Description {
-		old := lines[field.Line-1]
-		lines = slices.Replace(lines, field.Line-1, field.Line-1+field.Lines, markdown.FieldLine(old[:strings.Index(old, ":")], revision.Description))
+		key, _, _ := strings.Cut(lines[field.Line-1], ":")
+		lines = slices.Replace(lines, field.Line-1, field.Line-1+field.Lines, markdown.FieldLine(key, revision.Description))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -268,7 +268,7 @@ func TestParseExport(t *testing.T) {
 	if len(warnings) != 3 || warnings[0].Line != 4 || warnings[1].Line != 5 || warnings[2].Line != 6 {
 		t.Error(warnings)
 	}
-	if entries, warnings, _ := ParseExport("cut.json", export[:strings.Index(export, `"two"`)]); len(entries) != 1 || len(warnings) != 1 {
+	if entries, warnings, _ := ParseExport("cut.json", strings.SplitN(export, `"two"`, 2)[0]); len(entries) != 1 || len(warnings) != 1 {
 		t.Errorf("a cut file gave %d entries and %v", len(entries), warnings)
 	}
 	if _, _, err := ParseExport("log.jsonl", `{"content": "observations"}`); err == nil {

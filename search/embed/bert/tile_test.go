@@ -32,4 +32,5 @@ func BenchmarkSmall(b *testing.B) {
 	}
 	b.ReportMetric(2*rows*depth*cols*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 }
+
 var _ = math.Pi

@@ -62,8 +62,9 @@ func Load(prepared []byte) (*Tokenizer, error) {
 		return nil, ErrDamaged
 	}
 	var sections [sectionCount][]byte
-	rest, ok := prepared[:end], true
+	rest := prepared[:end]
 	for i := range sections {
+		var ok bool
 		if sections[i], rest, ok = cutSized(rest); !ok {
 			return nil, ErrDamaged
 		}
