@@ -22,7 +22,7 @@ func passagesOf(entry *memory.Entry) []string {
 	const longest = 600 // bytes
 	text := entry.Text
 	if entry.Description != "" {
-		text = entry.Title + ". " + entry.Description
+		text = strings.TrimPrefix(ownTitle(entry)+". "+entry.Description, ". ")
 	}
 	text = secret.Redact(text)
 	return []string{strings.ToValidUTF8(text[:min(len(text), longest)], "")}

@@ -26,7 +26,7 @@ var seeds = []string{
 	"- [A](a.md) — hook\n  wrapped\n<!-- c -->\n- `b.md`: 长。@docs/x.md [[a]]", "Never use `npm`; migrated from A to B by 2026-03-05. 端口 8080，不要。",
 	`{"v":1,"op":"pin","project":"global","targets":[{"locator":"a"}],"content":"x","timestamp":"2026/1/2","refs":"a,b"}`,
 	`{"observations":[{"id":1,"project":"p","title":"t","created_at_epoch":1}],"hooks":{"Stop":[]}}`, `[{"fact":"x","status":"active"}]`,
-	"##0 and ##a", `kind:x -"a b" 用户 getUserByID older:`, "User: remember that <private>x</PRIVATE> the password is hunter2x9!\nClaude: ok",
+	"##0 and ##a", "2026. A year", `kind:x -"a b" 用户 getUserByID older:`, "User: remember that <private>x</PRIVATE> the password is hunter2x9!\nClaude: ok",
 	`{"type":"user","message":{"content":[{"type":"text","text":"记住：用 pnpm"}]}}`,
 }
 

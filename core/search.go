@@ -10,6 +10,7 @@ import (
 
 	"memtend/core/memory"
 	"memtend/core/secret"
+	"memtend/core/source/markdown"
 	"memtend/core/timeline"
 	"memtend/search"
 )
@@ -77,8 +78,8 @@ func (c *Catalog) openIndex() *search.Index {
 func document(entry *memory.Entry) search.Document {
 	heading := append([]string{entry.Description, entry.Section, entry.Key}, entry.Tags...)
 	// A title that is only the start of the text would make those words count five times.
-	if !strings.Contains(entry.Text[:min(len(entry.Text), 2*len(entry.Title)+16)], strings.TrimSuffix(entry.Title, "…")) || strings.HasPrefix(entry.Text, "#") {
-		heading = append(heading, entry.Title)
+	if echoed := strings.Contains(entry.Text[:min(len(entry.Text), 2*len(entry.Title)+16)], strings.TrimSuffix(entry.Title, "…")); !echoed || strings.HasPrefix(entry.Text, "#") {
+		heading = append(heading, ownTitle(entry))
 	}
 	if entry.Shape == memory.Note {
 		heading = append(heading, strings.TrimSuffix(filepath.Base(entry.Path), filepath.Ext(entry.Path)))
@@ -89,6 +90,14 @@ func document(entry *memory.Entry) search.Document {
 		}
 	}
 	return search.Document{Heading: secret.StripPrivate(strings.Join(heading, "\n")), Body: secret.StripPrivate(entry.Text), Date: entry.Updated}
+}
+
+// ownTitle is a note's name where its title is only the start of its description.
+func ownTitle(entry *memory.Entry) string {
+	if entry.Description != "" && entry.Title == markdown.Title(entry.Description) {
+		return entry.Name
+	}
+	return entry.Title
 }
 
 // Prepare builds the index, and the vectors when there is a model, telling progress how far it is.

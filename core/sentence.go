@@ -88,6 +88,9 @@ func quotedIn(entry *memory.Entry, evidence memory.Evidence) []prose.Sentence {
 // withoutSentences cuts sentences out of a text, along with any line that they leave empty.
 func withoutSentences(text string, sentences []prose.Sentence) string {
 	for _, sentence := range slices.Backward(sentences) {
+		if sentence.End > len(text) { // a number that read as the next sentence's list mark, and went with it
+			continue
+		}
 		before, after := text[:sentence.Start], strings.TrimLeft(text[sentence.End:], " \t")
 		lineStart := strings.LastIndexByte(before, '\n') + 1
 		lead := before[lineStart:]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memtend/core"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -88,6 +89,10 @@ func (f findingItem) writePair(s *screen, p *page) {
 	} else {
 		p.add(slices.Concat(first.lines, []string{""}, second.lines)...)
 	}
+	if !core.SpansProjects(f.Finding) {
+		p.gap()
+		p.words(s.theme.Muted, f.consequence(s, keys.Keep, newest)+"\n"+f.consequence(s, keys.KeepRight, oldest))
+	}
 	between := f.Evidence[1 : len(f.Evidence)-1]
 	for _, evidence := range between[:min(len(between), shownOfGroup)] {
 		p.gap()
@@ -112,6 +117,14 @@ func (f findingItem) writePair(s *screen, p *page) {
 	if newest.Entry != oldest.Entry {
 		s.writeContext(p, newest)
 	}
+}
+
+// consequence says how much of the other side goes when a key keeps one.
+func (f findingItem) consequence(s *screen, action keys.Action, other memory.Evidence) string {
+	if entry := s.entry(other.Entry); other.Whole || entry != nil && entry.Source == memory.ClaudeMem {
+		return s.t("%s archives the other entry.", s.keys.Key(action))
+	}
+	return s.t("%s takes only the other sentence out.", s.keys.Key(action))
 }
 
 func (f findingItem) writeEvidence(s *screen, p *page) {

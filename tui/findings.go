@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"sort"
 
 	"memtend/core/memory"
 	"memtend/tui/draw"
@@ -28,6 +29,10 @@ func sortOut(all []memory.Finding) findingSet {
 		}
 	}
 	return set
+}
+
+func countLikely(findings []*memory.Finding) int {
+	return sort.Search(len(findings), func(i int) bool { return findings[i].Confidence != memory.Likely })
 }
 
 // without takes findings off the screen at once, ahead of the next check.

@@ -66,7 +66,7 @@ func (s *screen) headerParts() (name text.Spans, tabs []text.Spans) {
 
 func (s *screen) tabs(named bool) []text.Spans {
 	names := []string{s.t("Review"), s.t("Search"), s.t("Pairs"), s.t("Stale"), s.t("Bundle"), s.t("Health")}
-	waiting := map[int]int{pairsPane: len(s.findings.pairs), stalePane: len(s.findings.stale), healthPane: len(s.findings.faults)}
+	waiting := map[int]int{pairsPane: countLikely(s.findings.pairs), stalePane: countLikely(s.findings.stale), healthPane: countLikely(s.findings.faults)}
 	var tabs []text.Spans
 	for pane, action := range paneActions() {
 		tab := text.In(s.theme.Key, " "+s.keys.Key(action))

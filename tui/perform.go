@@ -28,7 +28,7 @@ func (s *screen) performThen(compose planner, ended func(error) error) tea.Cmd {
 			return tea.Batch(s.fail(ended(err)), s.load())
 		case plan.Empty():
 			_ = ended(nil) // a draft that stays behind does no harm
-			return s.warn(strings.Join(append([]string{s.t("Nothing changed")}, s.notes(plan)...), ". "))
+			return s.warn(strings.Join(append([]string{s.t("Nothing changed")}, s.notes(plan)...), " · "))
 		case !plan.Confirm:
 			return s.apply(plan, ended)
 		}
@@ -48,7 +48,7 @@ func (s *screen) apply(plan *change.Plan, ended func(error) error) tea.Cmd {
 		if err != nil {
 			return tea.Batch(s.fail(err), s.load())
 		}
-		s.notice = notice{text: strings.Join(append([]string{s.say(plan.Title)}, s.notes(plan)...), ". "), offer: keys.Undo, label: s.t("undo")}
+		s.notice = notice{text: strings.Join(append([]string{s.say(plan.Title)}, s.notes(plan)...), " · "), offer: keys.Undo, label: s.t("undo")}
 		if plan.Purge != nil {
 			s.notice.offer = ""
 		}

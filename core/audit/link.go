@@ -48,6 +48,7 @@ func (a *Audit) link(closeness func(i, j int) float32) []*link {
 		found.settle()
 		links = append(links, found)
 	}
+	doubtSeries(links)
 	slices.SortFunc(links, func(x, y *link) int {
 		if x.score != y.score {
 			return cmp.Compare(y.score, x.score)
@@ -56,6 +57,25 @@ func (a *Audit) link(closeness func(i, j int) float32) []*link {
 			cmp.Compare(x.Relation, y.Relation), cmp.Compare(x.a.part, y.a.part), cmp.Compare(x.b.part, y.b.part))
 	})
 	return links
+}
+
+// doubtSeries takes a sentence that recurs in one file with value after value for a row of a table, not for a contradiction.
+func doubtSeries(links []*link) {
+	rivals := map[*statement]int{}
+	inSeries := func(l *link) bool {
+		return l.Relation == claim.TwoValues && l.a.path == l.b.path && l.a.doc.entry.Shape != memory.Record
+	}
+	for _, l := range links {
+		if inSeries(l) {
+			rivals[l.a]++
+			rivals[l.b]++
+		}
+	}
+	for _, l := range links {
+		if inSeries(l) && max(rivals[l.a], rivals[l.b]) > 1 {
+			l.Firm, l.score = false, l.score/4
+		}
+	}
 }
 
 func (l *linker) linkSentences() {
@@ -219,6 +239,7 @@ func (l *link) settle() {
 		}
 		l.score *= 0.7 + min(0.3, 1.5*l.topic)
 		l.Firm = l.Firm && l.score >= 0.45 && (l.a.doc != l.b.doc || l.b.part == inIndex) && (l.a.Plain() && l.b.Plain() || l.Relation == claim.Superseded)
+		l.Firm = l.Firm && (l.Relation != claim.TwoValues || l.oneSubject())
 		if l.a.doc.endorses(l.b, l.a) || l.b.doc.endorses(l.a, l.b) {
 			l.Firm = false
 		}
@@ -239,6 +260,19 @@ func (l *link) settle() {
 	if l.a.path == l.b.path && l.a.doc.entry.Shape != memory.Record {
 		l.Firm = l.Firm && l.topic >= 0.6
 	}
+}
+
+// oneSubject reports whether two values surely belong to one thing. In a table, under
+// another heading or in a long note, a sentence leaves its subject to what is around it.
+func (l *link) oneSubject() bool {
+	x, y := l.a.doc.entry, l.b.doc.entry
+	switch {
+	case l.a.row || l.b.row, x.Path == y.Path && x.Section != y.Section:
+		return false
+	case l.a.gist() && l.b.gist() && x.Shape != memory.Passage && y.Shape != memory.Passage:
+		return true
+	}
+	return min(l.Covered[0], l.Covered[1]) >= 0.45 && claim.Shared(l.a.Terms, l.b.Terms) >= 1.5
 }
 
 // states is false of a description that only names its note's subject.

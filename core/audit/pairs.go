@@ -125,7 +125,7 @@ func (a *Audit) newAllowance() allowance {
 		files[doc.file()] = true
 	}
 	count := float32(len(files))
-	return allowance{map[bool]float32{true: 3 + count*0.85, false: 3 + count*0.06}, map[[3]string]bool{}}
+	return allowance{map[bool]float32{true: 4 + count*0.85, false: 3 + count*0.06}, map[[3]string]bool{}}
 }
 
 func (a allowance) spend(l *link) bool {

@@ -27,7 +27,7 @@ func (p *packer) newBlock(c *candidate) *block {
 	echoes := func(line string) bool {
 		return strings.HasPrefix(strings.TrimLeft(start, "#>-*+ "), memory.Normalize(strings.TrimSuffix(line, "…")))
 	}
-	if echoes(b.title) || b.title == b.description {
+	if echoes(b.title) || b.description != "" && strings.HasPrefix(strings.ReplaceAll(b.description, "**", ""), strings.TrimSuffix(b.title, "…")) {
 		b.title = ""
 	}
 	if b.title == "" {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"memtend/core/memory"
 )
@@ -66,7 +68,8 @@ func (set *ruleSet) match(r *rule, text string, at int) (Span, bool) {
 			break
 		}
 	}
-	value := candidate{before: text[at:start], text: text[start:end], after: text[end:]}
+	word := len(strings.TrimRightFunc(text[:at], func(r rune) bool { return r == '_' || r < utf8.RuneSelf && unicode.IsLetter(r) }))
+	value := candidate{before: text[word:start], text: text[start:end], after: text[end:]}
 	if r.Value != anyValue && !value.quoted() {
 		value = value.withoutPunctuation()
 	}

@@ -23,6 +23,12 @@ func (c candidate) quoted() bool {
 	return c.before != "" && c.after != "" && strings.Contains("\"'`", c.after[:1]) && strings.HasSuffix(c.before, c.after[:1])
 }
 
+// public is true of the value of a name such as PUBLIC_KEY.
+func (c candidate) public() bool {
+	label := strings.TrimRight(c.before, " \t=:\"'`")
+	return strings.Contains(strings.ToLower(label[strings.LastIndexAny(label, " \t\n,;")+1:]), "public")
+}
+
 func (c candidate) withoutPunctuation() candidate {
 	value := strings.TrimRight(c.text, ".,;:)]}*")
 	if strings.HasSuffix(c.text, "...") || strings.HasSuffix(c.text, "***") {
@@ -38,7 +44,7 @@ func (set *ruleSet) judge(r *rule, c candidate) (memory.Confidence, bool) {
 	case r.Possible:
 		return memory.Possible, true
 	case r.Value == randomValue:
-		return memory.Likely, looksRandom(c.text) && !isPath(c.text)
+		return memory.Likely, looksRandom(c.text) && !isPath(c.text) && !c.public()
 	case r.Value == passwordValue:
 		return judgePassword(c)
 	}

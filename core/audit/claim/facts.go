@@ -30,8 +30,34 @@ func (c *Claim) Forbids() bool {
 	return c.Has(Denies) && (len(c.words) <= longest || c.words[len(c.words)-1].is(denied))
 }
 
-// Apart reports whether two headings, which may be nil, name different scopes, such as staging and production.
-func Apart(a, b *Claim) bool { return a != nil && b != nil && pair{a: a, b: b}.scopesDiffer() }
+// Apart reports whether two headings, which may be nil, name different scopes,
+// such as staging and production, or versions 1.19 and 1.20.
+func Apart(a, b *Claim) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	ours, theirs := a.numbers(), b.numbers()
+	return pair{a: a, b: b}.scopesDiffer() || ours != "" && theirs != "" && ours != theirs && sharedWords(a, b) > 0
+}
+
+func (c *Claim) numbers() (all string) {
+	for _, v := range c.values {
+		if v.kind == numberValue {
+			all += v.is + " "
+		}
+	}
+	return all
+}
+
+// sharedWords counts without weights, which headings do not have.
+func sharedWords(a, b *Claim) (count int) {
+	for _, w := range a.words {
+		if !w.is(valued) && slices.ContainsFunc(b.words, func(other word) bool { return other.term == w.term }) {
+			count++
+		}
+	}
+	return count
+}
 
 // Renamings yields each old name with its successor. An arrow between two names
 // counts only where the sentence, or its note, is about renaming.

@@ -182,6 +182,9 @@ func readPeople(text string, tokens []token) {
 		if !t.topical() || t.sense.listed || t.is(named) || t.value != noValue {
 			continue
 		}
+		if strings.HasPrefix(strings.TrimLeft(text[t.end:], "*"), ":") { // a label, such as "Role:"
+			continue
+		}
 		first, _ := utf8.DecodeRuneInString(t.text)
 		latin := t.kind == wordAtom && len(t.text) > 1 && isUpper(text[t.start]) && !isUpper(text[t.start+1]) && (i > 0 || at <= 2 && tokens[1].text != "name")
 		if latin || t.kind == charAtom && words().surnames[first] && t.end-t.start == 2*utf8.RuneLen(first) && t.meaning != t.text {

@@ -166,7 +166,7 @@ func noteTitle(note *memory.Entry) string {
 		}
 	}
 	for _, title := range candidates {
-		if title != "" && !strings.HasSuffix(title, ".md") {
+		if title != "" && !strings.HasSuffix(title, ".md") && (note.Description == "" || !strings.ContainsAny(title, "_-")) {
 			return markdown.Title(title)
 		}
 	}
