@@ -31,15 +31,15 @@ type Catalog struct {
 	Settings config.Settings
 	Now      time.Time
 
-	curator     *Curator
-	claude      *claudecode.Installation
-	store       *store.Store
-	shelf       *shelf.Shelf
-	parts       []*part // the global one, then the current project's, then any others
-	byID        func() map[string]*memory.Entry
-	index       func() *search.Index
-	newestFirst func() []uint32
-	built       atomic.Pointer[[][]embed.Vector] // once every entry has its vectors
+	curator   *Curator
+	claude    *claudecode.Installation
+	store     *store.Store
+	shelf     *shelf.Shelf
+	parts     []*part // the global one, then the current project's, then any others
+	byID      func() map[string]*memory.Entry
+	index     func() *search.Index
+	dateOrder func() dateOrder
+	built     atomic.Pointer[[][]embed.Vector] // once every entry has its vectors
 }
 
 // part is one project's share of a catalog.

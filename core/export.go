@@ -109,3 +109,15 @@ func (c *Catalog) WithSecrets() []*memory.Entry {
 		return refuseSecrets(entry.Description+"\n"+entry.Text, "", "") == nil
 	})
 }
+
+// WriteFile plans writing a text to a file. Replacing one needs a yes, and can be undone.
+func (c *Catalog) WriteFile(path, text string) (*change.Plan, error) {
+	a := c.begin()
+	if a.confirm = exists(path); a.confirm {
+		a.try(a.draft.Write(path, text))
+		a.draft.Touch(path)
+	} else {
+		a.try(a.draft.Put(path, change.Content{Data: []byte(text), Mode: 0o600, Modified: a.draft.Now}))
+	}
+	return a.plan(memory.Say("Wrote %s", c.curator.Env.Short(path)))
+}

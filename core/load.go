@@ -179,7 +179,7 @@ func (c *Catalog) gather() {
 		}
 		return byID
 	})
-	c.index, c.newestFirst = sync.OnceValue(c.openIndex), sync.OnceValue(c.orderByDate)
+	c.index, c.dateOrder = sync.OnceValue(c.openIndex), sync.OnceValue(c.orderByDate)
 }
 
 // distinguishFrom keeps ids unique when another clone has a file of the same name.

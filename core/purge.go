@@ -217,20 +217,3 @@ func (c *Curator) forget(purge *change.Purge) error {
 	}
 	return nil
 }
-
-func (s snapshot) forget(paths []string, blank func(string) string) {
-	for path, file := range s.Files {
-		if text := file.Content.Text(); blank(text) != text {
-			file.Content.Data = []byte(blank(text))
-		}
-		if label := file.Label; label != nil {
-			label.Title, label.Description = blank(label.Title), blank(label.Description)
-			for i := range label.Cuts {
-				label.Cuts[i].Text = blank(label.Cuts[i].Text)
-			}
-		}
-		if s.Files[path] = file; slices.Contains(paths, path) {
-			delete(s.Files, path)
-		}
-	}
-}

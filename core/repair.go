@@ -18,6 +18,40 @@ import (
 	"memtend/core/source/store"
 )
 
+// Fixable reports whether Fix can settle a finding.
+func Fixable(finding *memory.Finding) bool {
+	return finding.Rename != nil || slices.Contains([]memory.Rule{orphan, dangling, stranded, inlineFacts}, finding.Rule)
+}
+
+// Fix applies the renames, or the repairs to an index, that findings propose.
+func (c *Catalog) Fix(ctx context.Context, findings []memory.Finding) (*change.Plan, error) {
+	a := c.begin()
+	var renamed []*memory.Entry
+	renames := map[*memory.Entry][]memory.Rename{}
+	title := memory.Say("Fixed %s findings", strconv.Itoa(len(findings)))
+	for _, f := range findings {
+		var done memory.Message
+		switch entry := c.ByID(f.Evidence[0].Entry); {
+		case !Fixable(&f):
+			return nil, fmt.Errorf("%s has no fix that is safe to apply; edit, archive or dismiss instead", f.ID)
+		case f.Rename != nil && entry != nil:
+			if renames[entry] == nil {
+				renamed = append(renamed, entry)
+			}
+			renames[entry], done = append(renames[entry], *f.Rename), memory.Say("Renamed %s to %s", f.Rename.From, f.Rename.To)
+		default:
+			done = a.repair(ctx, f)
+		}
+		if len(findings) == 1 {
+			title = done
+		}
+	}
+	for _, entry := range a.changeable(renamed) {
+		a.rename(entry, renames[entry])
+	}
+	return a.plan(title)
+}
+
 // repair fixes one index fault, and says what it did.
 func (a *action) repair(ctx context.Context, fault memory.Finding) memory.Message {
 	entries := a.entriesOf(fault)

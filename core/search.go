@@ -1,17 +1,13 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"memtend/core/memory"
 	"memtend/core/secret"
-	"memtend/core/source/markdown"
-	"memtend/core/timeline"
 	"memtend/search"
 )
 
@@ -59,56 +55,6 @@ func (r *Results) Excerpt(entry *memory.Entry, runes int) search.Snippet {
 	return r.Snippet(secret.Redact(text), runes)
 }
 
-// openIndex gives each scope an index of its own, so that a project's costs nothing for there being others.
-func (c *Catalog) openIndex() *search.Index {
-	scope := c.Project.Key
-	if c.All {
-		scope = "all"
-	}
-	keys := make([]uint64, len(c.Entries))
-	for i, entry := range c.Entries {
-		if keys[i] = entry.Version; len(entry.Tags) > 0 || entry.Key != "" {
-			keys[i] ^= memory.Fingerprint(append([]string{entry.Key}, entry.Tags...)...)
-		}
-	}
-	dir := filepath.Join(c.curator.Env.CacheDir, "index", memory.Hash(append([]string{scope, c.Settings.MemoryDir}, c.curator.options.Sources...)...))
-	return search.New(dir, search.Collection{Keys: keys, Document: func(i int) search.Document { return document(c.Entries[i]) }})
-}
-
-func document(entry *memory.Entry) search.Document {
-	heading := append([]string{entry.Description, entry.Section, entry.Key}, entry.Tags...)
-	// A title that is only the start of the text would make those words count five times.
-	if echoed := strings.Contains(entry.Text[:min(len(entry.Text), 2*len(entry.Title)+16)], strings.TrimSuffix(entry.Title, "…")); !echoed || strings.HasPrefix(entry.Text, "#") {
-		heading = append(heading, ownTitle(entry))
-	}
-	if entry.Shape == memory.Note {
-		heading = append(heading, strings.TrimSuffix(filepath.Base(entry.Path), filepath.Ext(entry.Path)))
-	}
-	for _, pointer := range entry.Pointers {
-		if pointer.Hook != entry.Description {
-			heading = append(heading, pointer.Hook)
-		}
-	}
-	return search.Document{Heading: secret.StripPrivate(strings.Join(heading, "\n")), Body: secret.StripPrivate(entry.Text), Date: entry.Updated}
-}
-
-// ownTitle is a note's name where its title is only the start of its description.
-func ownTitle(entry *memory.Entry) string {
-	if entry.Description != "" && entry.Title == markdown.Title(entry.Description) {
-		return entry.Name
-	}
-	return entry.Title
-}
-
-// Prepare builds the index, and the vectors when there is a model, telling progress how far it is.
-func (c *Catalog) Prepare(ctx context.Context, progress func(done, total int)) error {
-	if err := c.index().Build(ctx, progress); err != nil {
-		return err
-	}
-	c.vectors(ctx, false, progress)
-	return ctx.Err()
-}
-
 // Search answers a query of words, phrases, exclusions and filters.
 func (c *Catalog) Search(ctx context.Context, request SearchRequest) (*Results, error) {
 	query := search.Parse(request.Query, filterNames)
@@ -140,9 +86,9 @@ func (c *Catalog) Search(ctx context.Context, request SearchRequest) (*Results, 
 // hits orders the admitted entries that have a score, or all of them when there are no scores.
 func (c *Catalog) hits(scores []float64, admits func(*memory.Entry) bool) []Hit {
 	// A score and a place by date in one number sort fast enough for a keystroke at 100,000 entries.
-	newest := c.newestFirst()
+	dates := c.dateOrder()
 	var order []uint64
-	for place, i := range newest {
+	for i, place := range dates.places {
 		var score float32
 		switch {
 		case scores != nil && scores[i] == 0 || !admits(c.Entries[i]):
@@ -157,23 +103,26 @@ func (c *Catalog) hits(scores []float64, admits func(*memory.Entry) bool) []Hit 
 	slices.Sort(order)
 	hits := make([]Hit, len(order))
 	for n, key := range order {
-		hits[n] = Hit{Entry: c.Entries[newest[uint32(key)]], Score: float64(math.Float32frombits(^uint32(key >> 32)))}
+		hits[n] = Hit{Entry: c.Entries[dates.entries[uint32(key)]], Score: float64(math.Float32frombits(^uint32(key >> 32)))}
 	}
 	return hits
 }
 
-// orderByDate returns the positions of the entries, newest first.
-func (c *Catalog) orderByDate() []uint32 {
+// dateOrder maps each place, newest first, to an entry's position, and back.
+type dateOrder struct{ entries, places []uint32 }
+
+func (c *Catalog) orderByDate() dateOrder {
 	keys := make([]uint64, len(c.Entries))
 	for i, entry := range c.Entries {
 		keys[i] = uint64(^uint32(max(entry.Updated.Unix(), 0)))<<32 | uint64(len(keys)-1-i)
 	}
 	slices.Sort(keys)
-	positions := make([]uint32, len(keys))
-	for n, key := range keys {
-		positions[n] = uint32(len(keys)-1) - uint32(key)
+	order := dateOrder{make([]uint32, len(keys)), make([]uint32, len(keys))}
+	for place, key := range keys {
+		i := uint32(len(keys)-1) - uint32(key)
+		order.entries[place], order.places[i] = i, uint32(place)
 	}
-	return positions
+	return order
 }
 
 func groupRepeats(hits []Hit) []Hit {
@@ -195,36 +144,4 @@ func groupRepeats(hits []Hit) []Hit {
 		grouped = append(grouped, hit)
 	}
 	return grouped
-}
-
-// Timeline lists what matches a query in time order, retired entries too, with what replaced them.
-func (c *Catalog) Timeline(ctx context.Context, query string) ([]timeline.Event, error) {
-	results, err := c.Search(ctx, SearchRequest{Query: "is:any " + query})
-	if err != nil {
-		return nil, err
-	}
-	graph := timeline.NewGraph(c.Entries)
-	var matches, linked []*memory.Entry
-	for _, hit := range results.Hits {
-		matches, linked = append(matches, hit.Entry), append(linked, graph.Linked(hit.Entry)...)
-	}
-	return graph.Of(matches, linked), nil
-}
-
-// TimelineOf is the timeline of an entry's topic.
-func (c *Catalog) TimelineOf(ctx context.Context, entry *memory.Entry) ([]timeline.Event, error) {
-	const mostRelated, leastScore = 25, 0.4
-	entry = cmp.Or(c.ByID(entry.ID), entry)
-	ranking, err := c.index().Rank(ctx, search.NewTask(entry.Title+"\n"+entry.Description), search.Complete)
-	if err != nil {
-		return nil, err
-	}
-	matches := []*memory.Entry{entry}
-	for _, hit := range c.hits(ranking.Scores, func(*memory.Entry) bool { return true }) {
-		if hit.Score >= leastScore && len(matches) < mostRelated {
-			matches = append(matches, hit.Entry)
-		}
-	}
-	graph := timeline.NewGraph(c.Entries)
-	return graph.Of(matches, graph.Linked(entry)), nil
 }
