@@ -63,7 +63,7 @@ func (c *Catalog) indexes(p *part) (indexes []Index) {
 			continue
 		}
 		data, _, err := textfile.ReadBytes(folder.Index(), textfile.MaxNote)
-		text, badText := textfile.Decode(data)
+		text, badText := textfile.DecodeFile(data)
 		if err != nil || badText != nil { // loading has warned of it
 			continue
 		}

@@ -22,13 +22,14 @@ func TestFilesThatAreNotNotesAreWarnings(t *testing.T) {
 	w.ok(errors.Join(
 		syscall.Mkfifo(in("pipe.md"), 0o600), os.Symlink("/dev/zero", in("device.md")), os.Symlink("loop.md", in("loop.md")),
 		os.Symlink(".", in("again")), os.Truncate(w.Note("huge.md", "", 1), textfile.MaxNote+1), os.WriteFile(in("gbk.md"), []byte{0xD6, 0xD0, 0xCE, 0xC4}, 0o600)))
+	w.Note("mac.md", "one\rtwo\r", 1)
 	w.File("CLAUDE.md", "- Cycle.\n\n@a.md\n")
 	w.File("a.md", "@CLAUDE.md\n\n@1.md\n")
 	for n := range 5 {
 		w.File(fmt.Sprint(n, ".md"), fmt.Sprint("@", n+1, ".md\n"))
 	}
 	equal(w, len(w.search("")), 2)
-	w.contains(fmt.Sprint(w.load().Warnings), "pipe.md: not a plain file", "device.md: not a plain file", "loop.md", "huge.md: larger than the limit of 4 MiB", "gbk.md: not UTF-8", "4.md: more than 4 imports deep")
+	w.contains(fmt.Sprint(w.load().Warnings), "pipe.md: not a plain file", "device.md: not a plain file", "loop.md", "huge.md: larger than the limit of 4 MiB", "gbk.md: not UTF-8", "mac.md: its lines end in CR", "4.md: more than 4 imports deep")
 }
 
 func TestAClonedRepositoryCannotReachOutside(t *testing.T) {

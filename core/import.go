@@ -90,9 +90,11 @@ func (in *importer) file(path string) error {
 		in.export(path, data)
 		return nil
 	}
-	text, err := textfile.Decode(data)
+	text, err := textfile.DecodeFile(data)
 	rows, warnings, notExport := claudemem.ParseExport(path, text)
 	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case errors.Is(err, textfile.ErrLineEnds):
+		return err
 	case notExport == nil:
 		in.BadRows = append(in.BadRows, warnings...)
 		in.claudeMem(rows)

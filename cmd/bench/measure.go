@@ -135,8 +135,8 @@ func (b *bench) timed(input, name string, args ...string) sample {
 	return sample{time.Since(began), peakOf(command)}
 }
 
-// onScreen starts the curator on a pseudo-terminal, and stops it a while after it first lists entries.
-func (b *bench) onScreen(stay time.Duration, args ...string) (command *exec.Cmd, firstFrame time.Duration) {
+// onScreen starts the curator on a pseudo-terminal, and calls stay once it first lists entries.
+func (b *bench) onScreen(stay func(pid int), args ...string) (command *exec.Cmd, firstFrame time.Duration) {
 	command = b.command(b.binary, args...)
 	began := time.Now()
 	tty, err := pty.StartWithSize(command, &pty.Winsize{Cols: 120, Rows: 36})
@@ -152,27 +152,36 @@ func (b *bench) onScreen(stay time.Duration, args ...string) (command *exec.Cmd,
 	}
 	firstFrame, b.err = time.Since(began), cmp.Or(b.err, err)
 	go io.Copy(io.Discard, tty) //nolint:errcheck // it ends when the terminal closes
-	time.Sleep(stay)
+	stay(command.Process.Pid)
 	_ = command.Process.Kill()
 	_ = command.Wait() // it was killed
 	return command, firstFrame
 }
 
 func (b *bench) firstFrame() sample {
-	command, took := b.onScreen(0)
+	command, took := b.onScreen(func(int) {})
 	return sample{took, peakOf(command)}
 }
 
-// idle is the processor time that five more seconds on screen cost.
+// idle is the processor time that the screen takes in five seconds, once its work is done. Only Linux tells that.
 func (b *bench) idle() sample {
-	const settle, more = 5 * time.Second, 5 * time.Second
-	short, _ := b.onScreen(settle, "--all")
-	long, _ := b.onScreen(settle+more, "--all")
-	if b.err != nil {
-		return sample{}
-	}
-	spent := func(c *exec.Cmd) time.Duration { return c.ProcessState.UserTime() + c.ProcessState.SystemTime() }
-	return sample{max(spent(long)-spent(short), 0), peakOf(long)}
+	const window, tick = 5 * time.Second, 10 * time.Millisecond
+	var spent time.Duration
+	command, _ := b.onScreen(func(pid int) {
+		used := func() time.Duration {
+			stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+			var user, system int
+			if fields := strings.Fields(string(stat)); len(fields) > 14 {
+				_, _ = fmt.Sscan(fields[13]+" "+fields[14], &user, &system)
+			}
+			return time.Duration(user+system) * tick
+		}
+		time.Sleep(2 * window)
+		before := used()
+		time.Sleep(window)
+		spent = used() - before
+	}, "--all")
+	return sample{spent, peakOf(command)}
 }
 
 // keystrokes types queries a letter at a time, doing for each what the screen does: a search, and the excerpts of a page.

@@ -24,7 +24,7 @@ func main() { os.Exit(run()) }
 const ballast = 16 << 20
 
 // softMemoryLimit trades time for memory only at sizes near 100,000 entries.
-const softMemoryLimit = 440 << 20
+const softMemoryLimit = 380 << 20
 
 func run() int {
 	defer runtime.KeepAlive(make([]byte, ballast))

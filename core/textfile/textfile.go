@@ -47,7 +47,7 @@ func Read(path string, limit int64) (string, fs.FileInfo, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	text, err := Decode(data)
+	text, err := DecodeFile(data)
 	if err != nil {
 		return "", nil, Refuse(path, err)
 	}
@@ -61,6 +61,18 @@ func Decode(data []byte) (string, error) {
 		return "", ErrEncoding
 	}
 	return string(text), nil
+}
+
+// ErrLineEnds is the cause when a file would read as one long line.
+var ErrLineEnds = errors.New("its lines end in CR alone; save it with LF or CRLF line ends")
+
+// DecodeFile is Decode for all of a file.
+func DecodeFile(data []byte) (string, error) {
+	text, err := Decode(data)
+	if !strings.Contains(text, "\n") && strings.Contains(strings.TrimSpace(text), "\r") {
+		return "", ErrLineEnds
+	}
+	return text, err
 }
 
 // EncodeLike turns text into bytes with the encoding and byte order mark of original.

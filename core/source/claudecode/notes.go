@@ -74,7 +74,7 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 		data, info, err := textfile.ReadBytes(entry.Path, textfile.MaxNote)
 		if err == nil {
 			entry.Updated = info.ModTime()
-			entry.Text, err = textfile.Decode(data)
+			entry.Text, err = textfile.DecodeFile(data)
 		}
 		switch {
 		case err != nil:

@@ -175,8 +175,10 @@ func (s Source) readFacts(text string, template memory.Entry, project memory.Pro
 		entry.Locator += "#" + keys.next(it.text())
 		entry.Line, entry.Text, entry.Title = it.line, it.text(), markdown.Title(it.text())
 		entry.Kind, entry.Tags = cmp.Or(it.category.value, factKind), []string{path.Base(path.Dir(template.Locator))}
-		if it.status.value != "" && !strings.EqualFold(it.status.value, statusActive) {
-			entry.Status = memory.Superseded
+		if status := strings.ToLower(strings.TrimSpace(it.status.value)); status != "" && status != statusActive {
+			if entry.Status = memory.Superseded; status != statusSuperseded {
+				warn(it.line, fmt.Sprintf("the status %q counts as superseded; write %q or %q", it.status.value, statusActive, statusSuperseded))
+			}
 		}
 		if entry.Updated, err = it.date(s.Env.Now().Location(), template.Updated); err != nil {
 			warn(it.line, fmt.Sprintf("this fact is dated by its id or its file, because %v", err))
