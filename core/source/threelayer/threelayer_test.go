@@ -44,9 +44,11 @@ const (
 	day = "# 2026-06-10\n\n\n## 09:30\nJobs go through SQS\nTopics: queue, aws\n\n## 09:31\nJobs go through Redis\nTopics: queue\n\n## 17:05\nTwo lines,\n```\n## not a heading\n```\nTopics: general\n\n"
 )
 
-func read(p *testhome.Project) source.Reading {
+func read(p *testhome.Project) source.Reading { return readIn(p, "") }
+
+func readIn(p *testhome.Project, worktree string) source.Reading {
 	store := Source{Env: p.Env, Cache: source.Cache{Dir: p.Env.CacheDir}, Trusted: func(memory.Project) bool { return false }}
-	return store.Read(context.Background(), memory.Project{Key: "shop", Name: "shop", Root: p.Dir, Dir: p.Env.WorkDir})
+	return store.Read(context.Background(), memory.Project{Key: "shop", Name: "shop", Root: p.Dir, Dir: p.Env.WorkDir, Worktree: worktree})
 }
 
 func TestAllThreeLayers(t *testing.T) {
@@ -153,11 +155,9 @@ func TestWhereTheStoreIs(t *testing.T) {
 	if entries := read(p).Entries; len(entries) > 0 {
 		t.Errorf("a MEMORY.md alone was taken for a store: %+v", entries[0])
 	}
-	p.Write("worktree/.git", "gitdir: elsewhere")
 	p.Write("worktree/"+itemsPath, `[{"fact": "in the worktree"}]`)
 	p.Write("moved/areas/topics/a/items.json", `[{"fact": "moved"}]`)
-	p.Env.WorkDir = p.Env.Abs("~/worktree/src")
-	if entries := read(p).Entries; len(entries) != 1 || entries[0].Text != "in the worktree" || !entries[0].InRepo {
+	if entries := readIn(p, p.Env.Abs("~/worktree")).Entries; len(entries) != 1 || entries[0].Text != "in the worktree" || !entries[0].InRepo {
 		t.Errorf("from a worktree: %+v", entries)
 	}
 	p.Env = p.Env.With("MEMORY_DIR", "~/moved")
