@@ -118,11 +118,16 @@ func TestTheRealModelMatchesAcrossLanguagesAndNeverCallsOppositesDuplicates(t *t
 	}
 	w := newWorld(t)
 	w.Env = w.Env.With("MEMTEND_MODEL", model)
-	for _, text := range []string{"The user dislikes verbose replies.", "Always mock the database.", "Never mock the database.", "Fetch a person by their identifier.", "Cache getUserByID for a minute."} {
+	for _, text := range []string{"The user dislikes verbose replies.", "Always mock the database.", "Never mock the database.", "Fetch a person by their identifier.", "Cache getUserByID for a minute.", "Releases go out on Tuesdays."} {
 		w.record(NewEntry{Text: text})
 	}
-	w.contains(w.search("回答不要太啰嗦")[0], "verbose")
-	w.contains(w.search("getUserByID")[0], "Cache")
+	for query, want := range map[string]string{"用户不喜欢冗长的回复": "verbose", "什么时候发布": "Tuesdays", "getUserByID": "Cache"} {
+		hits := w.search(query)
+		if len(hits) == 0 {
+			t.Fatalf("%s finds nothing", query)
+		}
+		w.contains(hits[0], want)
+	}
 	w.only(memory.Conflict)
 	_, duplicates := w.findings(memory.Duplicate)
 	equal(w, len(duplicates), 0)
