@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"memtend/cmd/cli"
@@ -19,18 +17,8 @@ var version = "dev"
 
 func main() { os.Exit(run()) }
 
-// ballast is never touched, so it takes no memory. It puts off the first garbage
-// collections, which would find almost nothing to free while memory is being read.
-const ballast = 16 << 20
-
-// softMemoryLimit trades time for memory only at sizes near 100,000 entries.
-const softMemoryLimit = 380 << 20
-
 func run() int {
-	defer runtime.KeepAlive(make([]byte, ballast))
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
+	paceCollector()
 	env, err := config.FromProcess()
 	// A hook goes before any parsing, because every failure of one must exit 0.
 	if len(os.Args) > 1 && os.Args[1] == "hook" && !slices.Contains(os.Args, "--help") && !slices.Contains(os.Args, "-h") {
