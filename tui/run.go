@@ -12,6 +12,9 @@ import (
 	"memtend/tui/widget"
 )
 
+// framesPerSecond is the most that Bubble Tea allows. At its default of 60, a frame waits longer than a search takes.
+const framesPerSecond = 120
+
 // Options say where the screen runs.
 type Options struct {
 	In  io.Reader
@@ -36,7 +39,7 @@ func Run(ctx context.Context, curator *core.Curator, options Options) (Outcome, 
 		defer files.Close()
 		s.watcher = &watcher{files}
 	}
-	_, err = tea.NewProgram(s, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(curator.Env.Vars)).Run()
+	_, err = tea.NewProgram(s, tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(curator.Env.Vars)).Run()
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return Outcome{}, err
 	}
