@@ -81,7 +81,7 @@ func withFlags(request, given core.RecallRequest, changed func(string) bool) (co
 
 func (c *call) deliver(catalog *core.Catalog, bundle, out string, copying bool) error {
 	if bundle == "" && !c.json {
-		c.warn("the bundle is empty: nothing is sticky, and nothing matches well enough")
+		c.warn("the bundle is empty: nothing is sticky, and nothing matches well enough; try other words, or a lower --min-score")
 	}
 	if out != "" {
 		if err := c.writeFile(catalog, out, bundle); err != nil {
