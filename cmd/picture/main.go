@@ -77,6 +77,7 @@ func draw(screen *vt.SafeEmulator) string {
 				fmt.Fprintf(&grounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x*cellWidth, y*cellHeight, cell.Width*cellWidth+1, cellHeight, hex(cell.Style.Bg))
 			}
 			if strings.TrimSpace(cell.Content) == "" {
+				flush() // librsvg reads only the first position of a run
 				continue
 			}
 			own := `fill="` + hex(cell.Style.Fg) + `"`
