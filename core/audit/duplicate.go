@@ -127,7 +127,8 @@ func duplicateFinding(group []*statement, confidence memory.Confidence) memory.F
 	case len(group) > 1 && group[0].path == newest.path && newest.doc.entry.Shape != memory.Record:
 		f.Rule, f.Reason = "repeats-itself", memory.Say("One file says the same thing %s times", count)
 	}
-	for _, s := range sides {
+	for i, s := range sides {
+		s.Side = i
 		f.Evidence = append(f.Evidence, s.Evidence)
 	}
 	return Identified(f)

@@ -85,7 +85,7 @@ func conflictFinding(l *link, firm bool) memory.Finding {
 	}
 	for i, s := range []*statement{l.a, l.b} {
 		e := s.evidence(s.doc.entry)
-		e.Whole = l.a.doc != l.b.doc && s.carriesEntry()
+		e.Side, e.Whole = i, l.a.doc != l.b.doc && s.carriesEntry()
 		if deciding := l.Deciding[i]; deciding != "" && strings.Contains(e.Quote, deciding) {
 			e.Deciding = []string{deciding}
 		}

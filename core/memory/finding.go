@@ -1,5 +1,7 @@
 package memory
 
+import "slices"
+
 // FindingKind is the sort of trouble that a finding reports.
 type FindingKind string
 
@@ -34,8 +36,8 @@ type Finding struct {
 	Rule       Rule
 	Headline   Message // a few words, for a list row
 	Reason     Message
-	// Evidence has the stale text first; the sides of a pair or group run from
-	// oldest to newest.
+	// Evidence has the stale text first. That of a duplicate or conflict is
+	// ordered by Side, and within a side as it stands in the file.
 	Evidence []Evidence
 	Rename   *Rename // for a stale name whose successor is known
 	Verdict  *Verdict
@@ -54,6 +56,15 @@ type Evidence struct {
 	// Whole says that the entry is about this and nothing else, so retiring
 	// this side retires the entry and not only the sentence.
 	Whole bool
+	// Section, unless it is 0, is the line of a heading in Path whose whole
+	// section the other side repeats, so that the section can go as one.
+	Section int
+	// Side divides a duplicate or conflict into the things that can be kept: a
+	// file, a record or one place in a file. Sides count from 0, oldest first.
+	Side int
+	// Former are the ids under which an earlier release may have reported this
+	// quote in a finding of its own.
+	Former []string
 }
 
 // Rename is an old name and what it became.
@@ -68,4 +79,31 @@ type Verdict struct {
 // IsPair reports whether the finding has sides, of which one can be kept.
 func (f *Finding) IsPair() bool {
 	return (f.Kind == Conflict || f.Kind == Duplicate) && len(f.Evidence) > 1
+}
+
+// Sides divides the evidence by Side, oldest first.
+func (f *Finding) Sides() [][]Evidence {
+	var sides [][]Evidence
+	for i, e := range f.Evidence {
+		if i == 0 || e.Side != f.Evidence[i-1].Side {
+			sides = append(sides, nil)
+		}
+		sides[len(sides)-1] = append(sides[len(sides)-1], e)
+	}
+	return sides
+}
+
+// Dismissed reports whether the person dismissed the finding, or the former
+// findings that it gathers: all of them, or half for a pair, which is one decision.
+func (f *Finding) Dismissed(isDismissed func(id string) bool) bool {
+	gathered, dismissed := 0, 0
+	for _, e := range f.Evidence {
+		if len(e.Former) > 0 {
+			gathered++
+		}
+		if slices.ContainsFunc(e.Former, isDismissed) {
+			dismissed++
+		}
+	}
+	return isDismissed(f.ID) || dismissed > 0 && (dismissed == gathered || f.IsPair() && 2*dismissed >= gathered)
 }

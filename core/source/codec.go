@@ -180,6 +180,9 @@ func (c *codec) findings(findings *[]memory.Finding, until *time.Time) {
 			c.number(&e.Line)
 			c.list(&e.Deciding)
 			c.flags(&e.Whole)
+			c.number(&e.Section)
+			c.number(&e.Side)
+			c.list(&e.Former)
 		}
 	}
 }
