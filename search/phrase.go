@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
+
+	"memtend/search/words"
 )
 
 // phrase is words in a fixed order, whatever stands between them, or else
@@ -56,10 +58,10 @@ func flatten(buffer []byte, text string) []byte {
 		flat = flat[:n]
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
-		case isCJK(r):
-			flat, inWord = append(bytes.TrimSuffix(flat, []byte{' '}), fold(text[at:at+size])...), 0
+		case words.IsCJK(r):
+			flat, inWord = append(bytes.TrimSuffix(flat, []byte{' '}), words.Fold(text[at:at+size])...), 0
 		case isWordRune(r):
-			flat, inWord = append(flat, fold(text[at:at+size])...), 1
+			flat, inWord = append(flat, words.Fold(text[at:at+size])...), 1
 		case inWord == 1:
 			flat, inWord = append(flat, ' '), 0
 		}

@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"memtend/search/words"
 )
 
 // What each sort of term in a task is worth, beside 1 for an ordinary word.
@@ -84,14 +85,14 @@ func termWeight(t token) float64 {
 	case wordPart:
 		weight = partWeight
 	case character:
-		if weight = characterWeight; !unicode.Is(unicode.Han, first) {
+		if weight = characterWeight; !words.IsHan(first) {
 			return 0 // kana and hangul spell sounds
 		}
 	case pair:
 		second, _ := utf8.DecodeRuneInString(t.term[size:])
 		weight = pairWeight
 		for _, r := range []rune{first, second} {
-			if lists.grammar[string(r)] || unicode.Is(unicode.Hiragana, r) {
+			if lists.grammar[string(r)] || words.IsHiragana(r) {
 				weight *= boundPairWeight
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"memtend/search/words"
 )
 
 // maxTermBytes keeps encoded blobs out of the dictionary; a SHA-256 in hex still fits.
@@ -36,8 +36,8 @@ func tokens(text string) iter.Seq[token] {
 		for at := 0; at < len(text); {
 			r, size := utf8.DecodeRuneInString(text[at:])
 			switch {
-			case isCJK(r):
-				next := token{fold(text[at : at+size]), character, Range{at, at + size}}
+			case words.IsCJK(r):
+				next := token{words.Fold(text[at : at+size]), character, Range{at, at + size}}
 				if !yield(next) {
 					return
 				}
@@ -56,16 +56,11 @@ func tokens(text string) iter.Seq[token] {
 	}
 }
 
-func isCJK(r rune) bool {
-	return r >= 0x1100 && (r >= 0x4E00 && r <= 0x9FFF || r == 'ー' ||
-		unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Han))
-}
-
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
-	return !isCJK(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r))
+	return !words.IsCJK(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r))
 }
 
 // wordLength measures the word that text starts with. Inner underscores belong
@@ -94,7 +89,7 @@ func yieldWord(word string, offset int, yield func(token) bool) bool {
 		if end == start || end-start > maxTermBytes {
 			return true
 		}
-		term := fold(word[start:end])
+		term := words.Fold(word[start:end])
 		return term == "" || yield(token{term, kind, Range{offset + start, offset + end}})
 	}
 	if !emit(wholeWord, 0, len(word)) {
@@ -133,22 +128,3 @@ func startsPart(word string, at int) bool {
 	}
 	return false
 }
-
-// fold removes the differences that nobody types on purpose: letter case,
-// full-width forms and the accents of Latin letters.
-func fold(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(word)
-	}
-	if norm.NFKD.QuickSpanString(word) == len(word) && !strings.ContainsFunc(word, isAccent) {
-		return strings.ToLower(word)
-	}
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if isAccent(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(word)))
-}
-
-func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36F }

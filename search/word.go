@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
+	"memtend/search/words"
 )
 
 // word is one thing asked for, with every term that may stand for it. The index
@@ -34,15 +33,9 @@ const longestSuffix = 9
 func inflected(term string) word {
 	w := word{term: term}
 	if len(term) > 2 && !strings.ContainsFunc(term, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		w.stem = stem(term)
+		w.stem = words.Stem(term)
 	}
 	return w
-}
-
-func stem(term string) string {
-	env := snowballstem.NewEnv(term)
-	english.Stem(env)
-	return env.Current()
 }
 
 // root is what every term with the word's stem or prefix starts with. Stemming
@@ -64,7 +57,7 @@ func (w word) root() string {
 func (w word) closeness(term string) closeness {
 	switch {
 	case term == w.term, slices.Contains(w.forms, term),
-		w.stem != "" && len(term) <= len(w.stem)+longestSuffix && strings.HasPrefix(term, w.root()) && stem(term) == w.stem:
+		w.stem != "" && len(term) <= len(w.stem)+longestSuffix && strings.HasPrefix(term, w.root()) && words.Stem(term) == w.stem:
 		return same
 	case w.prefix && strings.HasPrefix(term, w.term), slices.Contains(w.akin, term):
 		return near

@@ -10,6 +10,7 @@ import (
 
 	"memtend/core/memory"
 	"memtend/core/secret"
+	"memtend/search/words"
 )
 
 // block is an entry as it will be written: redacted, and perhaps cut.
@@ -137,21 +138,21 @@ func largestFrame() string {
 func mostlyChinese(blocks []*block) bool {
 	count := 0
 	for _, b := range blocks {
-		han, kana, words, inWord := 0, 0, 0, false
+		han, kana, others, inWord := 0, 0, 0, false
 		for _, r := range b.description + b.text {
-			isHan := r >= 0x2E80 && unicode.Is(unicode.Han, r)
+			isHan := words.IsHan(r)
 			letter := !isHan && unicode.IsLetter(r)
 			switch {
 			case isHan:
 				han++
-			case r >= 0x3040 && r <= 0x30FF:
+			case words.IsKana(r):
 				kana++
 			case letter && !inWord:
-				words++
+				others++
 			}
 			inWord = letter
 		}
-		if han > words && han > 4*kana {
+		if han > others && han > 4*kana {
 			count++
 		}
 	}

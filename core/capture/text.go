@@ -9,6 +9,7 @@ import (
 	"memtend/core/bundle"
 	"memtend/core/prose"
 	"memtend/core/secret"
+	"memtend/search/words"
 )
 
 // machineElement is text that Claude Code, an editor or another memory tool
@@ -87,12 +88,12 @@ func (s sentence) introduces() bool {
 
 func bare(text string) string { return strings.Trim(text, " .,!?:;*~。，！？：；…") }
 
-// words yields a text's words in lower case, and each Chinese character as one.
-func words(text string) iter.Seq[string] {
+// wordsOf yields a text's words in lower case, and each Chinese character as one.
+func wordsOf(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := -1
 		for i, r := range text + " " {
-			han := unicode.Is(unicode.Han, r)
+			han := words.IsHan(r)
 			if !han && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
 				if start < 0 {
 					start = i
@@ -113,9 +114,9 @@ var identifier = lazy(`(?i)\b[0-9a-f]{8,}(?:-[0-9a-f]{4,})*\b`)
 func substance(text string) int {
 	text = strings.NewReplacer(secret.Mask, "", secret.PrivateMask, "").Replace(identifier().ReplaceAllString(text, ""))
 	halves := 0
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		switch first, _ := utf8.DecodeRuneInString(word); {
-		case unicode.Is(unicode.Han, first):
+		case words.IsHan(first):
 			halves++
 		case unicode.IsLetter(first):
 			halves += 2
@@ -128,7 +129,7 @@ func substance(text string) int {
 // with one wording say the same; word order counts, as in "pnpm, not npm".
 func Wording(text string) string {
 	var wording strings.Builder
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		wording.WriteString(word + " ")
 	}
 	return wording.String()

@@ -2,10 +2,10 @@ package capture
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"memtend/core/secret"
+	"memtend/search/words"
 )
 
 // withheld holds, in memory only, the words of a conversation's private spans
@@ -82,9 +82,9 @@ func (w *withheld) screen(text string) string {
 func distinctive(text string) map[string]bool {
 	found := map[string]bool{}
 	previous := ""
-	for word := range words(text) {
+	for word := range wordsOf(text) {
 		first, _ := utf8.DecodeRuneInString(word)
-		if !unicode.Is(unicode.Han, first) {
+		if !words.IsHan(first) {
 			previous = ""
 		} else if word, previous = previous+word, word; word == previous {
 			continue

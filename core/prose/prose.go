@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"memtend/search/words"
 )
 
 // Kind is the sort of block that a sentence stands in.
@@ -124,7 +126,7 @@ func endsSentence(before, after string) bool {
 	first, _ := utf8.DecodeRuneInString(next)
 	if next == after && next != "" { // no space follows, as in a file name
 		last, _ := utf8.DecodeLastRuneInString(before)
-		return unicode.Is(unicode.Han, last) && unicode.Is(unicode.Han, first)
+		return words.IsHan(last) && words.IsHan(first)
 	}
 	word := before[strings.LastIndexAny(before, " \n(")+1:]
 	if word == "" {

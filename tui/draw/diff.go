@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"memtend/search/words"
 	"memtend/tui/text"
 	"memtend/tui/theme"
 )
@@ -129,8 +130,7 @@ func tokens(s string) (words []string, edges []int) {
 }
 
 func joinsWord(r rune) bool {
-	return (r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)) &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+	return (r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)) && !words.IsCJK(r)
 }
 
 // ColumnWidth is the width of each of two columns, and whether they fit at all.

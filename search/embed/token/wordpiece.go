@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"memtend/search/words"
 )
 
 // bertWords splits at white space, and around each punctuation mark and ideograph.
@@ -22,7 +24,7 @@ func (t *Tokenizer) bertWords(text string) iter.Seq[string] {
 		case char == utf8.RuneError, unicode.In(char, unicode.Cc, unicode.Cf, unicode.Co),
 			t.settings.StripAccents && unicode.Is(unicode.Mn, char):
 		case unicode.IsPunct(char), char < utf8.RuneSelf && unicode.IsSymbol(char),
-			t.settings.SplitHan && char >= '\u3400' && unicode.Is(unicode.Han, char):
+			t.settings.SplitHan && char >= '\u3400' && words.IsHan(char):
 			out.WriteString(" " + string(char) + " ")
 		case t.settings.Lowercase:
 			out.WriteRune(unicode.ToLower(char))

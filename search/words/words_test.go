@@ -1,0 +1,39 @@
+package words
+
+import "testing"
+
+func TestScripts(t *testing.T) {
+	type classes struct{ han, kana, hiragana, hangul bool }
+	for text, want := range map[string]classes{
+		"库庫々㐀𠮷":     {han: true},
+		"のん":        {kana: true, hiragana: true},
+		"デーｶ":       {kana: true},
+		"배ㅋᄀ":       {hangul: true},
+		"aé9я。，Ａ 😀": {},
+	} {
+		for _, r := range text {
+			got := classes{IsHan(r), IsKana(r), IsHiragana(r), IsHangul(r)}
+			if got != want || IsCJK(r) != (want != classes{}) {
+				t.Errorf("%c is %+v, CJK %v; want %+v", r, got, IsCJK(r), want)
+			}
+		}
+	}
+}
+
+func TestFold(t *testing.T) {
+	for word, want := range map[string]string{
+		"Redis": "redis", "CAFÉ": "cafe", "cafe\u0301": "cafe", "ＡＰＩ２": "api2", "ｶﾞ": "ガ", "배포": "배포", "": "",
+	} {
+		if got := Fold(word); got != want {
+			t.Errorf("%q folds to %q, want %q", word, got, want)
+		}
+	}
+}
+
+func TestStem(t *testing.T) {
+	for word, want := range map[string]string{"deploying": "deploy", "caches": "cach", "部署s": "部署s", "": ""} {
+		if got := Stem(word); got != want {
+			t.Errorf("%q stems to %q, want %q", word, got, want)
+		}
+	}
+}
