@@ -78,7 +78,8 @@ func commitHistory(ctx context.Context, env config.Environment) {
 	when := env.Now().AddDate(0, 0, -12).Format(time.RFC3339)
 	for _, args := range []string{"init -q --template=", "add .", "commit -qm start", "rm -q src/auth/jwt.ts", "commit -qm cookies"} {
 		git := exec.CommandContext(ctx, "git", strings.Fields("-c user.name=demo -c user.email=demo@example.com "+args)...)
-		git.Dir, git.Env = env.WorkDir, append(slices.Clone(env.Vars), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_COMMITTER_DATE="+when)
+		git.Dir, git.Env = env.WorkDir, append(slices.Clone(env.Vars), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
+			"GIT_AUTHOR_DATE="+when, "GIT_COMMITTER_DATE="+when)
 		if git.Run() != nil {
 			return
 		}
