@@ -91,12 +91,16 @@ func (j *Journal) Lock(ctx context.Context) (release func(), err error) {
 		}
 		return nil, fmt.Errorf("%s: %w; nothing was changed, so try again", lock.Path(), err)
 	}
-	release = func() { _ = lock.Unlock() }
+	unlock := func() { _ = lock.Unlock() }
+	defer func() {
+		if release == nil { // also on a panic
+			unlock()
+		}
+	}()
 	if err := j.rollBackPending(); err != nil {
-		release()
 		return nil, err
 	}
-	return release, nil
+	return unlock, nil
 }
 
 // Recover rolls back a plan that a crash left half done. It costs one stat when there is none.
