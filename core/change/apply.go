@@ -49,8 +49,8 @@ func (j *Journal) run(step Step, edits []Edit, appends []Append, purge *Purge) e
 		err = j.do("commit", func() error { return j.commit(tx) })
 	}
 	if err != nil {
-		if stuck := j.rollBackPending(); stuck != nil {
-			return fmt.Errorf("%w; %w", err, stuck)
+		if rollbackErr := j.rollBackPending(); rollbackErr != nil {
+			return fmt.Errorf("%w; %w", err, rollbackErr)
 		}
 		return explain(err)
 	}
@@ -71,11 +71,11 @@ func (j *Journal) prepare(step Step, number int, edits []Edit, appends []Append)
 		tx.Paths = append(tx.Paths, edit.Path)
 	}
 	for _, addition := range appends {
-		grown, err := measure(addition)
+		log, err := fitToLog(addition)
 		if err != nil {
 			return nil, err
 		}
-		tx.Growths, tx.Paths = append(tx.Growths, grown), append(tx.Paths, addition.Path)
+		tx.Appends, tx.Paths = append(tx.Appends, log), append(tx.Paths, addition.Path)
 	}
 	return tx, nil
 }
@@ -89,8 +89,8 @@ func (j *Journal) write(tx *transaction) error {
 			}
 		}
 	}
-	for _, grown := range tx.Growths {
-		if err := j.do("append", grown.write); err != nil {
+	for _, log := range tx.Appends {
+		if err := j.do("append", log.write); err != nil {
 			return err
 		}
 	}
@@ -157,8 +157,8 @@ func (j *Journal) rollBackPending() error {
 	for _, edit := range tx.Edits {
 		failures = append(failures, removeIfPresent(stagingPath(edit.Path)))
 	}
-	for _, grown := range tx.Growths {
-		failures = append(failures, grown.takeBack())
+	for _, log := range tx.Appends {
+		failures = append(failures, log.takeBack())
 	}
 	whole := true
 	for _, edit := range slices.Backward(tx.Edits) {
@@ -176,7 +176,8 @@ func (j *Journal) rollBackPending() error {
 		failures = append(failures, err)
 	}
 	if err := errors.Join(failures...); err != nil {
-		return fmt.Errorf("an unfinished change could not be rolled back yet (%w); fix that and start memtend again, which finishes it", err)
+		return fmt.Errorf("an unfinished change could not be rolled back yet (%w); "+
+			"fix that and start memtend again, which finishes it", err)
 	}
 	if !whole {
 		tx.Verb = Interrupted

@@ -1,13 +1,10 @@
 package change
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"memtend/core/memory"
@@ -66,7 +63,8 @@ func stage(path string, content *Content) error {
 		return err
 	}
 	_, err = file.Write(content.Data)
-	return errors.Join(err, file.Chmod(content.Mode), file.Sync(), file.Close(), os.Chtimes(staged, time.Time{}, content.Modified))
+	err = errors.Join(err, file.Chmod(content.Mode), file.Sync(), file.Close())
+	return errors.Join(err, os.Chtimes(staged, time.Time{}, content.Modified))
 }
 
 // publish makes path the staged content, or removes it when content is nil.
@@ -104,89 +102,4 @@ func syncDir(path string) {
 		_ = dir.Sync()
 		dir.Close()
 	}
-}
-
-// growth is an Append fitted to its log as that stands under the lock.
-type growth struct {
-	Append
-	Existed bool   `json:"existed"`
-	Size    int64  `json:"size"`
-	Bytes   []byte `json:"bytes"`
-}
-
-// measure encodes the lines like the log, after ending a torn last line.
-func measure(addition Append) (growth, error) {
-	grown := growth{Append: addition, Bytes: []byte(addition.Lines)}
-	grown.Lines = ""
-	info, err := os.Stat(addition.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return grown, nil
-	}
-	if err != nil {
-		return grown, err
-	}
-	if !info.Mode().IsRegular() {
-		return grown, errors.New(addition.Path + ": not a plain file; move it away")
-	}
-	grown.Existed, grown.Size = true, info.Size()
-	head, err := readAt(addition.Path, 0, 3)
-	if err != nil || len(head) == 0 {
-		return grown, err
-	}
-	mark, _ := textfile.EncodeLike(head, "")
-	encode := func(text string) []byte {
-		data, _ := textfile.EncodeLike(head, text)
-		return bytes.TrimPrefix(data, mark)
-	}
-	newline := encode("\n")
-	tail, err := readAt(addition.Path, max(0, grown.Size-int64(len(newline))), len(newline))
-	if bytes.Equal(tail, newline) {
-		newline = nil
-	}
-	grown.Bytes = slices.Concat(newline, encode(addition.Lines))
-	return grown, err
-}
-
-func (g growth) write() error {
-	if err := os.MkdirAll(filepath.Dir(g.Path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(g.Path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(g.Bytes)
-	return errors.Join(err, file.Sync(), file.Close())
-}
-
-// takeBack removes whatever part of the lines reached the log.
-func (g growth) takeBack() error {
-	tail, err := readAt(g.Path, g.Size, len(g.Bytes)+1)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return err
-	case !bytes.HasPrefix(g.Bytes, tail):
-		// Something else has written since, so the log cannot be cut.
-		undo, err := measure(Append{Path: g.Path, Lines: g.Undo})
-		if err != nil {
-			return err
-		}
-		return undo.write()
-	case !g.Existed:
-		return os.Remove(g.Path)
-	case len(tail) == 0:
-		return nil
-	}
-	return os.Truncate(g.Path, g.Size)
-}
-
-func readAt(path string, offset int64, length int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.NewSectionReader(file, offset, int64(length)))
 }

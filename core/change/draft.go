@@ -32,7 +32,10 @@ type Draft struct {
 
 // NewDraft starts an empty draft.
 func NewDraft(now time.Time) *Draft {
-	return &Draft{ID: memory.Hash(rand.Text()), Now: now, byPath: map[string]*Edit{}, lines: map[string]*strings.Builder{}}
+	return &Draft{
+		ID: memory.Hash(rand.Text()), Now: now,
+		byPath: map[string]*Edit{}, lines: map[string]*strings.Builder{},
+	}
 }
 
 // Confine refuses paths under root that a symbolic link leads out of it.
@@ -175,7 +178,8 @@ func (d *Draft) track(path string) (*Edit, error) {
 func (d *Draft) checkConfined(path string) error {
 	for _, root := range d.confined {
 		if Within(root, path) && !Within(Resolve(root), Resolve(path)) {
-			return fmt.Errorf("%s leads outside %s through a link; change it by hand, or set trust_repo for this project", path, root)
+			return fmt.Errorf("%s leads outside %s through a link; "+
+				"change it by hand, or set trust_repo for this project", path, root)
 		}
 	}
 	return nil
@@ -189,7 +193,8 @@ func Within(root, path string) bool {
 
 // Resolve follows the symbolic links in path, as far as it exists.
 func Resolve(path string) string {
-	for range 40 { // a dangling link may lead to another, or in a circle
+	const maxLinks = 40 // a dangling link may lead to another, or in a circle
+	for range maxLinks {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			return resolved
 		}
@@ -202,7 +207,8 @@ func Resolve(path string) string {
 		if _, statErr := os.Stat(path); err != nil || !errors.Is(statErr, fs.ErrNotExist) {
 			break
 		}
-		if path = filepath.Clean(target); !filepath.IsAbs(target) {
+		path = filepath.Clean(target)
+		if !filepath.IsAbs(target) {
 			path = filepath.Join(dir, target)
 		}
 	}

@@ -25,7 +25,8 @@ const (
 	// The oldest steps go once either bound is passed.
 	maxSteps        = 2000
 	maxJournalBytes = 256 << 20
-	lockPatience    = 30 * time.Second
+	lockTimeout     = 30 * time.Second
+	lockRetry       = 5 * time.Millisecond
 )
 
 // Verb says what a step of the journal did to its action.
@@ -63,8 +64,8 @@ type transaction struct {
 }
 
 type writes struct {
-	Edits   []Edit   `json:"edits"`
-	Growths []growth `json:"appends"`
+	Edits   []Edit     `json:"edits"`
+	Appends []logWrite `json:"appends"`
 }
 
 // Journal applies plans and remembers how to take them back.
@@ -82,10 +83,10 @@ func (j *Journal) Lock(ctx context.Context) (release func(), err error) {
 	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("%w; memtend needs to write there before it changes anything", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	lock := flock.New(filepath.Join(j.Dir, "lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		if ctx.Err() != nil {
 			err = errors.New("another memtend is still writing")
 		}
@@ -150,8 +151,8 @@ func (j *Journal) numbers() ([]int, error) {
 // prune drops the oldest steps beyond the bounds, but never the newest.
 func (j *Journal) prune(numbers []int) {
 	var total int64
-	for age, number := range slices.Backward(numbers) {
-		age = len(numbers) - 1 - age
+	for i, number := range slices.Backward(numbers) {
+		age := len(numbers) - 1 - i
 		if info, err := os.Stat(j.stepPath(number)); err == nil {
 			total += info.Size()
 		}

@@ -42,15 +42,15 @@ func align(a, b []string) []int {
 			positions[i] = j
 		}
 		// The library gives up on long differences, and leaves equal lines inside one hunk.
-		places := map[string][]int{}
+		inHunk := map[string][]int{}
 		for k := hunk.ReplStart; k < hunk.ReplEnd; k++ {
-			places[b[k]] = append(places[b[k]], k)
+			inHunk[b[k]] = append(inHunk[b[k]], k)
 		}
 		for ; i < hunk.End; i++ {
 			positions[i] = -1
-			next, _ := slices.BinarySearch(places[a[i]], j)
-			if next < len(places[a[i]]) && (a[i] != "" || places[""][next] == j) {
-				positions[i] = places[a[i]][next]
+			next, _ := slices.BinarySearch(inHunk[a[i]], j)
+			if next < len(inHunk[a[i]]) && (a[i] != "" || inHunk[""][next] == j) {
+				positions[i] = inHunk[a[i]][next]
 				j = positions[i] + 1
 			}
 		}

@@ -48,9 +48,9 @@ func (tx *transaction) scrub(replacer *strings.Replacer, paths, entries []string
 		}
 	}
 	// Undo needs only its own line, never the ones that were appended.
-	for i := range tx.Growths {
-		changed = changed || tx.Growths[i].Bytes != nil
-		tx.Growths[i].Bytes = nil
+	for i := range tx.Appends {
+		changed = changed || tx.Appends[i].Bytes != nil
+		tx.Appends[i].Bytes = nil
 	}
 	concerned := slices.ContainsFunc(tx.Entries, func(id string) bool { return slices.Contains(entries, id) })
 	for i, arg := range tx.Title.Args {

@@ -51,7 +51,8 @@ func (j *Journal) Reverse(ctx context.Context, turn Turn) (*Plan, error) {
 	for _, edit := range slices.Backward(tx.Edits) {
 		reverse, err := edit.reversed()
 		if _, changed := errors.AsType[*ChangedError](err); changed {
-			return nil, fmt.Errorf("%s: the same text has changed since, so nothing was written; `memtend history %d` shows the old text", edit.Path, tx.Number)
+			return nil, fmt.Errorf("%s: the same text has changed since, so nothing was written; "+
+				"`memtend history %d` shows the old text", edit.Path, tx.Number)
 		}
 		if err != nil {
 			return nil, err
@@ -60,8 +61,9 @@ func (j *Journal) Reverse(ctx context.Context, turn Turn) (*Plan, error) {
 			plan.Edits = append(plan.Edits, reverse)
 		}
 	}
-	for _, grown := range tx.Growths {
-		plan.Appends = append(plan.Appends, Append{Path: grown.Path, Lines: grown.Undo, Undo: grown.Redo, Redo: grown.Undo})
+	for _, log := range tx.Appends {
+		reverse := Append{Path: log.Path, Lines: log.Undo, Undo: log.Redo, Redo: log.Undo}
+		plan.Appends = append(plan.Appends, reverse)
 	}
 	if turn.DryRun {
 		return plan, nil
@@ -126,7 +128,8 @@ func (e Edit) reversed() (Edit, error) {
 	if !ok {
 		return reverse, &ChangedError{e.Path}
 	}
-	if reverse.After, err = current.withText(text); err != nil {
+	reverse.After, err = current.withText(text)
+	if err != nil {
 		return reverse, &ChangedError{e.Path}
 	}
 	return reverse, nil

@@ -33,7 +33,8 @@ func TestMergeKeepsAdditionsAndRemovalsOfBothSides(t *testing.T) {
 	alphabet := strings.Split("abcdefgh", "")
 	rapid.Check(t, func(t *rapid.T) {
 		draw := func(name string) []byte {
-			return []byte(strings.Join(rapid.SliceOfDistinct(rapid.SampledFrom(alphabet), rapid.ID).Draw(t, name), "\n"))
+			lines := rapid.SliceOfDistinct(rapid.SampledFrom(alphabet), rapid.ID).Draw(t, name)
+			return []byte(strings.Join(lines, "\n"))
 		}
 		base, ours, theirs := draw("base"), draw("ours"), draw("theirs")
 		merged := lineSet(mergeLog(base, ours, theirs))
@@ -76,11 +77,13 @@ func TestALatePushIsRefusedAndSucceedsAfterAFetch(t *testing.T) {
 	remote, a, b := twoMirrors(t)
 	fetch(t, a)
 	fetch(t, b)
-	first, err := a.Push(t.Context(), "", nil, Tree{"store/项目 x/a.jsonl": []byte("a\n"), "store/gone.jsonl": []byte("x")}, "first", remote.Now)
+	files := Tree{"store/项目 x/a.jsonl": []byte("a\n"), "store/gone.jsonl": []byte("x")}
+	first, err := a.Push(t.Context(), "", nil, files, "first", remote.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := b.Push(t.Context(), "", nil, Tree{"store/b.jsonl": []byte("b\n")}, "late", remote.Now); !errors.Is(err, ErrBehind) {
+	_, err = b.Push(t.Context(), "", nil, Tree{"store/b.jsonl": []byte("b\n")}, "late", remote.Now)
+	if !errors.Is(err, ErrBehind) {
 		t.Fatalf("a push that would overwrite another gave %v", err)
 	}
 	parent, before := fetch(t, b)
@@ -92,7 +95,8 @@ func TestALatePushIsRefusedAndSucceedsAfterAFetch(t *testing.T) {
 	if _, got := fetch(t, a); len(Differences(got, after)) > 0 {
 		t.Errorf("read %q", got)
 	}
-	if !a.Descends(t.Context(), second, first) || a.Descends(t.Context(), first, second) || a.Descends(t.Context(), second, "--help") {
+	if !a.Descends(t.Context(), second, first) || a.Descends(t.Context(), first, second) ||
+		a.Descends(t.Context(), second, "--help") {
 		t.Error("wrong ancestry")
 	}
 }

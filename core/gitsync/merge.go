@@ -44,7 +44,8 @@ func lines(log []byte) iter.Seq2[int, line] {
 		seen := map[string]int{}
 		for number, data := range textfile.Lines(log) {
 			text := string(data)
-			if seen[text]++; !yield(number, line{text, seen[text]}) {
+			seen[text]++
+			if !yield(number, line{text, seen[text]}) {
 				return
 			}
 		}
@@ -63,7 +64,8 @@ func lineSet(log []byte) map[line]bool {
 func Merge(base, ours, theirs Tree) Tree {
 	merged := maps.Clone(ours)
 	for _, path := range Differences(ours, theirs) {
-		if merged[path] = mergeLog(base[path], ours[path], theirs[path]); len(merged[path]) == 0 {
+		merged[path] = mergeLog(base[path], ours[path], theirs[path])
+		if len(merged[path]) == 0 {
 			delete(merged, path)
 		}
 	}

@@ -59,7 +59,8 @@ func (m Mirror) Fetch(ctx context.Context) (Commit, error) {
 		}
 	}
 	// A pattern, unlike a name, may match nothing, as in a new remote.
-	if _, err := m.git(ctx, nil, "fetch", "--quiet", "--prune", "--no-tags", "--", m.Remote, "+"+branchRef+"*:"+fetchedRef+"*"); err != nil {
+	const refspec = "+" + branchRef + "*:" + fetchedRef + "*"
+	if _, err := m.git(ctx, nil, "fetch", "--quiet", "--prune", "--no-tags", "--", m.Remote, refspec); err != nil {
 		return "", fmt.Errorf("cannot read %s (%w); check that `git ls-remote` works on it", m.Remote, err)
 	}
 	return m.resolve(ctx, fetchedRef)
@@ -98,7 +99,8 @@ func (m Mirror) Read(ctx context.Context, commit Commit, wanted func(path string
 		}
 		size, err := strconv.Atoi(fields[3])
 		if err != nil || size > textfile.MaxLog {
-			return nil, fmt.Errorf("%s in %s is larger than the limit of %d MiB; remove it there", path, m.Remote, textfile.MaxLog>>20)
+			return nil, fmt.Errorf("%s in %s is larger than the limit of %d MiB; remove it there",
+				path, m.Remote, textfile.MaxLog>>20)
 		}
 		fmt.Fprintln(&request, fields[2])
 		paths, sizes = append(paths, path), append(sizes, size)
@@ -127,13 +129,18 @@ func Portable(path string) bool {
 func Differences(before, after Tree) []string {
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return bytes.Equal(before[path], after[path]) })
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+		return bytes.Equal(before[path], after[path])
+	})
 }
 
 // Push sends a child of parent in which the files of before have become those of after.
-func (m Mirror) Push(ctx context.Context, parent Commit, before, after Tree, message string, now time.Time) (Commit, error) {
+func (m Mirror) Push(
+	ctx context.Context, parent Commit, before, after Tree, message string, now time.Time,
+) (Commit, error) {
 	var script bytes.Buffer
-	fmt.Fprintf(&script, "commit %s\ncommitter memtend <memtend@localhost> %d +0000\ndata %d\n%s\n", outgoingRef, now.Unix(), len(message), message)
+	fmt.Fprintf(&script, "commit %s\ncommitter memtend <memtend@localhost> %d +0000\n", outgoingRef, now.Unix())
+	fmt.Fprintf(&script, "data %d\n%s\n", len(message), message)
 	if parent != "" {
 		fmt.Fprintf(&script, "from %s\n", parent)
 	}

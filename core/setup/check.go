@@ -45,7 +45,8 @@ func Checks(env config.Environment, program, root string) []Check {
 		serverChecks = append(serverChecks, inspect("MCP server", env.ClaudeState(), target.server().check))
 	}
 	checks := slices.Concat(present(hookChecks), present(serverChecks))
-	if desktop := inspect("Claude Desktop", desktopFile(env), scopes[0].desktopServer().check); desktop.State != Absent {
+	desktop := inspect("Claude Desktop", desktopFile(env), scopes[0].desktopServer().check)
+	if desktop.State != Absent {
 		checks = append(checks, desktop)
 	}
 	if checks[0].State == Absent {
@@ -61,7 +62,8 @@ func Checks(env config.Environment, program, root string) []Check {
 // present leaves out the scopes in which nothing is set up, unless that is all of them.
 func present(checks []Check) []Check {
 	first := checks[0]
-	if checks = slices.Compact(slices.DeleteFunc(checks, func(c Check) bool { return c.State == Absent })); len(checks) == 0 {
+	checks = slices.Compact(slices.DeleteFunc(checks, func(c Check) bool { return c.State == Absent }))
+	if len(checks) == 0 {
 		return []Check{first}
 	}
 	return checks

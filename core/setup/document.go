@@ -43,7 +43,8 @@ func parseDocument(text string) (*document, error) {
 	}
 	root, err := hujson.Parse([]byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("not valid JSON (%s); repair it and try again", strings.TrimPrefix(err.Error(), "hujson: "))
+		cause := strings.TrimPrefix(err.Error(), "hujson: ")
+		return nil, fmt.Errorf("not valid JSON (%s); repair it and try again", cause)
 	}
 	object, ok := root.Value.(*hujson.Object)
 	if !ok {
@@ -105,7 +106,8 @@ func (d *document) add(at path, name string, text []byte) error {
 		if d.newline != "" {
 			value.BeforeExtra = hujson.Extra(" ")
 		}
-		object.Members = append(object.Members, hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}, Value: value})
+		key := hujson.Value{BeforeExtra: before, Value: hujson.String(name)}
+		object.Members = append(object.Members, hujson.ObjectMember{Name: key, Value: value})
 		return nil
 	}
 	if array, ok := container.Value.(*hujson.Array); ok && name == "" {

@@ -25,10 +25,10 @@ type launch struct {
 func (l launch) runs(program, subcommand string) bool {
 	command := l.Command
 	if len(l.Args) == 0 {
-		var ok bool
-		if command, ok = strings.CutSuffix(command, " "+subcommand); !ok {
+		if !strings.HasSuffix(command, " "+subcommand) {
 			return false
 		}
+		command = strings.TrimSuffix(command, " "+subcommand)
 		if quoted := strings.Trim(command, `"'`); quoted != command {
 			command = quoted
 		} else if strings.Contains(command, " ") {
@@ -43,7 +43,8 @@ func (l launch) runs(program, subcommand string) bool {
 // repoint keeps an entry as the user may have tuned it, and updates only its program.
 func repoint(entry *hujson.Value, program string) {
 	var current launch
-	if command := entry.Find("/command"); decode(entry, &current) && command != nil && len(current.Args) > 0 && current.Command != program {
+	command := entry.Find("/command")
+	if decode(entry, &current) && command != nil && len(current.Args) > 0 && current.Command != program {
 		command.Value = hujson.String(program)
 	}
 }
@@ -83,7 +84,8 @@ func (h hooks) handler(doc *document, event string) *hujson.Value {
 func (h hooks) install(doc *document) error {
 	// Longer than the hook's own deadline, and than the 1.5 s that SessionEnd gets by default.
 	const timeout = 10
-	group, err := json.Marshal(map[string][]launch{"hooks": {{Type: "command", Command: h.program, Args: []string{"hook"}, Timeout: timeout}}})
+	handler := launch{Type: "command", Command: h.program, Args: []string{"hook"}, Timeout: timeout}
+	group, err := json.Marshal(map[string][]launch{"hooks": {handler}})
 	if err != nil {
 		return err
 	}

@@ -25,8 +25,8 @@ type Target struct {
 	Desktop bool
 }
 
-// part is what goes into one file.
-type part struct {
+// connection is what goes into one file.
+type connection struct {
 	file    string
 	mode    fs.FileMode // when the file is new
 	install func(*document) error
@@ -65,21 +65,22 @@ func desktopFile(env config.Environment) string {
 	return filepath.Join(dir, "Claude", "claude_desktop_config.json")
 }
 
-func (t Target) parts(env config.Environment) []part {
+func (t Target) connections(env config.Environment) []connection {
 	hooks := hooks{t.Program}
-	parts := []part{
+	all := []connection{
 		{t.hooksFile(env), 0o644, hooks.install, hooks.remove},
 		{env.ClaudeState(), 0o600, t.server().install, t.server().remove},
 	}
 	if t.Desktop {
-		parts = append(parts, part{desktopFile(env), 0o600, t.desktopServer().install, t.desktopServer().remove})
+		desktop := t.desktopServer()
+		all = append(all, connection{desktopFile(env), 0o600, desktop.install, desktop.remove})
 	}
-	return parts
+	return all
 }
 
 // Install plans the connection. The plan is empty when it is already in place.
 func Install(env config.Environment, target Target) (*change.Plan, error) {
-	draft, err := edit(env, target, func(p part, doc *document) error { return p.install(doc) })
+	draft, err := edit(env, target, func(c connection, doc *document) error { return c.install(doc) })
 	if err != nil {
 		return nil, err
 	}
@@ -88,15 +89,16 @@ func Install(env config.Environment, target Target) (*change.Plan, error) {
 		plan.Notes = append(plan.Notes, memory.Say("Restart Claude Desktop to load the server."))
 	}
 	if target.Root != "" {
-		plan.Notes = append(plan.Notes, memory.Say("Keep %s out of git: it holds a path of this machine.", ".claude/settings.local.json"))
+		plan.Notes = append(plan.Notes,
+			memory.Say("Keep %s out of git: it holds a path of this machine.", ".claude/settings.local.json"))
 	}
 	return plan, nil
 }
 
 // Remove plans taking the connection out. A file that nothing else changed meanwhile gets its old bytes back.
 func Remove(env config.Environment, target Target) (*change.Plan, error) {
-	draft, err := edit(env, target, func(p part, doc *document) error {
-		p.remove(doc)
+	draft, err := edit(env, target, func(c connection, doc *document) error {
+		c.remove(doc)
 		return nil
 	})
 	if err != nil {
@@ -112,7 +114,7 @@ type receipt map[string]map[string]string
 // ReceiptFile is memtend's own note of what setup found, of no interest in a preview.
 func ReceiptFile(env config.Environment) string { return filepath.Join(env.DataDir, "setup.json") }
 
-func edit(env config.Environment, target Target, apply func(part, *document) error) (*change.Draft, error) {
+func edit(env config.Environment, target Target, apply func(connection, *document) error) (*change.Draft, error) {
 	draft := change.NewDraft(env.Now())
 	if target.Root != "" {
 		if file := target.hooksFile(env); !change.Within(change.Resolve(target.Root), change.Resolve(file)) {
@@ -120,12 +122,13 @@ func edit(env config.Environment, target Target, apply func(part, *document) err
 		}
 	}
 	var found receipt
-	if text, err := draft.Read(ReceiptFile(env)); err != nil || json.Unmarshal([]byte(text), &found) != nil || found == nil {
+	stored, err := draft.Read(ReceiptFile(env))
+	if err != nil || json.Unmarshal([]byte(stored), &found) != nil || found == nil {
 		found = receipt{} // without it, removal only tidies more than it must
 	}
 	changed := false
-	for _, p := range target.parts(env) {
-		edited, err := editFile(draft, p, found, apply)
+	for _, c := range target.connections(env) {
+		edited, err := editFile(draft, c, found, apply)
 		if err != nil {
 			return nil, err
 		}
@@ -141,22 +144,22 @@ func edit(env config.Environment, target Target, apply func(part, *document) err
 	}
 }
 
-func editFile(draft *change.Draft, p part, found receipt, apply func(part, *document) error) (edited bool, err error) {
-	text, err := draft.Read(p.file)
+func editFile(draft *change.Draft, c connection, found receipt, apply func(connection, *document) error) (bool, error) {
+	text, err := draft.Read(c.file)
 	if err != nil {
 		return false, err
 	}
-	content, _ := draft.Content(p.file)
+	content, _ := draft.Content(c.file)
 	doc, err := parseDocument(text)
 	if err != nil {
-		return false, fmt.Errorf("%s: %w", p.file, err)
+		return false, fmt.Errorf("%s: %w", c.file, err)
 	}
-	if found[p.file] != nil {
-		doc.blanks = found[p.file]
+	if found[c.file] != nil {
+		doc.blanks = found[c.file]
 	}
 	before, wasEmpty := doc.root.String(), isEmpty(&doc.root)
-	if err := apply(p, doc); err != nil {
-		return false, fmt.Errorf("%s: %w", p.file, err)
+	if err := apply(c, doc); err != nil {
+		return false, fmt.Errorf("%s: %w", c.file, err)
 	}
 	after := doc.root.String()
 	if after == before {
@@ -166,18 +169,19 @@ func editFile(draft *change.Draft, p part, found receipt, apply func(part, *docu
 		doc.blanks[""] = text
 	}
 	original, existed := doc.blanks[""]
-	if found[p.file] = doc.blanks; len(doc.blanks) == 0 || isEmpty(&doc.root) {
-		delete(found, p.file)
+	found[c.file] = doc.blanks
+	if len(doc.blanks) == 0 || isEmpty(&doc.root) {
+		delete(found, c.file)
 	}
 	switch {
 	case isEmpty(&doc.root) && existed:
 		after = original
 	case isEmpty(&doc.root) && strings.Join(strings.Fields(after), "") == "{}":
-		return true, draft.Remove(p.file)
+		return true, draft.Remove(c.file)
 	case content == nil:
-		return true, draft.Put(p.file, change.Content{Data: []byte(after), Mode: p.mode, Modified: draft.Now})
+		return true, draft.Put(c.file, change.Content{Data: []byte(after), Mode: c.mode, Modified: draft.Now})
 	}
-	err = draft.Write(p.file, after)
-	draft.Touch(p.file) // Claude Code reloads a file when its mtime moves
+	err = draft.Write(c.file, after)
+	draft.Touch(c.file) // Claude Code reloads a file when its mtime moves
 	return true, err
 }

@@ -65,10 +65,12 @@ const theirs = `{
 func samples() map[string]string {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(theirs)
 	return map[string]string{
-		"their hooks": theirs, "BOM": "\uFEFF" + theirs, "CRLF": strings.ReplaceAll(theirs, "\n", "\r\n"), "UTF-16": wide,
+		"their hooks": theirs, "BOM": "\uFEFF" + theirs,
+		"CRLF": strings.ReplaceAll(theirs, "\n", "\r\n"), "UTF-16": wide,
 		"empty": "", "blank": "\n", "no settings": "{}", "one line": `{"model":"opus"}`, "tabs": "{\n\t\"a\": 1\n}",
 		"empty hooks": "{\n  \"hooks\": {}\n}\n", "empty event": `{"hooks": {"Stop": [ ]}, "mcpServers": {}}`,
-		"comments": "// mine\n{\n  \"a\": 1, // why\n  \"hooks\": {/* none */},\n}\n", "space before the brace": `{ "a" : 1 }`,
+		"comments":               "// mine\n{\n  \"a\": 1, // why\n  \"hooks\": {/* none */},\n}\n",
+		"space before the brace": `{ "a" : 1 }`,
 	}
 }
 
@@ -117,7 +119,8 @@ func TestInstallAddsOnlyItsOwn(t *testing.T) {
 	if got := fmt.Sprint(settings.Hooks["Stop"]); got != want {
 		t.Errorf("Stop is %s", got)
 	}
-	if len(settings.Env) != 1 || settings.AutoMemoryEnabled != nil || !strings.Contains(f.Read(settingsFile), "\n        \"SessionEnd\": [\n") {
+	if len(settings.Env) != 1 || settings.AutoMemoryEnabled != nil ||
+		!strings.Contains(f.Read(settingsFile), "\n        \"SessionEnd\": [\n") {
 		t.Errorf("other settings or the indentation changed:\n%s", f.Read(settingsFile))
 	}
 }
@@ -129,11 +132,12 @@ func TestFilesThatSetupMadeGoAgain(t *testing.T) {
 	if got := f.states(); got != "hooks ok, MCP server ok, Claude Desktop ok" || f.Exists(settingsFile) {
 		t.Errorf("after install: %s", got)
 	}
-	if info, err := os.Stat(f.Env.ClaudeState()); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+	info, err := os.Stat(f.Env.ClaudeState())
+	if err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("Claude Code's state file must be private: %v, %v", info, err)
 	}
 	f.run(Remove)
-	for _, part := range f.target.parts(f.Env) {
+	for _, part := range f.target.connections(f.Env) {
 		if f.Exists(part.file) {
 			t.Errorf("%s is left: %s", part.file, f.Read(part.file))
 		}
@@ -145,7 +149,8 @@ func TestRemoveKeepsWhatWasAddedSince(t *testing.T) {
 	f.run(Install)
 	f.Write(settingsFile, strings.Replace(f.Read(settingsFile), `"hooks": [`, `"hooks": [{"command": "mine"},`, 1))
 	f.run(Remove)
-	if got := strings.Join(strings.Fields(f.Read(settingsFile)), ""); got != `{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}` {
+	got := strings.Join(strings.Fields(f.Read(settingsFile)), "")
+	if got != `{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -181,7 +186,8 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 	} {
 		f := newFixture(t)
 		file := f.Write(f.Env.ClaudeState(), text)
-		if _, err := Install(f.Env, f.target); err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), cause) {
+		_, err := Install(f.Env, f.target)
+		if err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	maxLine        = textfile.MaxNote * 4
-	maxBadLinesPer = 20
+	maxLine     = textfile.MaxNote * 4
+	maxWarnings = 20 // for one log
 )
 
 // Envelope is what every line of a log has. A line with Undo or Redo says
@@ -64,8 +64,9 @@ func readLog[Item any, Line line[Item]](path string) ([]Item, []memory.Warning) 
 			items = append(items, item)
 		}
 	}
-	if extra := len(warnings) - maxBadLinesPer; extra > 0 {
-		warnings = append(warnings[:maxBadLinesPer], memory.Warning{Path: path, Problem: fmt.Sprintf("%d more bad lines; correct or delete them", extra)})
+	if extra := len(warnings) - maxWarnings; extra > 0 {
+		problem := fmt.Sprintf("%d more bad lines; correct or delete them", extra)
+		warnings = append(warnings[:maxWarnings], memory.Warning{Path: path, Problem: problem})
 	}
 	return slices.DeleteFunc(items, func(item Item) bool { return void[Line(&item).envelope().Action] }), warnings
 }
@@ -147,7 +148,8 @@ func (t *Tags) UnmarshalJSON(data []byte) error {
 		return errors.New("the tags are not a list of texts")
 	}
 	for _, tag := range list {
-		if tag = strings.ToLower(strings.TrimSpace(tag)); tag != "" {
+		tag = strings.ToLower(strings.TrimSpace(tag))
+		if tag != "" {
 			*t = append(*t, tag)
 		}
 	}

@@ -33,7 +33,8 @@ const (
 	Alias     Op = "alias"   // the key To is a former key of Project
 )
 
-// Mark is one line of a machine's log of what the person said. Marks from all machines apply in the order of their timestamps.
+// Mark is one line of a machine's log of what the person said.
+// Marks from all machines apply in the order of their timestamps.
 type Mark struct {
 	Envelope
 	Timestamp Time              `json:"timestamp"`

@@ -43,7 +43,8 @@ func ParseRecord(text []byte, fallback time.Time) (Record, error) {
 }
 
 func (r *Record) complete(fileTime time.Time) error {
-	if r.Content = strings.TrimSpace(textfile.LF(r.Content)); r.Content == "" {
+	r.Content = strings.TrimSpace(textfile.LF(r.Content))
+	if r.Content == "" {
 		return errors.New(`the line has no "content"`)
 	}
 	r.ID = cmp.Or(r.ID, memory.Hash(memory.Normalize(r.Content)))
@@ -106,7 +107,7 @@ func (s *Store) readRecords(dir string, files []string) ([]Record, []memory.Warn
 			at, seen := position[record.ID]
 			if !seen {
 				position[record.ID], records = len(records), append(records, record)
-			} else if cmp.Or(record.Revision-records[at].Revision, record.Timestamp.Compare(records[at].Timestamp.Time)) >= 0 {
+			} else if compareVersions(record, records[at]) >= 0 {
 				records[at] = record
 			}
 		}
@@ -115,11 +116,16 @@ func (s *Store) readRecords(dir string, files []string) ([]Record, []memory.Warn
 	return records, warnings
 }
 
+func compareVersions(a, b Record) int {
+	return cmp.Or(a.Revision-b.Revision, a.Timestamp.Compare(b.Timestamp.Time))
+}
+
 // Entry is a record as the rest of memtend sees it.
 func (s *Store) Entry(record Record, project memory.Project) *memory.Entry {
 	entry := &memory.Entry{
 		Source: memory.Store, Shape: memory.Record, Locator: s.Locator(record.ID), Path: record.Path, Line: record.Line,
-		Kind: record.Kind, Title: markdown.Title(record.Content), Text: record.Content, Tags: record.Tags, Updated: record.Timestamp.Time,
+		Kind: record.Kind, Title: markdown.Title(record.Content), Text: record.Content,
+		Tags: record.Tags, Updated: record.Timestamp.Time,
 		Session: record.Session, Key: record.Key, Actor: cmp.Or(record.Actor, memory.Person), Raw: record.Raw,
 	}
 	if record.Status == memory.Proposed {
@@ -159,10 +165,12 @@ func (s *Store) Rewrite(draft *change.Draft, entry *memory.Entry, revision sourc
 		return "", &change.ChangedError{Path: entry.Path}
 	}
 	record := records[at]
-	if record.Content = strings.TrimSpace(revision.Text); record.Content == "" {
+	record.Content = strings.TrimSpace(revision.Text)
+	if record.Content == "" {
 		return "", errors.New("the text is empty; archive the entry instead")
 	}
-	if record.Revision++; !revision.SameMeaning {
+	record.Revision++
+	if !revision.SameMeaning {
 		record.Timestamp.Time = draft.Now
 	}
 	return entry.Locator, s.Add(draft, project, record)

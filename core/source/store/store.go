@@ -19,8 +19,8 @@ import (
 const Version = 1
 
 const (
-	marksFolder = "marks"
-	maxNameRune = 48
+	marksFolder  = "marks"
+	maxNameRunes = 48
 )
 
 // Store is one store folder. It lists its folders once, so make a new one to see later changes.
@@ -52,14 +52,16 @@ func (s *Store) Projects(_ context.Context, known []memory.Project) []memory.Pro
 			continue
 		}
 		project := memory.Project{Key: memory.NameKey(name), Name: name}
-		records, _ := s.readRecords(filepath.Join(s.Dir, name), source.List(filepath.Join(s.Dir, name), ".jsonl").Files)
+		dir := filepath.Join(s.Dir, name)
+		records, _ := s.readRecords(dir, source.List(dir, ".jsonl").Files)
 		for _, record := range records {
-			if record.Project != "" && strings.HasSuffix(name, "-"+memory.Hash(record.Project)) {
-				project = memory.Project{Key: record.Project, Name: strings.TrimSuffix(name, "-"+memory.Hash(record.Project))}
+			if shown, ok := strings.CutSuffix(name, "-"+memory.Hash(record.Project)); ok && record.Project != "" {
+				project = memory.Project{Key: record.Project, Name: shown}
 				break
 			}
 		}
-		if len(records) > 0 && !slices.ContainsFunc(others, func(other memory.Project) bool { return other.Key == project.Key }) {
+		listed := slices.ContainsFunc(others, func(other memory.Project) bool { return other.Key == project.Key })
+		if len(records) > 0 && !listed {
 			others = append(others, project)
 		}
 	}
@@ -92,7 +94,7 @@ func plainName(text string) string {
 	if len(name) == 0 {
 		return "unnamed"
 	}
-	return string(name[:min(len(name), maxNameRune)])
+	return string(name[:min(len(name), maxNameRunes)])
 }
 
 // folders is a directory's project folders, listed once.
