@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -9,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,18 +34,9 @@ type computer struct {
 	now time.Time
 }
 
-// ownPath leaves only the programs that the tests need on PATH, so that no installed Claude Code can be found.
-func ownPath(t *testing.T) {
-	dir := t.TempDir()
-	for _, name := range []string{"git", "cat"} {
-		program, err := exec.LookPath(name)
-		must(t, err)
-		must(t, os.Symlink(program, filepath.Join(dir, name)))
-	}
-	t.Setenv("PATH", dir)
-}
+// Golden files hold the modes of new files.
+func init() { syscall.Umask(0o022) }
 
-// newComputer is for tests that have called ownPath.
 func newComputer(t *testing.T) *computer {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)

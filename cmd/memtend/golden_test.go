@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -25,7 +27,6 @@ var update = flag.Bool("update", false, "rewrite the golden files with what memt
 // TestGolden plays each file in testdata/golden on the demo's data, and wants the file to be its own transcript.
 // testdata/golden/README.md describes the format.
 func TestGolden(t *testing.T) {
-	ownPath(t)
 	stable := stableIDs(newDemo(t))
 	paths, err := filepath.Glob("testdata/golden/*.txt")
 	must(t, err)

@@ -20,7 +20,21 @@ import (
 	"memtend/core/testhome"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"memtend": main}) }
+func TestMain(m *testing.M) { testscript.Main(withOwnPath{m}, map[string]func(){"memtend": main}) }
+
+// withOwnPath runs the tests with only the programs that they need on PATH, so that none finds an installed Claude Code.
+type withOwnPath struct{ *testing.M }
+
+func (m withOwnPath) Run() int {
+	bin := filepath.SplitList(os.Getenv("PATH"))[0] // where testscript has put memtend
+	for _, name := range []string{"git", "cat", "sh"} {
+		if program, err := exec.LookPath(name); err == nil {
+			_ = os.Symlink(program, filepath.Join(bin, filepath.Base(program))) // a test that needs it will say so
+		}
+	}
+	os.Setenv("PATH", bin)
+	return m.M.Run()
+}
 
 // TestScripts runs the real command. Each script's folder is its home, and it inherits no variable but PATH.
 func TestScripts(t *testing.T) {
@@ -58,7 +72,7 @@ func command(project *testhome.Project, args ...string) *exec.Cmd {
 	return memtend
 }
 
-// Report 25: of twenty overlapping writes, one survived.
+// Processes that write at the same moment must each keep their record.
 func TestFortyConcurrentRecordsLoseNothing(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	var writers sync.WaitGroup
