@@ -20,12 +20,12 @@ import (
 type editorClosedMsg struct {
 	draft *shell.Draft
 	err   error
-	save  func(before, after string) (*change.Plan, error)
+	save  func(before string, after shell.Edited) (*change.Plan, error)
 	text  string // what the draft started as
 }
 
 // inEditor hands a text to the person's editor, and performs the plan that save makes of the result.
-func (s *screen) inEditor(text func() (string, error), save func(before, after string) (*change.Plan, error)) tea.Cmd {
+func (s *screen) inEditor(text func() (string, error), save func(before string, after shell.Edited) (*change.Plan, error)) tea.Cmd {
 	env, editor := s.env, s.settings.Editor
 	return start(&s.jobs.change, func(context.Context) (closed editorClosedMsg, err error) {
 		if closed.text, err = text(); err == nil {
@@ -56,8 +56,8 @@ func (s *screen) readDraft(closed editorClosedMsg) tea.Cmd {
 func (s *screen) editing(label string, entry *memory.Entry) offer {
 	return offer{keys.Edit, label, func() tea.Cmd {
 		catalog := s.catalog
-		return s.inEditor(func() (string, error) { return catalog.Editable(entry) }, func(before, after string) (*change.Plan, error) {
-			return catalog.Edit(entry, before, after)
+		return s.inEditor(func() (string, error) { return catalog.Editable(entry) }, func(before string, after shell.Edited) (*change.Plan, error) {
+			return catalog.Edit(entry, before, after.Text)
 		})
 	}}
 }
@@ -66,11 +66,11 @@ func (s *screen) merging(label string, entries func(*core.Catalog) []*memory.Ent
 	return offer{keys.Merge, label, func() tea.Cmd {
 		catalog := s.catalog
 		merged := entries(catalog)
-		return s.inEditor(func() (string, error) { return catalog.MergeDraft(merged) }, func(_, after string) (*change.Plan, error) {
-			if strings.TrimSpace(after) == "" { // an emptied draft calls it off
+		return s.inEditor(func() (string, error) { return catalog.MergeDraft(merged) }, func(_ string, after shell.Edited) (*change.Plan, error) {
+			if after.Abandoned {
 				return &change.Plan{}, nil
 			}
-			return catalog.Merge(merged, after)
+			return catalog.Merge(merged, after.Text)
 		})
 	}}
 }
@@ -104,7 +104,7 @@ func (s *screen) newEntry() tea.Cmd {
 				{keys.NextChoice, s.t("kind"), does(func() { kind = (kind + 1) % len(kinds) })},
 				{keys.NewLine, s.t("new line"), does(func() { area.InsertString("\n") })},
 				s.closing(keys.ToEditor, s.t("editor"), func() tea.Cmd {
-					return s.inEditor(func() (string, error) { return words, nil }, func(_, after string) (*change.Plan, error) { return record(catalog, after) })
+					return s.inEditor(func() (string, error) { return words, nil }, func(_ string, after shell.Edited) (*change.Plan, error) { return record(catalog, after.Text) })
 				}),
 				s.closer(keys.Back, s.t("cancel")),
 			}

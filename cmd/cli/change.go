@@ -10,6 +10,7 @@ import (
 	"memtend/core"
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/shell"
 )
 
 // onEntries makes a command that plans something for the entries whose ids it is given.
@@ -67,7 +68,9 @@ func (c *call) edit() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.inEditor(before, func(after string) (*change.Plan, error) { return catalog.Edit(entries[0], before, after) })
+		return c.inEditor(before, func(after shell.Edited) (*change.Plan, error) {
+			return catalog.Edit(entries[0], before, after.Text)
+		})
 	})
 }
 

@@ -156,7 +156,7 @@ func (c *call) prepare(catalog *core.Catalog) error {
 }
 
 // inEditor lets the person edit a text, and commits the plan that comes of it.
-func (c *call) inEditor(before string, plan func(after string) (*change.Plan, error)) error {
+func (c *call) inEditor(before string, plan func(after shell.Edited) (*change.Plan, error)) error {
 	draft, err := shell.NewDraft(c.Env, c.curator.Settings.Editor, before)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"memtend/core"
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/shell"
 )
 
 // chosen is what some ids name: entries, or else findings.
@@ -115,7 +116,12 @@ func (c *call) merge() *cobra.Command {
 			case err != nil:
 				return err
 			case given == "" && isTerminal(c.In) && !c.yes && !c.dryRun:
-				return c.inEditor(draft, func(after string) (*change.Plan, error) { return ch.Merge(entries, after) })
+				return c.inEditor(draft, func(after shell.Edited) (*change.Plan, error) {
+					if after.Abandoned {
+						return &change.Plan{}, nil
+					}
+					return ch.Merge(entries, after.Text)
+				})
 			}
 			return c.commit(ch.Merge(entries, draft))
 		})

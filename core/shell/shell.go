@@ -37,6 +37,16 @@ type Draft struct {
 	Editor *exec.Cmd
 }
 
+// unsaved is the date of a new draft. It lies in the past, so that saving changes it however coarse the clock is.
+var unsaved = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// Edited is what came back from the editor.
+type Edited struct {
+	Text string
+	// Abandoned says that the person left without saving, or emptied the draft. Saving it as it was is a yes.
+	Abandoned bool
+}
+
 // NewDraft writes the file and prepares the editor, which the caller runs on its terminal.
 func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
 	dir := filepath.Join(env.StateDir, "drafts")
@@ -48,21 +58,26 @@ func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
 		return nil, err
 	}
 	_, err = file.WriteString(text)
+	err = errors.Join(err, file.Close(), os.Chtimes(file.Name(), unsaved, unsaved))
 	fallback := "vi"
 	if runtime.GOOS == "windows" {
 		fallback = "notepad"
 	}
 	editor = cmp.Or(editor, env.Get("VISUAL"), env.Get("EDITOR"), fallback)
-	return &Draft{file.Name(), Command(context.Background(), env, editor, file.Name())}, errors.Join(err, file.Close())
+	return &Draft{file.Name(), Command(context.Background(), env, editor, file.Name())}, err
 }
 
 // Read returns the text, given how the editor ended.
-func (d *Draft) Read(ended error) (string, error) {
+func (d *Draft) Read(ended error) (Edited, error) {
 	if ended != nil {
-		return "", fmt.Errorf("the editor failed (%w), so nothing was changed; check EDITOR or the editor setting", ended)
+		return Edited{}, fmt.Errorf(
+			"the editor failed (%w), so nothing was changed; check EDITOR or the editor setting", ended)
 	}
-	text, _, err := textfile.Read(d.Path, textfile.MaxNote)
-	return text, err
+	text, info, err := textfile.Read(d.Path, textfile.MaxNote)
+	if err != nil {
+		return Edited{}, err
+	}
+	return Edited{text, info.ModTime().Equal(unsaved) || strings.TrimSpace(text) == ""}, nil
 }
 
 // Close removes the file once its text is saved. After a failure it stays, and the error says where.
