@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"memtend/core/textfile"
 )
 
 // document is a JSON file that is edited without disturbing a byte around the edit.
@@ -41,10 +43,9 @@ func parseDocument(text string) (*document, error) {
 	if strings.TrimSpace(text) == "" {
 		text = "{\n}\n"
 	}
-	root, err := hujson.Parse([]byte(text))
+	root, err := textfile.ParseJSON(text)
 	if err != nil {
-		cause := strings.TrimPrefix(err.Error(), "hujson: ")
-		return nil, fmt.Errorf("not valid JSON (%s); repair it and try again", cause)
+		return nil, fmt.Errorf("not valid JSON (%w); repair it and try again", err)
 	}
 	object, ok := root.Value.(*hujson.Object)
 	if !ok {
@@ -177,7 +178,7 @@ func (d *document) prune(at path) {
 	if len(at) == 0 || !isEmpty(container) {
 		return
 	}
-	if blank, err := hujson.Parse([]byte(d.blanks[at.pointer()])); err == nil {
+	if blank, err := textfile.ParseJSON(d.blanks[at.pointer()]); err == nil {
 		container.Value = blank.Value
 		delete(d.blanks, at.pointer())
 		return

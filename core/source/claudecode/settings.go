@@ -10,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tailscale/hujson"
-
 	"memtend/core/memory"
 	"memtend/core/textfile"
 )
@@ -52,12 +50,13 @@ func readJSON[Value any](path string, into *Value) error {
 	if err != nil || strings.TrimSpace(text) == "" {
 		return err
 	}
-	data, err := hujson.Standardize([]byte(text))
+	value, err := textfile.ParseJSON(text)
 	if err == nil {
-		err = json.Unmarshal(data, into)
+		value.Standardize()
+		err = json.Unmarshal(value.Pack(), into)
 	}
 	if err != nil {
-		return fmt.Errorf("%s; its settings are ignored until you correct it", strings.TrimPrefix(err.Error(), "hujson: "))
+		return fmt.Errorf("%w; its settings are ignored until you correct it", err)
 	}
 	return nil
 }
