@@ -27,48 +27,52 @@ func (j *Journal) Apply(ctx context.Context, plan *Plan) error {
 	return j.run(step, plan.Edits, plan.Appends, plan.Purge)
 }
 
-// run carries out one step under the lock. The step is pending while files
-// change, and one rename then makes it history.
+// run carries out one step under the lock. The name of the step's file says how far it has come:
+// preparing while no file is replaced, pending while they are, and then its number in history.
 func (j *Journal) run(step Step, edits []Edit, appends []Append, purge *Purge) error {
 	numbers, err := j.numbers()
 	if err != nil {
 		return err
 	}
-	tx, err := j.prepare(step, slices.Max(append(numbers, 0))+1, edits, appends)
+	tx, err := j.begin(step, slices.Max(append(numbers, 0))+1, edits, appends)
 	if err != nil {
 		return err
 	}
-	err = j.do("journal", func() error { return tx.save(j.pendingPath()) })
-	if err == nil {
-		err = j.write(tx)
+	if err := j.prepare(tx); err != nil {
+		return explain(err, j.rollBackUnfinished())
 	}
+	published, err := j.publish(tx)
 	if err == nil && purge != nil {
 		err = j.do("scrub", func() error { return j.scrub(numbers, tx, purge) })
 	}
 	if err == nil {
 		err = j.do("commit", func() error { return j.commit(tx) })
 	}
+	if err != nil && tx.Final {
+		return j.commit(tx)
+	}
 	if err != nil {
-		if rollbackErr := j.rollBackPending(); rollbackErr != nil {
-			return fmt.Errorf("%w; %w", err, rollbackErr)
-		}
-		return explain(err)
+		return explain(err, j.rollBack(tx, published))
 	}
 	j.prune(append(numbers, tx.Number))
 	return nil
 }
 
-func (j *Journal) prepare(step Step, number int, edits []Edit, appends []Append) (*transaction, error) {
+// begin checks a step's files and fits its writes to them.
+func (j *Journal) begin(step Step, number int, edits []Edit, appends []Append) (*transaction, error) {
 	step.Version, step.Number, step.Time, step.Paths = journalVersion, number, j.Now(), nil
 	if step.Action == 0 {
 		step.Action = number
 	}
-	tx := &transaction{step, writes{Edits: edits}}
+	tx := &transaction{Step: step}
 	for _, edit := range edits {
-		if err := edit.verify(); err != nil {
+		current, err := edit.verify()
+		if err != nil {
 			return nil, err
 		}
-		tx.Paths = append(tx.Paths, edit.Path)
+		edit.After = edit.After.withModeOf(current, edit.Before)
+		edit.Before = edit.Before.withModeOf(current, edit.Before)
+		tx.Edits, tx.Paths = append(tx.Edits, edit), append(tx.Paths, edit.Path)
 	}
 	for _, addition := range appends {
 		log, err := fitToLog(addition)
@@ -80,11 +84,14 @@ func (j *Journal) prepare(step Step, number int, edits []Edit, appends []Append)
 	return tx, nil
 }
 
-// write does first what can run out of space, so that a full disk needs none to roll back.
-func (j *Journal) write(tx *transaction) error {
+// prepare does all that can run out of space, so that a full disk needs none to roll back.
+func (j *Journal) prepare(tx *transaction) error {
+	if err := j.do("journal", func() error { return tx.save(j.preparingPath()) }); err != nil {
+		return err
+	}
 	for _, edit := range tx.Edits {
 		if edit.After != nil {
-			if err := j.do("stage", func() error { return stage(edit.Path, edit.After) }); err != nil {
+			if err := j.do("stage", func() error { return stage(stagingPath(edit.Path), edit.After) }); err != nil {
 				return err
 			}
 		}
@@ -94,15 +101,23 @@ func (j *Journal) write(tx *transaction) error {
 			return err
 		}
 	}
-	for _, edit := range tx.Edits {
+	return j.do("begin", func() error { return j.rename(j.preparingPath(), j.pendingPath()) })
+}
+
+// publish puts the staged files in place, and counts those that it did.
+func (j *Journal) publish(tx *transaction) (int, error) {
+	for published, edit := range tx.Edits {
 		err := j.do("publish", func() error {
-			if err := edit.verify(); err != nil {
+			if _, err := edit.verify(); err != nil {
 				return err
 			}
-			return publish(edit.Path, edit.After)
+			if edit.After == nil {
+				return removeIfPresent(edit.Path)
+			}
+			return os.Rename(stagingPath(edit.Path), edit.Path)
 		})
 		if err != nil {
-			return err
+			return published, err
 		}
 	}
 	synced := map[string]bool{}
@@ -112,7 +127,12 @@ func (j *Journal) write(tx *transaction) error {
 			syncDir(dir)
 		}
 	}
-	return nil
+	return len(tx.Edits), nil
+}
+
+func (j *Journal) rename(from, to string) error {
+	defer syncDir(j.Dir)
+	return os.Rename(from, to)
 }
 
 func (j *Journal) commit(tx *transaction) error {
@@ -133,63 +153,36 @@ func (j *Journal) do(moment string, write func() error) error {
 	return write()
 }
 
-func (e Edit) verify() error {
-	current, err := readContent(e.Path)
+// verify returns the edit's file, if that still is what was read.
+func (e Edit) verify() (*Content, error) {
+	current, err := e.current()
 	if err == nil && !current.same(e.Before) {
-		return &ChangedError{e.Path}
+		return nil, &ChangedError{Path: e.Path}
 	}
-	return err
+	return current, err
 }
 
-// rollBackPending puts back whatever an unfinished step had changed.
-func (j *Journal) rollBackPending() error {
-	tx, err := readTransaction(j.pendingPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+func (e Edit) current() (*Content, error) {
+	if err := e.inPlace(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return err
-	}
-	if tx.Final { // a purge whose files are done, and whose old bytes are already gone
-		return j.commit(tx)
-	}
-	var failures []error
-	for _, edit := range tx.Edits {
-		failures = append(failures, removeIfPresent(stagingPath(edit.Path)))
-	}
-	for _, log := range tx.Appends {
-		failures = append(failures, log.takeBack())
-	}
-	whole := true
-	for _, edit := range slices.Backward(tx.Edits) {
-		if edit.verify() == nil {
-			continue
-		}
-		reverse, err := edit.reversed()
-		if _, changed := errors.AsType[*ChangedError](err); changed {
-			whole = false
-			continue
-		}
-		if err == nil && !reverse.Before.same(reverse.After) {
-			err = j.do("roll back", func() error { return replace(reverse.Path, reverse.After) })
-		}
-		failures = append(failures, err)
-	}
-	if err := errors.Join(failures...); err != nil {
-		return fmt.Errorf("an unfinished change could not be rolled back yet (%w); "+
-			"fix that and start memtend again, which finishes it", err)
-	}
-	if !whole {
-		tx.Verb = Interrupted
-		if err := tx.save(j.stepPath(tx.Number)); err != nil {
-			return err
-		}
-	}
-	return os.Remove(j.pendingPath())
+	return readContent(e.Path)
 }
 
-func explain(err error) error {
+// inPlace fails if a folder above the file has become a link. A draft gives each path with its links resolved.
+func (e Edit) inPlace() error {
+	dir := filepath.Dir(e.Path)
+	if now := Resolve(dir); now != dir {
+		return &ChangedError{Path: e.Path, LeadsTo: now}
+	}
+	return nil
+}
+
+// explain adds the outcome of the rollback, and a next step, to the failure of a write.
+func explain(err, rollbackErr error) error {
 	switch _, changed := errors.AsType[*ChangedError](err); {
+	case rollbackErr != nil:
+		return fmt.Errorf("%w; %w", err, rollbackErr)
 	case changed:
 		return err
 	case errors.Is(err, syscall.ENOSPC):

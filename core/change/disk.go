@@ -42,16 +42,21 @@ func stagingPath(path string) string {
 	return filepath.Join(filepath.Dir(path), ".memtend-"+memory.Hash(filepath.Base(path))+".tmp")
 }
 
-// stage writes content beside path, ready to be renamed over it.
-func stage(path string, content *Content) error {
-	mode := inheritedMode(path)
+// replacementPath is stagingPath for a file that is replaced by itself. The names
+// differ because a staged file tells recovery that its step never published it.
+func replacementPath(path string) string {
+	return filepath.Join(filepath.Dir(path), ".memtend-"+memory.Hash(filepath.Base(path))+".new.tmp")
+}
+
+// stage writes content to a file that will be renamed over its neighbour.
+func stage(staged string, content *Content) error {
+	mode := inheritedMode(staged)
 	if content.Mode == 0o600 { // a private file gets private folders
 		mode = 0o700
 	}
-	if err := os.MkdirAll(filepath.Dir(path), mode); err != nil {
+	if err := os.MkdirAll(filepath.Dir(staged), mode); err != nil {
 		return err
 	}
-	staged := stagingPath(path)
 	if err := removeIfPresent(staged); err != nil {
 		return err
 	}
@@ -67,31 +72,26 @@ func stage(path string, content *Content) error {
 	return errors.Join(err, os.Chtimes(staged, time.Time{}, content.Modified))
 }
 
-// publish makes path the staged content, or removes it when content is nil.
-func publish(path string, content *Content) error {
+// replace sets one file atomically and durably, or removes it when content is nil.
+func replace(path string, content *Content) error {
+	defer syncDir(filepath.Dir(path))
 	if content == nil {
 		return removeIfPresent(path)
 	}
-	return os.Rename(stagingPath(path), path)
+	if err := stage(replacementPath(path), content); err != nil {
+		return errors.Join(err, removeIfPresent(replacementPath(path)))
+	}
+	return os.Rename(replacementPath(path), path)
 }
 
-// replace sets one file atomically and durably.
-func replace(path string, content *Content) error {
-	if content != nil {
-		if err := stage(path, content); err != nil {
-			return errors.Join(err, removeIfPresent(stagingPath(path)))
-		}
-	}
-	if err := publish(path, content); err != nil {
-		return err
-	}
-	syncDir(filepath.Dir(path))
-	return nil
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func removeIfPresent(path string) error {
-	if _, err := os.Lstat(path); err != nil {
-		return nil //nolint:nilerr // what cannot be seen cannot be removed
+	if !exists(path) {
+		return nil
 	}
 	return os.Remove(path)
 }

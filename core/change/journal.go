@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -54,6 +55,8 @@ type Step struct {
 	Entries  []string       `json:"entries"`
 	Paths    []string       `json:"paths"`
 	Final    bool           `json:"final,omitempty"` // purged, so beyond undo
+	// Checksum is the CRC-32 of the step's second line. Steps of earlier releases lack it.
+	Checksum uint32 `json:"crc,omitempty"`
 }
 
 // transaction is a step with its writes. On disk it is two lines, so that
@@ -98,16 +101,16 @@ func (j *Journal) Lock(ctx context.Context) (release func(), err error) {
 			unlock()
 		}
 	}()
-	if err := j.rollBackPending(); err != nil {
+	if err := j.rollBackUnfinished(); err != nil {
 		return nil, err
 	}
 	return unlock, nil
 }
 
-// Recover rolls back a plan that a crash left half done. It costs one stat when there is none.
+// Recover rolls back a plan that a crash left half done. It costs two stats when there is none.
 func (j *Journal) Recover(ctx context.Context) error {
-	if _, err := os.Stat(j.pendingPath()); err != nil {
-		return nil //nolint:nilerr // nothing is pending
+	if !exists(j.preparingPath()) && !exists(j.pendingPath()) {
+		return nil
 	}
 	release, err := j.Lock(ctx)
 	if err == nil {
@@ -118,15 +121,24 @@ func (j *Journal) Recover(ctx context.Context) error {
 
 // Steps returns the history, oldest first. A damaged step is left out, and its file is kept.
 func (j *Journal) Steps() ([]Step, error) {
-	numbers, err := j.numbers()
-	var steps []Step
-	for _, number := range numbers {
-		if step, err := readStep(j.stepPath(number)); err == nil {
-			steps = append(steps, step)
-		}
-	}
+	steps, _, err := j.readSteps()
 	return steps, err
 }
+
+// readSteps also gives the number of the newest damaged step, or 0.
+func (j *Journal) readSteps() (steps []Step, damaged int, err error) {
+	numbers, err := j.numbers()
+	for _, number := range numbers {
+		if step, err := readStep(j.stepPath(number)); err == nil && step.Number == number {
+			steps = append(steps, step)
+		} else {
+			damaged = number
+		}
+	}
+	return steps, damaged, err
+}
+
+func (j *Journal) preparingPath() string { return filepath.Join(j.Dir, "preparing.jsonl") }
 
 func (j *Journal) pendingPath() string { return filepath.Join(j.Dir, "pending.jsonl") }
 
@@ -176,21 +188,32 @@ func readTransaction(path string) (*transaction, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx, decoder := &transaction{}, json.NewDecoder(bytes.NewReader(data))
-	if err := errors.Join(decoder.Decode(&tx.Step), decoder.Decode(&tx.writes)); err != nil {
-		return nil, fmt.Errorf("%s is damaged; move it away to go on without that step", path)
-	}
-	if tx.Version > journalVersion {
+	tx := &transaction{}
+	header, body, _ := bytes.Cut(data, []byte("\n"))
+	body = bytes.TrimSpace(body)
+	err = errors.Join(json.Unmarshal(header, &tx.Step), json.Unmarshal(body, &tx.writes))
+	switch {
+	case tx.Version > journalVersion:
 		return nil, fmt.Errorf("%s was written by a newer memtend; upgrade to use it", path)
+	case err != nil, tx.Checksum != 0 && tx.Checksum != crc32.ChecksumIEEE(body):
+		return nil, damagedStep(path)
 	}
 	return tx, nil
 }
 
+func damagedStep(path string) error {
+	return fmt.Errorf("%s is damaged, so nothing was written; move it away to go on without that step", path)
+}
+
 func (tx *transaction) save(path string) error {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	if err := errors.Join(encoder.Encode(tx.Step), encoder.Encode(tx.writes)); err != nil {
+	body, err := json.Marshal(tx.writes)
+	if err != nil {
 		return err
 	}
-	return replace(path, &Content{Data: data.Bytes(), Mode: 0o600})
+	tx.Checksum = crc32.ChecksumIEEE(body)
+	header, err := json.Marshal(tx.Step)
+	if err != nil {
+		return err
+	}
+	return replace(path, &Content{Data: fmt.Appendf(nil, "%s\n%s\n", header, body), Mode: 0o600})
 }

@@ -21,11 +21,21 @@ type logWrite struct {
 	Existed bool   `json:"existed"`
 	Size    int64  `json:"size"`
 	Bytes   []byte `json:"bytes"`
+	// Resolved is where Path led. Steps of earlier releases lack it.
+	Resolved string `json:"resolved,omitempty"`
+}
+
+// inPlace fails if a link has since made the log's path lead elsewhere.
+func (w logWrite) inPlace() error {
+	if now := Resolve(w.Path); w.Resolved != "" && now != w.Resolved {
+		return &ChangedError{Path: w.Path, LeadsTo: now}
+	}
+	return nil
 }
 
 // fitToLog encodes the lines like the log, after ending a torn last line.
 func fitToLog(addition Append) (logWrite, error) {
-	log := logWrite{Append: addition, Bytes: []byte(addition.Lines)}
+	log := logWrite{Append: addition, Bytes: []byte(addition.Lines), Resolved: Resolve(addition.Path)}
 	log.Lines = ""
 	info, err := os.Stat(addition.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -77,18 +87,31 @@ func (w logWrite) takeBack() error {
 	case err != nil:
 		return err
 	case !bytes.HasPrefix(w.Bytes, tail):
-		// Something else has written since, so the log cannot be cut.
-		undo, err := fitToLog(Append{Path: w.Path, Lines: w.Undo})
-		if err != nil {
-			return err
-		}
-		return undo.write()
+		return w.void()
 	case !w.Existed:
 		return os.Remove(w.Path)
 	case len(tail) == 0:
 		return nil
 	}
 	return os.Truncate(w.Path, w.Size)
+}
+
+// void appends the undo line to a log that cannot be cut, because something else has written to it.
+func (w logWrite) void() error {
+	data, err := os.ReadFile(w.Path)
+	if err != nil {
+		return err
+	}
+	// Bytes may start with the end of a torn line, in UTF-16 too.
+	firstLine, _, _ := bytes.Cut(bytes.TrimLeft(w.Bytes, "\n\x00"), []byte("\n"))
+	if !bytes.Contains(data, firstLine) {
+		return nil
+	}
+	undo, err := fitToLog(Append{Path: w.Path, Lines: w.Undo})
+	if err != nil {
+		return err
+	}
+	return undo.write()
 }
 
 func readAt(path string, offset int64, length int) ([]byte, error) {

@@ -99,8 +99,16 @@ func (c *Content) same(other *Content) bool {
 }
 
 // ChangedError says that a file is no longer what a plan or an undo was made from.
-type ChangedError struct{ Path string }
+type ChangedError struct {
+	Path string
+	// LeadsTo is set when a symbolic link has since made the path lead elsewhere.
+	LeadsTo string
+}
 
 func (e *ChangedError) Error() string {
+	if e.LeadsTo != "" {
+		return fmt.Sprintf("%s now leads through a link to %s, so nothing was written; "+
+			"put the folder back in place of the link, then retry", e.Path, e.LeadsTo)
+	}
 	return e.Path + " was changed by something else, so nothing was written; look at it again, then retry"
 }

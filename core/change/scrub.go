@@ -28,8 +28,13 @@ func (j *Journal) scrub(numbers []int, purging *transaction, purge *Purge) error
 			}
 		}
 	}
-	purging.Final, purging.writes = true, writes{}
-	return purging.save(j.pendingPath())
+	final := transaction{Step: purging.Step}
+	final.Final = true
+	if err := final.save(j.pendingPath()); err != nil {
+		return err
+	}
+	*purging = final
+	return nil
 }
 
 func (tx *transaction) scrub(replacer *strings.Replacer, paths, entries []string) (changed bool) {

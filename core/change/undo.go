@@ -35,11 +35,14 @@ func (j *Journal) Reverse(ctx context.Context, turn Turn) (*Plan, error) {
 		}
 		defer release()
 	}
-	steps, err := j.Steps()
+	steps, damaged, err := j.readSteps()
 	if err != nil {
 		return nil, err
 	}
 	last, err := turn.pick(steps)
+	if turn.Action == 0 && damaged > last.Number || turn.Action != 0 && turn.Action == damaged {
+		return nil, damagedStep(j.stepPath(damaged)) // it may be the one that the person means
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -47,13 +50,26 @@ func (j *Journal) Reverse(ctx context.Context, turn Turn) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan, err := tx.reversed()
+	if changed, ok := errors.AsType[*ChangedError](err); ok && changed.LeadsTo == "" {
+		return nil, fmt.Errorf("%s: the same text has changed since, so nothing was written; "+
+			"`memtend history %d` shows the old text", changed.Path, tx.Number)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if turn.DryRun {
+		return plan, nil
+	}
+	last.Verb = turn.Verb
+	return plan, j.run(last, plan.Edits, plan.Appends, nil)
+}
+
+// reversed is the plan that takes a step back from the files as they now stand.
+func (tx *transaction) reversed() (*Plan, error) {
 	plan := &Plan{Title: tx.Title, Actor: tx.Actor, Projects: tx.Projects, Entries: tx.Entries}
 	for _, edit := range slices.Backward(tx.Edits) {
 		reverse, err := edit.reversed()
-		if _, changed := errors.AsType[*ChangedError](err); changed {
-			return nil, fmt.Errorf("%s: the same text has changed since, so nothing was written; "+
-				"`memtend history %d` shows the old text", edit.Path, tx.Number)
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -62,14 +78,12 @@ func (j *Journal) Reverse(ctx context.Context, turn Turn) (*Plan, error) {
 		}
 	}
 	for _, log := range tx.Appends {
-		reverse := Append{Path: log.Path, Lines: log.Undo, Undo: log.Redo, Redo: log.Undo}
-		plan.Appends = append(plan.Appends, reverse)
+		if err := log.inPlace(); err != nil {
+			return nil, err
+		}
+		plan.Appends = append(plan.Appends, Append{Path: log.Path, Lines: log.Undo, Undo: log.Redo, Redo: log.Undo})
 	}
-	if turn.DryRun {
-		return plan, nil
-	}
-	last.Verb = turn.Verb
-	return plan, j.run(last, plan.Edits, plan.Appends, nil)
+	return plan, nil
 }
 
 // Recorded returns what a step did, with the old and new bytes of its files.
@@ -110,27 +124,4 @@ func (t Turn) pick(steps []Step) (Step, error) {
 		return Step{}, ErrNothingToRedo
 	}
 	return Step{}, ErrNothingToUndo
-}
-
-// reversed is the edit that takes this one back from the file as it now stands.
-func (e Edit) reversed() (Edit, error) {
-	current, err := readContent(e.Path)
-	reverse := Edit{Path: e.Path, Before: current, After: e.Before}
-	switch {
-	case err != nil:
-		return reverse, err
-	case current.same(e.After), current.same(e.Before):
-		return reverse, nil
-	case current == nil, e.After == nil, current.Link != "":
-		return reverse, &ChangedError{e.Path}
-	}
-	text, ok := Rebase(e.After.Text(), e.Before.Text(), current.Text())
-	if !ok {
-		return reverse, &ChangedError{e.Path}
-	}
-	reverse.After, err = current.withText(text)
-	if err != nil {
-		return reverse, &ChangedError{e.Path}
-	}
-	return reverse, nil
 }

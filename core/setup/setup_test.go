@@ -51,6 +51,29 @@ func (f fixture) states() string {
 	return strings.Join(states, ", ")
 }
 
+func TestUndoKeepsWhatClaudeCodeHasAddedToItsState(t *testing.T) {
+	f := newFixture(t)
+	state := f.Write(f.Env.ClaudeState(), "{\n  \"numStartups\": 3\n}\n")
+	f.run(Install)
+	f.Write(state, strings.TrimSuffix(f.Read(state), "\n}\n")+",\n  \"usage\": {\n    \"n\": 1\n  }\n}\n")
+	journal := change.Journal{Dir: filepath.Join(f.Env.DataDir, "journal"), Now: f.Env.Now}
+	if _, err := journal.Reverse(t.Context(), change.Turn{Verb: change.Undone, Action: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if got := f.Read(state); got != "{\n  \"numStartups\": 3,\n  \"usage\": {\n    \"n\": 1\n  }\n}\n" {
+		t.Errorf("the state is now %s", got)
+	}
+}
+
+func TestDeeplyNestedSettingsAreRefusedAtAStatedLimit(t *testing.T) {
+	f := newFixture(t)
+	file := f.Write(settingsFile, strings.Repeat("[", 1_000_000))
+	_, err := Install(f.Env, f.target)
+	if err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), "limit of 100") {
+		t.Errorf("got %v", err)
+	}
+}
+
 const theirs = `{
     "env": {"A": "1"},
     "hooks": {
