@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"memtend/core/capture"
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 	"memtend/core/source/store"
 )
 
@@ -72,7 +72,7 @@ func (c *Catalog) wordings() map[string]*memory.Entry {
 			continue
 		}
 		if entry.Source != memory.ClaudeMem {
-			for _, sentence := range prose.Sentences(entry.Text) {
+			for _, sentence := range markdown.Sentences(entry.Text) {
 				texts = append(texts, sentence.In(entry.Text))
 			}
 		}

@@ -7,10 +7,10 @@ import (
 
 	"memtend/core/audit"
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 	"memtend/core/textfile"
 )

@@ -11,12 +11,11 @@ import (
 
 	"memtend/core/audit"
 	"memtend/core/capture"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 	"memtend/core/secret"
 	"memtend/core/setup"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 	"memtend/search"
 )
 
@@ -75,7 +74,7 @@ func FuzzSentencesAndFindings(f *testing.F) {
 				}
 			}
 		}
-		if left := withoutSentences(text, prose.Sentences(text)); len(left) > len(text) {
+		if left := withoutSentences(text, markdown.Sentences(text)); len(left) > len(text) {
 			t.Errorf("cutting made %q", left)
 		}
 	})

@@ -14,12 +14,12 @@ import (
 	"memtend/core/carry"
 	"memtend/core/change"
 	"memtend/core/gitsync"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/shelf"
 	"memtend/core/source"
 	"memtend/core/source/claudemem"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 	"memtend/core/textfile"
 )
@@ -130,7 +130,7 @@ func (in *importer) add(project memory.Project, record store.Record) {
 func (in *importer) list(text string) {
 	for line := range strings.Lines(secret.StripPrivate(text)) {
 		line = strings.TrimSpace(line)
-		if level, _ := markdown.Heading(line); level == 0 && strings.Trim(line, "-=*_ ") != "" {
+		if level, _ := markdown.HeadingOf(line); level == 0 && strings.Trim(line, "-=*_ ") != "" {
 			in.add(in.Project, store.Record{Kind: "fact", Content: line[markdown.BulletWidth(line):], Timestamp: store.Time{Time: in.Now}})
 		}
 	}

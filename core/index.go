@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
-	"memtend/core/source/markdown"
 	"memtend/search"
 )
 

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/source/markdown"
+	"memtend/core/source"
 )
 
 // InstructionFiles are the CLAUDE.md files into which an entry can be promoted: the project's, its private one, and the user's.
@@ -42,7 +43,7 @@ func (c *Catalog) Promote(entry *memory.Entry, file string) (*change.Plan, error
 			text = "\n" + text
 		}
 	}
-	if a.try(markdown.AppendLines(a.draft, file, text)) {
+	if a.try(source.AppendLines(a.draft, file, text)) {
 		a.draft.Touch(file)
 	}
 	if !exists(file) && exists(filepath.Join(filepath.Dir(file), "AGENTS.md")) {

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 )
 
@@ -66,7 +66,7 @@ func (a *action) repair(ctx context.Context, fault memory.Finding) memory.Messag
 			if index, ok := a.indexOf(note); ok {
 				a.concern(note)
 				a.confirm = a.confirm || note.Shared
-				a.try(markdown.AppendLines(a.draft, index.Path, claudecode.IndexLine(index.Path, note)))
+				a.try(source.AppendLines(a.draft, index.Path, claudecode.IndexLine(index.Path, note)))
 			}
 		}
 		return memory.Say("Added notes to the index: %s", count)
@@ -113,7 +113,7 @@ func (a *action) moveFactsOut(index Index) {
 			body.WriteString("\n")
 		}
 		body.WriteString(fact.Text + "\n")
-		_, err := markdown.RemovePassage(a.draft, fact)
+		_, err := source.RemovePassage(a.draft, fact)
 		a.try(err)
 		a.concern(fact)
 	}
@@ -141,7 +141,7 @@ func (a *action) listFirst(index, addition string) {
 	text, err := a.draft.Read(index)
 	lines := strings.Split(text, "\n")
 	at := markdown.ParseFront(text).Lines
-	if level, _ := markdown.Heading(lines[min(at, len(lines)-1)]); level == 1 {
+	if level, _ := markdown.HeadingOf(lines[min(at, len(lines)-1)]); level == 1 {
 		at++
 	}
 	for at < len(lines)-1 && lines[at] == "" {
@@ -161,7 +161,7 @@ func (c *Catalog) Raise(entry *memory.Entry) (*change.Plan, error) {
 	} else if entry.Shape != memory.Passage || entry.Source != memory.AutoMemory || entry.Retired() {
 		return nil, fmt.Errorf("%s has no line in an index; `memtend check` lists what can be fixed", entry.ID)
 	}
-	if _, err := markdown.ReplaceLines(a.draft, lines.Path, lines.Line, lines.Text, ""); a.try(err) {
+	if _, err := source.ReplaceLines(a.draft, lines.Path, lines.Line, lines.Text, ""); a.try(err) {
 		a.listFirst(lines.Path, lines.Text)
 	}
 	a.concern(entry)
@@ -203,7 +203,7 @@ func (a *action) reattach(former memory.Project) {
 	current, err := a.draft.Read(main.Index())
 	known := strings.Split(current, "\n")
 	if extra := slices.DeleteFunc(strings.Split(index, "\n"), func(line string) bool { return line == "" || slices.Contains(known, line) }); a.try(err) && len(extra) > 0 {
-		a.try(markdown.AppendLines(a.draft, main.Index(), strings.Join(extra, "\n")))
+		a.try(source.AppendLines(a.draft, main.Index(), strings.Join(extra, "\n")))
 	}
 	a.try(a.draft.Remove(filepath.Join(from, claudecode.IndexName)))
 	if !a.Project.Has(former.Key) {

@@ -10,10 +10,10 @@ import (
 
 	"memtend/core/audit"
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 	"memtend/core/textfile"
 )
@@ -101,7 +101,7 @@ func (a *action) supersede(winner *memory.Entry, losers []*memory.Entry, same bo
 	listed := slices.IndexFunc(losers, func(loser *memory.Entry) bool { return len(loser.Pointers) > 0 })
 	if listed >= 0 && winner.Shape == memory.Note && len(winner.Pointers) == 0 && filepath.Dir(winner.Path) == filepath.Dir(losers[listed].Path) {
 		index := losers[listed].Pointers[0].Path
-		a.try(markdown.AppendLines(a.draft, index, claudecode.IndexLine(index, winner)))
+		a.try(source.AppendLines(a.draft, index, claudecode.IndexLine(index, winner)))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"memtend/core/memory"
 	"memtend/core/shelf"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 	"memtend/core/source/store"
 )
 
@@ -67,7 +66,7 @@ func (a *action) unshelve(entry *memory.Entry) {
 		if cut.Path = relocate(cut.Path); label.Shape != memory.Note && cut.Left != "" && !exists(cut.Path) {
 			a.try(fmt.Errorf("%s, which this sentence came from, is gone; restore that first", cut.Path))
 		}
-		a.try(markdown.PutBack(a.draft, cut))
+		a.try(source.PutBack(a.draft, cut))
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 	"memtend/core/carry"
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 )
 
 // What happened to a file or a record.
@@ -164,14 +164,14 @@ func (c *Catalog) Revert(found Change) (*change.Plan, error) {
 		now := strings.Split(found.After, "\n")
 		lost := slices.DeleteFunc(strings.Split(carry.InlineFacts(found.Before), "\n"), func(line string) bool { return line == "" || slices.Contains(now, line) })
 		if len(lost) > 0 {
-			a.try(markdown.AppendLines(a.draft, found.Path, strings.Join(lost, "\n")))
+			a.try(source.AppendLines(a.draft, found.Path, strings.Join(lost, "\n")))
 		}
 	} else {
 		a.try(a.draft.Put(found.Path, found.former.Content))
 	}
 	if label := found.former.Label; label != nil && found.What == Removed {
 		for _, cut := range label.Cuts {
-			a.try(markdown.PutBack(a.draft, cut))
+			a.try(source.PutBack(a.draft, cut))
 		}
 	}
 	return a.plan(memory.Say("Restored “%s”", brief(found.Title)))

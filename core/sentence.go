@@ -7,17 +7,16 @@ import (
 	"strings"
 
 	"memtend/core/audit"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 )
 
 // retireSentence takes one statement out of an entry: from its body, its
 // description and its index lines alike, since any of them reaches Claude.
 func (a *action) retireSentence(entry, winner *memory.Entry, loser, kept memory.Evidence) {
-	carriers := func(text string) []prose.Sentence { return audit.Carrying(text, loser, kept) }
+	carriers := func(text string) []markdown.Sentence { return audit.Carrying(text, loser, kept) }
 	// Only the quoted sentence leaves the body, and none when the quote is not in it.
 	doomed := quotedIn(entry, loser)
 	if doomed == nil && entry != winner {
@@ -75,18 +74,18 @@ func (a *action) shelveSentence(entry, winner *memory.Entry, quote, left string)
 }
 
 // quotedIn finds the sentence of an entry's body that evidence quotes.
-func quotedIn(entry *memory.Entry, evidence memory.Evidence) []prose.Sentence {
-	for _, sentence := range prose.Sentences(entry.Text) {
+func quotedIn(entry *memory.Entry, evidence memory.Evidence) []markdown.Sentence {
+	for _, sentence := range markdown.Sentences(entry.Text) {
 		onItsLine := entry.Shape == memory.Record || evidence.Path == entry.Path && evidence.Line == entry.Line+sentence.Line
 		if onItsLine && sentence.In(entry.Text) == evidence.Quote {
-			return []prose.Sentence{sentence}
+			return []markdown.Sentence{sentence}
 		}
 	}
 	return nil
 }
 
 // withoutSentences cuts sentences out of a text, along with any line that they leave empty.
-func withoutSentences(text string, sentences []prose.Sentence) string {
+func withoutSentences(text string, sentences []markdown.Sentence) string {
 	for _, sentence := range slices.Backward(sentences) {
 		if sentence.End > len(text) { // a number that read as the next sentence's list mark, and went with it
 			continue

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"memtend/core/audit/claim"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 	"memtend/core/secret"
 )
 
@@ -113,26 +113,26 @@ func (a *Audit) readBody(doc *document) {
 	for _, sentence := range visibleSentences(entry.Text) {
 		quote := sentence.In(entry.Text)
 		switch {
-		case sentence.Kind == prose.Code:
+		case sentence.Kind == markdown.Code:
 			for n, line := range strings.Split(quote, "\n") {
 				doc.code = append(doc.code, placeIn(entry, sentence.Line+n, strings.TrimSpace(line)))
 			}
 			continue
 		case len(quote) > longestSentence || len(doc.statements) == most:
 			continue
-		case sentence.Kind == prose.Heading:
+		case sentence.Kind == markdown.Heading:
 			heading, leadIn, story = a.read(quote), nil, opensStory(quote)
 			continue
-		case sentence.Kind == prose.Text && strings.HasPrefix(quote, "**"), opensStory(quote):
+		case sentence.Kind == markdown.Text && strings.HasPrefix(quote, "**"), opensStory(quote):
 			story = opensStory(quote)
 		}
 		s := &statement{
 			Claim: a.read(quote), place: placeIn(entry, sentence.Line, quote), doc: doc, heading: heading,
-			lead: len(doc.statements) == 0, story: story, row: sentence.Kind == prose.Row, block: sentence.Block,
+			lead: len(doc.statements) == 0, story: story, row: sentence.Kind == markdown.Row, block: sentence.Block,
 		}
-		if sentence.Kind == prose.Item && leadIn != nil {
+		if sentence.Kind == markdown.Item && leadIn != nil {
 			s.heading = leadIn
-		} else if leadIn = nil; sentence.Kind == prose.Text && introducesList(quote) {
+		} else if leadIn = nil; sentence.Kind == markdown.Text && introducesList(quote) {
 			leadIn = s.Claim
 		}
 		doc.statements = append(doc.statements, s)
@@ -146,12 +146,12 @@ func (a *Audit) read(quote string) *claim.Claim {
 
 // visibleSentences leaves out those that would give away part of a private
 // span or of a secret when quoted alone.
-func visibleSentences(text string) []prose.Sentence {
-	sentences, private, secrets := prose.Sentences(text), secret.Private(text), secret.Find(text)
+func visibleSentences(text string) []markdown.Sentence {
+	sentences, private, secrets := markdown.Sentences(text), secret.Private(text), secret.Find(text)
 	if len(private)+len(secrets) == 0 {
 		return sentences
 	}
-	return slices.DeleteFunc(sentences, func(s prose.Sentence) bool {
+	return slices.DeleteFunc(sentences, func(s markdown.Sentence) bool {
 		touches := func(span secret.Span) bool { return span.Start < s.End && s.Start < span.End }
 		return slices.ContainsFunc(private, touches) || slices.ContainsFunc(secrets, func(span secret.Span) bool {
 			return touches(span) && (span.Start < s.Start || s.End < span.End || secret.Redact(s.In(text)) == s.In(text))

@@ -5,20 +5,20 @@ import (
 	"strings"
 
 	"memtend/core/audit/claim"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 )
 
 // Carrying returns the sentences of a summary that still state what is being retired, and not what is kept.
-func Carrying(text string, retired, kept memory.Evidence) []prose.Sentence {
-	sentences := prose.Sentences(text)
+func Carrying(text string, retired, kept memory.Evidence) []markdown.Sentence {
+	sentences := markdown.Sentences(text)
 	claims := readAll(append(quotes(text, sentences), retired.Quote, kept.Quote))
 	old, current := claims[len(claims)-2], claims[len(claims)-1]
 	same := !claim.Compare(old, current, 0).Contradicts() && len(retired.Deciding) == 0
 	names := func(text string, evidence memory.Evidence) bool {
 		return slices.ContainsFunc(evidence.Deciding, func(word string) bool { return containsName(text, word) })
 	}
-	var carrying []prose.Sentence
+	var carrying []markdown.Sentence
 	for i, sentence := range sentences {
 		words, toKept := sentence.In(text), claim.Compare(claims[i], current, 0)
 		switch {
@@ -35,24 +35,24 @@ func Carrying(text string, retired, kept memory.Evidence) []prose.Sentence {
 }
 
 // SaidAlready returns the sentences of text that add no word to a sentence of known.
-func SaidAlready(text, known string) []prose.Sentence {
-	sentences := prose.Sentences(text)
-	others := quotes(known, prose.Sentences(known))
+func SaidAlready(text, known string) []markdown.Sentence {
+	sentences := markdown.Sentences(text)
+	others := quotes(known, markdown.Sentences(known))
 	claims := readAll(append(quotes(text, sentences), others...))
-	var said []prose.Sentence
+	var said []markdown.Sentence
 	for i, sentence := range sentences {
 		covers := func(other *claim.Claim) bool {
 			verdict := claim.Compare(claims[i], other, 0)
 			return verdict.Relation == claim.Repeat && verdict.Firm && claim.Shared(claims[i].Terms, other.Terms) >= 0.99*claims[i].Mass
 		}
-		if slices.Contains(others, sentence.In(text)) || sentence.Kind != prose.Code && slices.ContainsFunc(claims[len(sentences):], covers) {
+		if slices.Contains(others, sentence.In(text)) || sentence.Kind != markdown.Code && slices.ContainsFunc(claims[len(sentences):], covers) {
 			said = append(said, sentence)
 		}
 	}
 	return said
 }
 
-func quotes(text string, sentences []prose.Sentence) []string {
+func quotes(text string, sentences []markdown.Sentence) []string {
 	quoted := make([]string, len(sentences))
 	for i, sentence := range sentences {
 		quoted[i] = sentence.In(text)

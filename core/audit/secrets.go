@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/prose"
 	"memtend/core/secret"
 )
 
@@ -42,7 +42,7 @@ func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 		return nil
 	}
 	var leaks []leak
-	sentences, private := prose.Sentences(text), secret.Private(text)
+	sentences, private := markdown.Sentences(text), secret.Private(text)
 	for _, span := range spans {
 		start, end := span.Start, span.End
 		grow := func(from, to int) {
@@ -51,7 +51,7 @@ func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 			}
 		}
 		for _, s := range sentences {
-			if s.Kind != prose.Code {
+			if s.Kind != markdown.Code {
 				grow(s.Start, s.End)
 			}
 		}

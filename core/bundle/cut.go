@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memtend/core/prose"
+	"memtend/core/markdown"
 )
 
 const gapMark = "\n[…]\n"
@@ -53,17 +53,17 @@ func (p *packer) cut(b *block, limit int) bool {
 }
 
 func (p *packer) passages(text string, room int) (passages []*passage) {
-	sentences := prose.Sentences(text)
+	sentences := markdown.Sentences(text)
 	var heading *passage
 	for n := 0; n < len(sentences); {
 		first, last := sentences[n], n
 		for last+1 < len(sentences) && sentences[last+1].Block == first.Block {
 			last++
 		}
-		if first.Kind != prose.Heading && p.measure(text[first.Start:sentences[last].End]) > room/2 {
+		if first.Kind != markdown.Heading && p.measure(text[first.Start:sentences[last].End]) > room/2 {
 			last = n
 		}
-		next := &passage{start: first.Start, end: sentences[last].End, heading: heading, isHeading: first.Kind == prose.Heading}
+		next := &passage{start: first.Start, end: sentences[last].End, heading: heading, isHeading: first.Kind == markdown.Heading}
 		if n == 0 || sentences[n-1].Block != first.Block {
 			next.start = strings.LastIndexByte(text[:first.Start], '\n') + 1 // with its list mark
 		}

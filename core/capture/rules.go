@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"memtend/core/prose"
+	"memtend/core/markdown"
 	"memtend/core/secret"
 )
 
@@ -63,11 +63,11 @@ func (m *message) readPrompt() {
 	}
 	asked := len(m.found)
 	m.answer()
-	specifies := slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.Kind != prose.Code && work.in(s.point()) })
+	specifies := slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.Kind != markdown.Code && work.in(s.point()) })
 	for i, s := range m.sentences {
 		switch {
 		case m.taken[i] || pasted(i) || len(m.found)-asked >= mostInferred:
-		case s.Kind == prose.Code:
+		case s.Kind == markdown.Code:
 			m.code(i)
 		case !specifies || lasting.in(s.text):
 			m.infer(i)
@@ -90,7 +90,7 @@ func (m *message) readReply() {
 func (m *message) pasted() func(int) bool {
 	length := 0
 	for _, s := range m.sentences {
-		if s.Kind != prose.Code {
+		if s.Kind != markdown.Code {
 			length += len(s.text)
 		}
 	}
@@ -101,13 +101,13 @@ func (m *message) pasted() func(int) bool {
 }
 
 func (s sentence) statement() bool {
-	return (s.Kind == prose.Text || s.Kind == prose.Item) && len(s.text) <= longestSentence && !s.asks()
+	return (s.Kind == markdown.Text || s.Kind == markdown.Item) && len(s.text) <= longestSentence && !s.asks()
 }
 
 // order handles "remember…" in sentence i.
 func (m *message) order(i int, asked bool) {
 	s := m.sentences[i]
-	if s.Kind == prose.Code || s.Kind == prose.Row || len(s.text) > longestCode {
+	if s.Kind == markdown.Code || s.Kind == markdown.Row || len(s.text) > longestCode {
 		return
 	}
 	point := s.point()
@@ -133,7 +133,7 @@ func (m *message) order(i int, asked bool) {
 // introduces, else the sentence before, else the model's last code.
 func (m *message) pointedAt(i int, asked bool) {
 	keep := func(j int) {
-		if s := m.sentences[j]; s.Kind == prose.Code {
+		if s := m.sentences[j]; s.Kind == markdown.Code {
 			m.taken[j] = true
 			m.keep(Code, s.text, asked)
 		} else {
@@ -141,8 +141,8 @@ func (m *message) pointedAt(i int, asked bool) {
 		}
 	}
 	switch follows := i+1 < len(m.sentences); {
-	case follows && m.sentences[i+1].Kind == prose.Item:
-		for j := i + 1; j < len(m.sentences) && m.sentences[j].Kind == prose.Item; j++ {
+	case follows && m.sentences[i+1].Kind == markdown.Item:
+		for j := i + 1; j < len(m.sentences) && m.sentences[j].Kind == markdown.Item; j++ {
 			if !m.taken[j] {
 				last := j
 				for last+1 < len(m.sentences) && m.sentences[last+1].Block == m.sentences[j].Block {
@@ -152,13 +152,13 @@ func (m *message) pointedAt(i int, asked bool) {
 				m.keep(kindOf(item), m.take(j, last, item), asked)
 			}
 		}
-	case follows && (m.sentences[i].introduces() || m.sentences[i+1].Kind == prose.Code):
+	case follows && (m.sentences[i].introduces() || m.sentences[i+1].Kind == markdown.Code):
 		keep(i + 1)
 	case i > 0 && !m.taken[i-1] && !chatter.in(bare(m.sentences[i-1].point())):
 		keep(i - 1)
 	default:
 		for _, s := range slices.Backward(m.reply) {
-			if s.Kind == prose.Code {
+			if s.Kind == markdown.Code {
 				m.keep(Code, s.text, asked)
 				return
 			}
@@ -190,7 +190,7 @@ func (m *message) infer(i int) {
 	const fewestWords = 3
 	s := m.sentences[i]
 	point := s.point()
-	if question.in(point) && len(s.text) <= longestSentence && s.Kind != prose.Heading && !passing.in(s.text) {
+	if question.in(point) && len(s.text) <= longestSentence && s.Kind != markdown.Heading && !passing.in(s.text) {
 		m.keep(Question, m.take(i, i, s.text), false)
 		return
 	}
@@ -218,7 +218,7 @@ func kindOf(text string) Kind {
 func (m *message) code(i int) {
 	var around, intro string
 	for j := max(0, i-1); j <= min(i+1, len(m.sentences)-1); j++ {
-		if s := m.sentences[j]; s.Kind != prose.Code {
+		if s := m.sentences[j]; s.Kind != markdown.Code {
 			around += s.text + " "
 			if j < i && !m.taken[j] {
 				intro = s.text + "\n"
@@ -260,7 +260,7 @@ func (m *message) take(first, last int, text string) string {
 func (m *message) completes(head, j int) bool {
 	before, s := m.sentences[j-1], m.sentences[j]
 	if m.sentences[head].introduces() {
-		return j == head+1 || s.Kind == prose.Item && before.Kind == prose.Item
+		return j == head+1 || s.Kind == markdown.Item && before.Kind == markdown.Item
 	}
 	if s.Block != before.Block || !s.statement() {
 		return false
@@ -293,7 +293,7 @@ func (m *message) request() string {
 	var parts []string
 	length := 0
 	for i, s := range m.sentences {
-		if length < 4*longestRequest && !m.taken[i] && s.Kind != prose.Code && len(s.text) <= longestCode && substance(s.text) > 0 && !chatter.in(bare(s.point())) {
+		if length < 4*longestRequest && !m.taken[i] && s.Kind != markdown.Code && len(s.text) <= longestCode && substance(s.text) > 0 && !chatter.in(bare(s.point())) {
 			parts, length = append(parts, s.text), length+len(s.text)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memtend/core/prose"
+	"memtend/core/markdown"
 )
 
 // Bounds on a summary, which also bound a conversation's state file.
@@ -77,14 +77,14 @@ func (s *summary) replied(m *message) {
 	var steps []string
 	listing := false // under a heading such as "Next steps:"
 	for i, said := range m.sentences {
-		if said.Kind == prose.Code || said.Kind == prose.Row || m.taken[i] || len(said.text) > longestSentence {
+		if said.Kind == markdown.Code || said.Kind == markdown.Row || m.taken[i] || len(said.text) > longestSentence {
 			continue
 		}
 		text, ahead := clip(oneLine(said.text), longestPart), next.in(said.point())
-		switch heads := said.Kind == prose.Heading || said.introduces(); {
-		case heads && (ahead || said.Kind == prose.Heading):
+		switch heads := said.Kind == markdown.Heading || said.introduces(); {
+		case heads && (ahead || said.Kind == markdown.Heading):
 			listing = ahead
-		case ahead || listing && said.Kind == prose.Item:
+		case ahead || listing && said.Kind == markdown.Item:
 			steps = append(steps, text)
 		default:
 			listing = false

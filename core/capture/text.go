@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"memtend/core/bundle"
-	"memtend/core/prose"
+	"memtend/core/markdown"
 	"memtend/core/secret"
 	"memtend/search/words"
 )
@@ -36,7 +36,7 @@ func typed(text string) string {
 
 // sentence is a sentence, or a fenced block, of one message.
 type sentence struct {
-	prose.Sentence
+	markdown.Sentence
 	text string
 }
 
@@ -46,7 +46,7 @@ type sentence struct {
 func sentences(text string) []sentence {
 	const readAtEachEnd, wrappedLine = 16 << 10, 60
 	var found []sentence
-	for _, s := range prose.Sentences(text) {
+	for _, s := range markdown.Sentences(text) {
 		if s.Start > readAtEachEnd && s.Start < len(text)-readAtEachEnd || quoted(text[max(0, s.Start-readAtEachEnd):s.Start]) {
 			continue
 		}
@@ -54,7 +54,7 @@ func sentences(text string) []sentence {
 			row, rest, _ := strings.Cut(text[at:s.End], "\n")
 			at = s.End - len(rest)
 			first, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest))
-			if rest != "" && (s.Kind == prose.Code || len(row) >= wrappedLine && unicode.IsLower(first)) {
+			if rest != "" && (s.Kind == markdown.Code || len(row) >= wrappedLine && unicode.IsLower(first)) {
 				continue
 			}
 			part := s

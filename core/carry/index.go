@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/source"
 	"memtend/core/source/claudecode"
-	"memtend/core/source/markdown"
 )
 
 func isIndex(file string) bool { return strings.EqualFold(path.Base(file), claudecode.IndexName) }
@@ -53,7 +54,7 @@ func pointingAt(pieces []piece, target string) int {
 func InlineFacts(text string) string {
 	var facts []string
 	for _, p := range splitIndex(claudecode.IndexName, text) {
-		if level, _ := markdown.Heading(p.text); p.target == "" && level == 0 && strings.TrimSpace(p.text) != "" {
+		if level, _ := markdown.HeadingOf(p.text); p.target == "" && level == 0 && strings.TrimSpace(p.text) != "" {
 			facts = append(facts, p.text)
 		}
 	}
@@ -105,7 +106,7 @@ func list(draft *change.Draft, place Place, note Note) error {
 		})
 	}
 	if at < 0 {
-		return markdown.AppendLines(draft, index, line)
+		return source.AppendLines(draft, index, line)
 	}
 	pieces[at].text = line
 	return draft.Write(index, joinIndex(pieces))

@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 )
 
 // Rewrite implements source.Source. An index line that repeated the old description gets the new one.
 func (AutoMemory) Rewrite(draft *change.Draft, entry *memory.Entry, revision source.Revision) (string, error) {
 	if entry.Shape == memory.Passage {
-		return markdown.RewritePassage(draft, entry, revision)
+		return source.RewritePassage(draft, entry, revision)
 	}
 	old, front, err := reread(draft, entry)
 	if err != nil {
@@ -86,7 +86,7 @@ func reread(draft *change.Draft, entry *memory.Entry) (string, markdown.Front, e
 // line says more than that, only the link goes.
 func (AutoMemory) Remove(draft *change.Draft, entry *memory.Entry) (source.Removal, error) {
 	if entry.Shape == memory.Passage {
-		return markdown.RemovePassage(draft, entry)
+		return source.RemovePassage(draft, entry)
 	}
 	var removal source.Removal
 	_, _, err := reread(draft, entry)
@@ -154,7 +154,7 @@ func editLinks(draft *change.Draft, note *memory.Entry, edit func(Link, string, 
 				old = pointer.Text
 			}
 			if replacement := edit(link, old, pointer); replacement != old {
-				cut, err := markdown.ReplaceLines(draft, index, link.Line, old, replacement)
+				cut, err := source.ReplaceLines(draft, index, link.Line, old, replacement)
 				if err != nil {
 					return nil, err
 				}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"memtend/core/source/markdown"
+	"memtend/core/markdown"
 )
 
 const maxImportHops = 4

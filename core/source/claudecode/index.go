@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/source/markdown"
 )
 
 // Words before a link, up to this length, only label it. More make the line a fact of its own.
@@ -78,7 +78,7 @@ func linksWhere(path string, lines []string, worthParsing func(line string) bool
 // opens the line is; one after a label is only when the line has no other.
 func (l Link) owns(line string, written, all int) bool {
 	label := strings.Trim(line[min(markdown.BulletWidth(line), l.Start):l.Start], "*_| \t")
-	if level, _ := markdown.Heading(line); level > 0 || utf8.RuneCountInString(label) > maxLabel {
+	if level, _ := markdown.HeadingOf(line); level > 0 || utf8.RuneCountInString(label) > maxLabel {
 		return false
 	}
 	if label == "" && !l.Backticks {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 )
 
 // Instructions is the source of CLAUDE.md, rules, their imports and AGENTS.md.
@@ -41,7 +41,7 @@ func (f InstructionFile) Entries(project memory.Project) []*memory.Entry {
 	var entries []*memory.Entry
 	for _, passage := range markdown.Passages(f.Text, nil) {
 		if !onlyImports(passage.Text) {
-			entries = append(entries, passage.Entry(template, project))
+			entries = append(entries, source.PassageEntry(passage, template, project))
 		}
 	}
 	return entries
@@ -61,7 +61,7 @@ func (Instructions) Rewrite(draft *change.Draft, entry *memory.Entry, revision s
 	if entry.ReadOnly {
 		return "", readOnly(entry)
 	}
-	return markdown.RewritePassage(draft, entry, revision)
+	return source.RewritePassage(draft, entry, revision)
 }
 
 // Remove implements source.Source.
@@ -69,7 +69,7 @@ func (Instructions) Remove(draft *change.Draft, entry *memory.Entry) (source.Rem
 	if entry.ReadOnly {
 		return source.Removal{}, readOnly(entry)
 	}
-	return markdown.RemovePassage(draft, entry)
+	return source.RemovePassage(draft, entry)
 }
 
 func readOnly(entry *memory.Entry) error {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"memtend/core/source/markdown"
+	"memtend/core/markdown"
 	"memtend/core/textfile"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 	"memtend/core/textfile"
 )
 
@@ -117,7 +117,7 @@ func (f Folder) parseIndex(project memory.Project, index memory.Entry, notes map
 	index.Kind = "fact"
 	for _, passage := range markdown.Passages(text, taken) {
 		index.Preloaded = f.Prefix == "" && index.Path == f.Index() && (meter.Cut == 0 || passage.Line < meter.Cut)
-		facts = append(facts, passage.Entry(index, project))
+		facts = append(facts, source.PassageEntry(passage, index, project))
 	}
 	return facts
 }
@@ -157,7 +157,7 @@ func noteTitle(note *memory.Entry) string {
 		candidates = append(candidates, pointer.Title)
 	}
 	firstLine, _, _ := strings.Cut(note.Text, "\n")
-	if level, heading := markdown.Heading(firstLine); level > 0 {
+	if level, heading := markdown.HeadingOf(firstLine); level > 0 {
 		candidates = append(candidates, heading)
 	}
 	for _, title := range candidates {

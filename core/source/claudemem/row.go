@@ -11,9 +11,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
-	"memtend/core/source/markdown"
 	"memtend/core/textfile"
 )
 

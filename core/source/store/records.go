@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 	"memtend/core/textfile"
 )
 

@@ -8,7 +8,6 @@ import (
 	"memtend/core/change"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 )
 
 // loadedDays is for how long 3layer's loader sends a daily note by default.
@@ -37,7 +36,7 @@ func (Source) SetRetired(draft *change.Draft, entry *memory.Entry, retired bool)
 // Rewrite replaces the words of a fact, a daily note or a passage.
 func (s Source) Rewrite(draft *change.Draft, entry *memory.Entry, revision source.Revision) (string, error) {
 	if entry.Shape == memory.Passage {
-		return markdown.RewritePassage(draft, entry, revision)
+		return source.RewritePassage(draft, entry, revision)
 	}
 	words := strings.TrimSpace(revision.Text)
 	if words == "" {
@@ -45,7 +44,7 @@ func (s Source) Rewrite(draft *change.Draft, entry *memory.Entry, revision sourc
 	}
 	locator := entry.File() + "#" + keyer{}.next(words)
 	if !isItems(entry.File()) {
-		_, err := markdown.ReplaceLines(draft, entry.Path, entry.Line, entry.Text, words)
+		_, err := source.ReplaceLines(draft, entry.Path, entry.Line, entry.Text, words)
 		return locator, err
 	}
 	text, _, it, err := findItem(draft, entry)
@@ -63,7 +62,7 @@ func (s Source) Rewrite(draft *change.Draft, entry *memory.Entry, revision sourc
 // line by line, so it is for purging; archiving uses SetRetired.
 func (Source) Remove(draft *change.Draft, entry *memory.Entry) (source.Removal, error) {
 	if entry.Shape == memory.Passage {
-		return markdown.RemovePassage(draft, entry)
+		return source.RemovePassage(draft, entry)
 	}
 	if !isItems(entry.File()) {
 		return removeDaily(draft, entry)
@@ -85,7 +84,7 @@ func removeDaily(draft *change.Draft, entry *memory.Entry) (source.Removal, erro
 	if !ok {
 		return source.Removal{}, &change.ChangedError{Path: entry.Path}
 	}
-	cut, err := markdown.ReplaceLines(draft, entry.Path, 1+strings.Count(text[:n.start], "\n"), strings.TrimRight(text[n.start:n.end], "\n"), "")
+	cut, err := source.ReplaceLines(draft, entry.Path, 1+strings.Count(text[:n.start], "\n"), strings.TrimRight(text[n.start:n.end], "\n"), "")
 	return source.Removal{Cuts: []source.Cut{cut}}, err
 }
 

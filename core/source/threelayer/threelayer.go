@@ -16,9 +16,9 @@ import (
 
 	"memtend/config"
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/source/markdown"
 	"memtend/core/textfile"
 )
 
@@ -145,7 +145,7 @@ func (s Source) readFile(dir, file, repository string, project memory.Project) s
 	case file == proseFile:
 		template.Kind = proseKind
 		for _, passage := range markdown.Passages(text, nil) {
-			reading.Entries = append(reading.Entries, passage.Entry(template, project))
+			reading.Entries = append(reading.Entries, source.PassageEntry(passage, template, project))
 		}
 	case isItems(file):
 		reading = s.readFacts(text, template, project)

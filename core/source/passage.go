@@ -1,4 +1,4 @@
-package markdown
+package source
 
 import (
 	"errors"
@@ -6,17 +6,27 @@ import (
 	"strings"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
-	"memtend/core/source"
 )
 
+// PassageEntry makes a passage an entry. The template gives the source, kind, path,
+// date and flags, and its Locator names the file.
+func PassageEntry(p markdown.Passage, template memory.Entry, project memory.Project) *memory.Entry {
+	entry := template
+	entry.Shape, entry.Line, entry.Text, entry.Section = memory.Passage, p.Line, p.Text, p.Section
+	entry.Title, entry.Locator = markdown.Title(p.Text), template.Locator+"#"+p.Key
+	entry.Identify(project)
+	return &entry
+}
+
 // RewritePassage replaces a passage's lines, and returns its new locator.
-func RewritePassage(draft *change.Draft, entry *memory.Entry, revision source.Revision) (string, error) {
+func RewritePassage(draft *change.Draft, entry *memory.Entry, revision Revision) (string, error) {
 	text := strings.TrimRight(revision.Text, " \t\n")
 	if text == "" {
 		return "", errors.New("the text is empty; archive the entry instead")
 	}
-	if width := BulletWidth(entry.Text); width > 0 && BulletWidth(text) == 0 {
+	if width := markdown.BulletWidth(entry.Text); width > 0 && markdown.BulletWidth(text) == 0 {
 		text = entry.Text[:width] + text
 	}
 	if _, err := ReplaceLines(draft, entry.Path, entry.Line, entry.Text, text); err != nil {
@@ -25,31 +35,31 @@ func RewritePassage(draft *change.Draft, entry *memory.Entry, revision source.Re
 	if !revision.SameMeaning {
 		draft.Touch(entry.Path)
 	}
-	if passages := Passages(text, nil); len(passages) > 0 {
+	if passages := markdown.Passages(text, nil); len(passages) > 0 {
 		text = passages[0].Text
 	}
-	return entry.File() + "#" + PassageKey(text), nil
+	return entry.File() + "#" + markdown.PassageKey(text), nil
 }
 
 // RemovePassage cuts a passage's lines out of its file.
-func RemovePassage(draft *change.Draft, entry *memory.Entry) (source.Removal, error) {
+func RemovePassage(draft *change.Draft, entry *memory.Entry) (Removal, error) {
 	cut, err := ReplaceLines(draft, entry.Path, entry.Line, entry.Text, "")
-	return source.Removal{Cuts: []source.Cut{cut}}, err
+	return Removal{Cuts: []Cut{cut}}, err
 }
 
 // ReplaceLines puts replacement where the whole lines old stand, nearest to
 // line. An empty replacement removes them.
-func ReplaceLines(draft *change.Draft, path string, line int, old, replacement string) (source.Cut, error) {
+func ReplaceLines(draft *change.Draft, path string, line int, old, replacement string) (Cut, error) {
 	text, err := draft.Read(path)
 	if err != nil {
-		return source.Cut{}, err
+		return Cut{}, err
 	}
 	lines, oldLines := strings.Split(text, "\n"), strings.Split(old, "\n")
 	at := find(lines, oldLines, line-1)
 	if at < 0 {
-		return source.Cut{}, &change.ChangedError{Path: path}
+		return Cut{}, &change.ChangedError{Path: path}
 	}
-	cut := source.Cut{Path: path, Line: at + 1, Text: old, Left: replacement}
+	cut := Cut{Path: path, Line: at + 1, Text: old, Left: replacement}
 	for at-cut.Gap > 0 && lines[at-cut.Gap-1] == "" {
 		cut.Gap++
 	}
@@ -68,7 +78,7 @@ func ReplaceLines(draft *change.Draft, path string, line int, old, replacement s
 
 // PutBack returns cut lines to their file: below the line that was above them,
 // or else at their old number. Lines that are back already are left alone.
-func PutBack(draft *change.Draft, cut source.Cut) error {
+func PutBack(draft *change.Draft, cut Cut) error {
 	text, err := draft.Read(cut.Path)
 	if err != nil {
 		return err

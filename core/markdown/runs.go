@@ -1,4 +1,4 @@
-package prose
+package markdown
 
 import (
 	"strings"
@@ -83,18 +83,6 @@ func cutListMark(line string) (string, bool) {
 		}
 	}
 	return line, false
-}
-
-// fenceOf returns the backticks or tildes with which a line opens a code block.
-func fenceOf(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
 }
 
 // wraps guesses whether next goes on with the line before it.

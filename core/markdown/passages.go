@@ -1,5 +1,5 @@
-// Package markdown splits a file of many facts into passages, and edits notes
-// and passages without touching any other byte.
+// Package markdown knows the structure of a Markdown file: its front matter,
+// passages and sentences.
 package markdown
 
 import (
@@ -30,7 +30,7 @@ func Passages(text string, skip map[int]bool) []Passage {
 	for i := ParseFront(text).Lines; i < len(s.lines); i++ {
 		line := s.lines[i]
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		level, heading := Heading(line)
+		level, heading := HeadingOf(line)
 		switch {
 		case kinds[i] == Comment, kinds[i] == Generated, skip[i+1]:
 			s.end(i)
@@ -109,13 +109,3 @@ func (s *splitter) end(next int) {
 
 // PassageKey hashes a passage's words, leaving out its bullet so that renumbering a list changes no id.
 func PassageKey(text string) string { return memory.Hash(memory.Normalize(text[BulletWidth(text):])) }
-
-// Entry makes the passage an entry. The template gives the source, kind, path,
-// date and flags, and its Locator names the file.
-func (p Passage) Entry(template memory.Entry, project memory.Project) *memory.Entry {
-	entry := template
-	entry.Shape, entry.Line, entry.Text, entry.Section = memory.Passage, p.Line, p.Text, p.Section
-	entry.Title, entry.Locator = Title(p.Text), template.Locator+"#"+p.Key
-	entry.Identify(project)
-	return &entry
-}

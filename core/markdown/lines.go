@@ -70,8 +70,8 @@ func fenceOf(trimmed string) string {
 	return trimmed[:len(trimmed)-len(info)]
 }
 
-// Heading returns the level and words of a heading line, or 0.
-func Heading(line string) (level int, words string) {
+// HeadingOf returns the level and words of a heading line, or 0.
+func HeadingOf(line string) (level int, words string) {
 	words = strings.TrimLeft(line, "#")
 	level = len(line) - len(words)
 	if level == 0 || level > 6 || !strings.HasPrefix(words, " ") {
@@ -110,7 +110,7 @@ func Title(text string) string {
 		if fenceOf(line) != "" || strings.HasPrefix(line, "<!--") || isRule(line) {
 			continue
 		}
-		if level, words := Heading(line); level > 0 {
+		if level, words := HeadingOf(line); level > 0 {
 			line = words
 		}
 		line = strings.Trim(strings.ReplaceAll(line[BulletWidth(line):], "**", ""), ">| ")

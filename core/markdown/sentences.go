@@ -1,5 +1,4 @@
-// Package prose splits Markdown into sentences, in English, Chinese, Japanese and Korean.
-package prose
+package markdown
 
 import (
 	"slices"
