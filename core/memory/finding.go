@@ -56,6 +56,9 @@ type Evidence struct {
 	// Whole says that the entry is about this and nothing else, so retiring
 	// this side retires the entry and not only the sentence.
 	Whole bool
+	// Proof says that the quote shows other text to be stale, and is to be left as
+	// it is. A line of the repository has no Entry.
+	Proof bool
 	// Section, unless it is 0, is the line of a heading in Path whose whole
 	// section the other side repeats, so that the section can go as one.
 	Section int
