@@ -120,7 +120,7 @@ func (a *action) destroyShelved(item *memory.Entry, purge *change.Purge) {
 	}
 	for _, cut := range label.Cuts {
 		if cut.Left == "" {
-			purge.Texts = append(purge.Texts, strings.TrimSpace(cut.Text))
+			purge.Texts = append(purge.Texts, strings.TrimSpace(cut.Own()))
 		}
 	}
 	for _, file := range shelf.Files(item.Path) {

@@ -69,7 +69,8 @@ func (a *action) shelveSentence(entry, winner *memory.Entry, quote, left string)
 	sentence := *entry
 	sentence.Shape, sentence.Locator = memory.Passage, entry.File()+"#"+memory.Hash(quote)
 	sentence.Title, sentence.Text, sentence.Name, sentence.Description = markdown.Title(quote), quote, "", ""
-	cut := source.Cut{Path: entry.Path, Line: line, Text: strings.Join(before, "\n"), Left: strings.Join(after, "\n")}
+	cut := source.Cut{Path: entry.Path}
+	cut.Line, cut.Text, cut.Left = line, strings.Join(before, "\n"), strings.Join(after, "\n")
 	a.shelve(&sentence, winner, source.Removal{Cuts: []source.Cut{cut}})
 }
 

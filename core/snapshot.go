@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/shelf"
 	"memtend/core/source"
@@ -68,7 +69,7 @@ func (c *Catalog) takeSnapshot() snapshot {
 		}
 		label := shelf.Describe(entry)
 		for _, pointer := range entry.Pointers {
-			label.Cuts = append(label.Cuts, source.Cut{Path: pointer.Path, Line: pointer.Line, Text: pointer.Text})
+			label.Cuts = append(label.Cuts, source.Cut{Path: pointer.Path, Cut: markdown.Cut{Line: pointer.Line, Text: pointer.Text}})
 			add(pointer.Path, nil)
 		}
 		add(entry.Path, &label)

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,41 +23,64 @@ const (
 // Classify finds the fenced code, block comments and generated blocks among lines.
 func Classify(lines []string) []LineKind {
 	kinds := make([]LineKind, len(lines))
-	unclosed := map[string]bool{} // so that many openers do not each search to the end
-	for i := 0; i < len(lines); i++ {
-		trimmed := strings.TrimLeft(lines[i], " \t")
-		kind, end := Plain, -1
-		closedBy := func(closer string) int {
-			if unclosed[closer] {
-				return -1
-			}
-			found := slices.IndexFunc(lines[i:], func(line string) bool { return strings.Contains(line, closer) })
-			unclosed[closer] = found < 0
-			return found
+	for enclosed := range enclosures(lines) {
+		for i := enclosed.first; i <= enclosed.last; i++ {
+			kinds[i] = enclosed.kind
 		}
-		switch fence := fenceOf(trimmed); {
-		case fence != "":
-			kind = Fenced
-			end = 1 + slices.IndexFunc(lines[i+1:], func(line string) bool {
-				line = strings.TrimSpace(line)
-				return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
-			})
-			if end == 0 {
-				end = len(lines) - 1 - i
-			}
-		case strings.HasPrefix(lines[i], "<!--"):
-			if kind, end = Comment, closedBy("-->"); end >= 0 && !strings.HasSuffix(strings.TrimSpace(lines[i+end]), "-->") {
-				end = -1 // words follow on its last line
-			}
-		case strings.HasPrefix(trimmed, "<claude-mem-context>"):
-			kind, end = Generated, closedBy("</claude-mem-context>")
-		}
-		for n := 0; n <= end; n++ {
-			kinds[i+n] = kind
-		}
-		i += max(end, 0)
 	}
 	return kinds
+}
+
+// enclosure is the lines, from 0, from an opening mark to its closing one.
+type enclosure struct {
+	kind        LineKind
+	first, last int
+}
+
+func enclosures(lines []string) iter.Seq[enclosure] {
+	return func(yield func(enclosure) bool) {
+		closers := map[string]int{} // the next line that has each, so that many openers share one search
+		closedBy := func(closer string, from int) int {
+			if next, known := closers[closer]; !known || next < from {
+				closers[closer] = indexFrom(lines, from, func(line string) bool { return strings.Contains(line, closer) })
+			}
+			return closers[closer]
+		}
+		for i := 0; i < len(lines); i++ {
+			found := enclosure{first: i, last: len(lines)}
+			trimmed := strings.TrimLeft(lines[i], " \t")
+			switch fence := fenceOf(trimmed[BulletWidth(trimmed):]); {
+			case fence != "":
+				closes := func(line string) bool {
+					line = strings.TrimSpace(line)
+					return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
+				}
+				found.kind, found.last = Fenced, min(indexFrom(lines, i+1, closes), len(lines)-1)
+			case strings.HasPrefix(lines[i], "<!--"):
+				last := closedBy("-->", i)
+				if last < len(lines) && strings.HasSuffix(strings.TrimSpace(lines[last]), "-->") { // no words follow
+					found.kind, found.last = Comment, last
+				}
+			case strings.HasPrefix(trimmed, "<claude-mem-context>"):
+				found.kind, found.last = Generated, closedBy("</claude-mem-context>", i)
+			}
+			if found.last == len(lines) {
+				continue
+			}
+			if !yield(found) {
+				return
+			}
+			i = found.last
+		}
+	}
+}
+
+// indexFrom returns the first line at or after from that matches, or the number of lines.
+func indexFrom(lines []string, from int, matches func(string) bool) int {
+	if found := slices.IndexFunc(lines[from:], matches); found >= 0 {
+		return from + found
+	}
+	return len(lines)
 }
 
 func fenceOf(trimmed string) string {
@@ -64,7 +88,7 @@ func fenceOf(trimmed string) string {
 		return ""
 	}
 	info := strings.TrimLeft(trimmed, trimmed[:1])
-	if strings.Contains(info, "`") {
+	if trimmed[0] == '`' && strings.Contains(info, "`") {
 		return "" // a code span
 	}
 	return trimmed[:len(trimmed)-len(info)]
@@ -80,20 +104,36 @@ func HeadingOf(line string) (level int, words string) {
 	return level, strings.TrimSpace(words)
 }
 
-// BulletWidth is the length of a line's indent, list marker and following space, or 0 when it is no bullet.
+const (
+	digits        = "0123456789"
+	longestNumber = 9
+)
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// BulletWidth is the length of a line's indent, list mark and following space, or 0 when it is no list item.
 func BulletWidth(line string) int {
 	rest := strings.TrimLeft(line, " \t")
-	afterDigits := strings.TrimLeft(rest, "0123456789")
-	markers := []string{"- ", "* ", "+ "}
-	if digits := len(rest) - len(afterDigits); digits > 0 && digits < 10 {
-		markers = []string{". ", ") "}
+	afterDigits := strings.TrimLeft(rest, digits)
+	needSpace, needNone := "-*+", "•●◦▪・"
+	if count := len(rest) - len(afterDigits); count > longestNumber {
+		return 0
+	} else if count > 0 {
+		needSpace, needNone = ".)", "、）"
 	}
-	for _, marker := range markers {
-		if after, ok := strings.CutPrefix(afterDigits, marker); ok {
-			return len(line) - len(after)
-		}
+	mark, markSize := utf8.DecodeRuneInString(afterDigits)
+	isMark := strings.ContainsRune(needSpace, mark)
+	if !isMark && (mark < utf8.RuneSelf || !strings.ContainsRune(needNone, mark)) {
+		return 0
 	}
-	return 0
+	width := len(line) - len(afterDigits) + markSize
+	switch space, size := utf8.DecodeRuneInString(line[width:]); {
+	case space == ' ', space == '\t', space == '\u3000', space == '\u00a0':
+		return width + size
+	case isMark:
+		return 0
+	}
+	return width
 }
 
 func isRule(line string) bool {

@@ -1,18 +1,12 @@
-// Package markdown knows the structure of a Markdown file: its front matter,
-// passages and sentences.
 package markdown
 
 import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"memtend/core/memory"
 )
-
-// A line that ends in a colon and is no longer than this only introduces the list below it.
-const maxLeadIn = 60
 
 // Passage is a top-level bullet with what is nested under it, or the prose between bullets and headings.
 type Passage struct {
@@ -24,45 +18,41 @@ type Passage struct {
 
 // Passages splits a file's text. Front matter, headings, block comments,
 // generated blocks and the lines in skip (numbered from 1) are in no passage.
-func Passages(text string, skip map[int]bool) []Passage {
-	s := splitter{lines: strings.Split(text, "\n"), start: -1, seen: map[string]int{}}
-	kinds := Classify(s.lines)
-	for i := ParseFront(text).Lines; i < len(s.lines); i++ {
-		line := s.lines[i]
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		level, heading := HeadingOf(line)
-		switch {
-		case kinds[i] == Comment, kinds[i] == Generated, skip[i+1]:
+func Passages(text string, skip map[int]bool) []Passage { return Parse(text).Passages(skip) }
+
+// Passages is the function of that name, for a text that is parsed already.
+func (d *Document) Passages(skip map[int]bool) []Passage {
+	s := splitter{Document: d, start: -1, seen: map[string]int{}}
+	for i, line := range d.lines {
+		indent := len(indentOf(line))
+		switch role := d.roles[i]; {
+		case role == commentLine, role == ruleLine, skip[i+1] && role != joinedLine:
 			s.end(i)
-		case kinds[i] == Fenced:
+		case role == blankLine, role == frontLine, role == joinedLine:
+		case role == codeLine:
 			if s.start < 0 {
 				s.start = i
 			}
-		case strings.TrimSpace(line) == "":
-		case level > 0:
+		case role == headingLine:
 			s.end(i)
-			s.headings, s.leadIn = append(s.headings[:min(level-1, len(s.headings))], make([]string, max(0, level-1-len(s.headings)))...), ""
-			s.headings = append(s.headings, heading)
-		case isRule(line):
-			s.end(i)
-		case BulletWidth(line) > 0 && (!s.bullet || indent <= s.indent && !strings.HasPrefix(line, "\t")):
+			s.leadIn = ""
+		case role == itemLine && (!s.bullet || indent <= s.indent && !strings.HasPrefix(line, "\t")):
 			s.takeLeadIn(i)
 			s.end(i)
 			s.start, s.bullet, s.indent = i, true, indent
-		case s.start < 0, s.bullet && indent == 0 && strings.TrimSpace(s.lines[i-1]) == "":
+		case s.start < 0, s.bullet && indent == 0 && d.roles[i-1] == blankLine:
 			s.end(i)
 			s.start, s.leadIn = i, ""
 		}
 	}
-	s.end(len(s.lines))
+	s.end(len(d.lines))
 	return s.passages
 }
 
 type splitter struct {
-	lines    []string
+	*Document
 	passages []Passage
 	seen     map[string]int
-	headings []string
 	leadIn   string
 	start    int // of the open passage, or -1
 	bullet   bool
@@ -74,9 +64,9 @@ func (s *splitter) takeLeadIn(next int) {
 	if s.start < 0 || s.bullet {
 		return
 	}
-	text := strings.Trim(strings.Join(s.lines[s.start:next], "\n"), "*_ \t\n")
+	text := withoutEmphasis(strings.Join(s.lines[s.start:next], "\n"))
 	label := strings.TrimRight(text, ":：")
-	if label != text && !strings.Contains(text, "\n") && utf8.RuneCountInString(text) <= maxLeadIn {
+	if label != text && !strings.Contains(text, "\n") && isShort(text) {
 		s.leadIn, s.start = strings.Trim(label, "*_ "), -1
 	}
 }
@@ -98,13 +88,11 @@ func (s *splitter) end(next int) {
 	if s.seen[key]++; s.seen[key] > 1 {
 		key += "~" + strconv.Itoa(s.seen[key])
 	}
-	var trail []string
-	for _, heading := range append(s.headings[:len(s.headings):len(s.headings)], s.leadIn) {
-		if heading != "" {
-			trail = append(trail, heading)
-		}
+	section := s.holding(start+1, start+1).Trail()
+	if section != "" && s.leadIn != "" {
+		section += trailMark
 	}
-	s.passages = append(s.passages, Passage{Line: start + 1, Text: text, Section: strings.Join(trail, " › "), Key: key})
+	s.passages = append(s.passages, Passage{Line: start + 1, Text: text, Section: section + s.leadIn, Key: key})
 }
 
 // PassageKey hashes a passage's words, leaving out its bullet so that renumbering a list changes no id.

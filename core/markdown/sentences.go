@@ -9,18 +9,6 @@ import (
 	"memtend/search/words"
 )
 
-// Kind is the sort of block that a sentence stands in.
-type Kind uint8
-
-// A Heading, a table Row and a fenced block of Code are never split.
-const (
-	Text Kind = iota
-	Item
-	Heading
-	Row
-	Code
-)
-
 // Sentence is a place in a text. It leaves out list marks, heading marks and
 // white space around it, and may run over several lines.
 type Sentence struct {
@@ -33,7 +21,7 @@ type Sentence struct {
 // In returns the sentence's words from the text that it was found in.
 func (s Sentence) In(text string) string { return text[s.Start:s.End] }
 
-// Sentences splits text in order, never inside code, a link or short brackets.
+// Sentences splits text in order, never inside code, a link, short brackets, a heading or a table row.
 func Sentences(text string) []Sentence {
 	var found []Sentence
 	line, counted := 0, 0

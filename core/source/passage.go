@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"memtend/core/change"
@@ -48,59 +47,31 @@ func RemovePassage(draft *change.Draft, entry *memory.Entry) (Removal, error) {
 }
 
 // ReplaceLines puts replacement where the whole lines old stand, nearest to
-// line. An empty replacement removes them.
+// line. An empty replacement cuts them, as markdown.Document.Cut does.
 func ReplaceLines(draft *change.Draft, path string, line int, old, replacement string) (Cut, error) {
 	text, err := draft.Read(path)
 	if err != nil {
 		return Cut{}, err
 	}
-	lines, oldLines := strings.Split(text, "\n"), strings.Split(old, "\n")
-	at := find(lines, oldLines, line-1)
-	if at < 0 {
+	document := markdown.Parse(text)
+	first := document.Locate(old, line)
+	if first == 0 {
 		return Cut{}, &change.ChangedError{Path: path}
 	}
-	cut := Cut{Path: path, Line: at + 1, Text: old, Left: replacement}
-	for at-cut.Gap > 0 && lines[at-cut.Gap-1] == "" {
-		cut.Gap++
-	}
-	if at-cut.Gap > 0 {
-		cut.Above = lines[at-cut.Gap-1]
-	}
-	end := at + len(oldLines)
-	var newLines []string
-	if replacement != "" {
-		newLines = strings.Split(replacement, "\n")
-	} else if cut.Gap > 0 && end < len(lines)-1 && lines[end] == "" { // a paragraph takes one of its two gaps along
-		cut.Text, end = old+"\n", end+1
-	}
-	return cut, draft.Write(path, strings.Join(slices.Replace(lines, at, end, newLines...), "\n"))
+	cutting := document.Replace(first, first+strings.Count(old, "\n"), replacement)
+	return Cut{Path: path, Cut: cutting.Cuts[0]}, draft.Write(path, cutting.Rest)
 }
 
-// PutBack returns cut lines to their file: below the line that was above them,
-// or else at their old number. Lines that are back already are left alone.
+// PutBack returns cut lines to their file, unless they are back already.
 func PutBack(draft *change.Draft, cut Cut) error {
 	text, err := draft.Read(cut.Path)
 	if err != nil {
 		return err
 	}
-	lines, cutLines := strings.Split(text, "\n"), strings.Split(cut.Text, "\n")
-	if find(lines, strings.Split(strings.TrimSuffix(cut.Text, "\n"), "\n"), 0) >= 0 {
-		return nil
+	if restored := markdown.PutBack(text, cut.Cut); restored != text {
+		return draft.Write(cut.Path, restored)
 	}
-	if cut.Left != "" && find(lines, strings.Split(cut.Left, "\n"), 0) >= 0 {
-		_, err := ReplaceLines(draft, cut.Path, cut.Line, cut.Left, cut.Text)
-		return err
-	}
-	at := min(cut.Line-1, len(lines))
-	if above := find(lines, []string{cut.Above}, cut.Line-1); cut.Above != "" && above >= 0 {
-		for at = above + 1; at-above <= cut.Gap && at < len(lines) && lines[at] == ""; {
-			at++
-		}
-	}
-	if lines[len(lines)-1] == "" {
-		at = min(at, len(lines)-1)
-	}
-	return draft.Write(cut.Path, strings.Join(slices.Insert(lines, max(at, 0), cutLines...), "\n"))
+	return nil
 }
 
 // AppendLines adds lines at the end of a file, which it creates if need be.
@@ -113,16 +84,4 @@ func AppendLines(draft *change.Draft, path, addition string) error {
 		text += "\n"
 	}
 	return draft.Write(path, text+addition+"\n")
-}
-
-// find returns where wanted stands among lines, nearest to near, or -1.
-func find(lines, wanted []string, near int) int {
-	best := -1
-	distance := func(at int) int { return max(at-near, near-at) }
-	for at := 0; at+len(wanted) <= len(lines); at++ {
-		if slices.Equal(lines[at:at+len(wanted)], wanted) && (best < 0 || distance(at) < distance(best)) {
-			best = at
-		}
-	}
-	return best
 }

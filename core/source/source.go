@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 )
 
@@ -74,10 +75,6 @@ type Removal struct {
 
 // Cut is whole lines taken out of a file that stays.
 type Cut struct {
-	Path  string `json:"path"`
-	Line  int    `json:"line"`
-	Text  string `json:"text"`           // without the last line end
-	Above string `json:"above"`          // the nearest line above that was not blank
-	Gap   int    `json:"gap,omitempty"`  // the blank lines between Above and Text
-	Left  string `json:"left,omitempty"` // what was put in its place
+	Path string `json:"path"`
+	markdown.Cut
 }

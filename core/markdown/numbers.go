@@ -1,0 +1,96 @@
+package markdown
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// numberOf returns the number of a list item's line, or -1.
+func numberOf(line string) int {
+	mark := strings.TrimLeft(line[:BulletWidth(line)], " \t")
+	number, err := strconv.Atoi(mark[:len(mark)-len(strings.TrimLeft(mark, digits))])
+	if err != nil {
+		return -1
+	}
+	return number
+}
+
+func withNumber(line string, number int) string {
+	indent := indentOf(line)
+	return indent + strconv.Itoa(number) + strings.TrimLeft(line[len(indent):], digits)
+}
+
+// sameLine compares lines but for their list numbers, which cuts change.
+func sameLine(a, b string) bool {
+	return a == b || numberOf(a) >= 0 && numberOf(b) >= 0 && withNumber(a, 0) == withNumber(b, 0)
+}
+
+// nextNumbered returns the neighbouring numbered item of the same list, above (step -1) or below (+1), or -1.
+// Lines count from 0 here.
+func (d *Document) nextNumbered(item, step int) int {
+	depth := len(indentOf(d.lines[item]))
+	for i := item + step; i >= 0 && i < len(d.lines) && d.roles[i] != headingLine; i += step {
+		if d.roles[i] != itemLine {
+			continue
+		}
+		switch indent := len(indentOf(d.lines[i])); {
+		case indent < depth:
+			return -1
+		case indent == depth && numberOf(d.lines[i]) >= 0:
+			return i
+		}
+	}
+	return -1
+}
+
+// counting returns an item and those beyond it, for as long as their numbers go by one.
+func (d *Document) counting(item, step int) []int {
+	var items []int
+	for item >= 0 && (items == nil || numberOf(d.lines[item]) == numberOf(d.lines[items[len(items)-1]])+step) {
+		items, item = append(items, item), d.nextNumbered(item, step)
+	}
+	return items
+}
+
+// closeNumbers renumbers, in lines, the items that follow those being cut. A list of all "1." stays so.
+func (d *Document) closeNumbers(lines []string, first, last int) (counted bool) {
+	item := first - 1
+	if d.roles[item] != itemLine || numberOf(d.lines[item]) < 0 {
+		return false
+	}
+	following, number := d.counting(item, 1), numberOf(d.lines[item])
+	for _, i := range following {
+		if i >= last {
+			lines[i] = withNumber(lines[i], number)
+			number++
+		}
+	}
+	return len(following) > 1 || len(d.counting(item, -1)) > 1
+}
+
+// numberedAround returns the text with an item that was just put on this line counted into its list.
+func (d *Document) numberedAround(line int) string {
+	item := line - 1
+	start := numberOf(d.lines[item])
+	if d.roles[item] != itemLine || start < 0 {
+		return d.Text
+	}
+	before, after := d.counting(d.nextNumbered(item, -1), -1), d.counting(d.nextNumbered(item, 1), 1)
+	if len(before) > 0 && start <= numberOf(d.lines[before[len(before)-1]]) {
+		before = nil // another list
+	}
+	if len(before) > 0 {
+		start = numberOf(d.lines[before[0]]) + 1
+		if len(after) > 0 && numberOf(d.lines[after[0]]) != start {
+			after = nil
+		}
+	} else if len(after) > 0 {
+		start = min(start, numberOf(d.lines[after[0]]))
+	}
+	lines := slices.Clone(d.lines)
+	for n, i := range append([]int{item}, after...) {
+		lines[i] = withNumber(lines[i], start+n)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,143 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+)
+
+// Locate returns the line on which whole lines stand, nearest to the line near, or 0. List numbers may differ.
+func (d *Document) Locate(wanted string, near int) int { return d.locateIn(nil, wanted, near) }
+
+func locate(lines []string, wanted string, near, first, last int) int {
+	wantedLines, best := strings.Split(wanted, "\n"), 0
+	for line := first; line+len(wantedLines)-1 <= last; line++ {
+		nearer := best == 0 || distance(line, near) < distance(best, near)
+		if nearer && slices.EqualFunc(lines[line-1:line-1+len(wantedLines)], wantedLines, sameLine) {
+			best = line
+		}
+	}
+	return best
+}
+
+// PutBack returns cut lines to where they stood: under the same headings, which it writes again if they have
+// gone, and below the same line. Lines that are back already are left alone.
+func PutBack(text string, cut Cut) string {
+	d := Parse(text)
+	if cut.Left != "" {
+		if line := d.locateIn(nil, cut.Left, cut.Line); line > 0 && !d.standsOver(cut, line) {
+			return d.Replace(line, line+strings.Count(cut.Left, "\n"), cut.Text).Rest
+		}
+	}
+	parent, missing := d.descend(cut.Under)
+	above := d.locateIn(parent, cut.Above, cut.Line-cut.Gap-1)
+	switch {
+	case len(missing) == 0 && d.holds(parent, cut.Own()):
+		return text
+	case len(missing) == 0 && cut.Along > 0: // its heading is back without it
+		return d.addUnder(parent, cut.Own(), cut.Numbered)
+	case len(missing) == 0:
+	case cut.Along > 0 && strings.HasPrefix(cut.Text, missing[0]): // what is missing went along with it
+	case cut.Along == 0 && above > 0: // its heading was reworded
+	default:
+		return d.addUnder(parent, underOpenings(missing, cut.Own()), false)
+	}
+	if above > 0 || cut.Line == cut.Gap+1 {
+		return d.insertBelow(above, cut)
+	}
+	return d.insertNear(parent, cut)
+}
+
+// standsOver reports whether the cut text is back, where what was left in its place is a part of it.
+func (d *Document) standsOver(cut Cut, left int) bool {
+	line := d.locateIn(nil, cut.Text, left)
+	return line > 0 && line <= left && left <= line+strings.Count(cut.Text, "\n")
+}
+
+func (d *Document) locateIn(parent *Block, wanted string, near int) int {
+	switch {
+	case wanted == "":
+		return 0
+	case parent == nil:
+		return locate(d.lines, wanted, near, 1, len(d.lines))
+	}
+	return locate(d.lines, wanted, near, parent.Line, parent.Last)
+}
+
+// holds reports whether lines stand under a block and in none of its subsections, or anywhere in the file for nil.
+func (d *Document) holds(parent *Block, wanted string) bool {
+	line := d.locateIn(parent, wanted, 0)
+	return line > 0 && (parent == nil || d.above(line) == parent)
+}
+
+// descend follows openings as far as the file still has them.
+func (d *Document) descend(openings []string) (parent *Block, missing []string) {
+	for i, opening := range openings {
+		wanted, blocks := strings.Split(opening, "\n"), d.Blocks
+		if parent != nil {
+			blocks = parent.Children
+		}
+		at := slices.IndexFunc(blocks, func(block *Block) bool {
+			return slices.EqualFunc(strings.Split(d.Opening(block), "\n"), wanted, sameLine)
+		})
+		if at < 0 {
+			return parent, openings[i:]
+		}
+		parent = blocks[at]
+	}
+	return parent, nil
+}
+
+func underOpenings(openings []string, text string) string {
+	for _, opening := range slices.Backward(openings) {
+		gap := "\n"
+		if level, _ := HeadingOf(opening); level > 0 || BulletWidth(text) == 0 && !strings.Contains(opening, "|") {
+			gap = "\n\n"
+		}
+		text = opening + gap + text
+	}
+	return text
+}
+
+// insertBelow undoes what CutLines did to the lines and gaps below the line above.
+func (d *Document) insertBelow(above int, cut Cut) string {
+	lines, added := slices.Clone(d.lines), strings.Split(cut.Text, "\n")
+	end := len(lines)
+	if lines[end-1] == "" {
+		end-- // the last line end
+	}
+	at := above
+	for at > 0 && at < end && d.roles[at] == joinedLine { // never into code or a private span
+		at++
+	}
+	above = at
+	for at-above < cut.Gap && at < end && d.roles[at] == blankLine {
+		at++
+	}
+	replaced := 0
+	if cut.Parted && at < end && d.roles[at] == blankLine {
+		replaced = 1
+	}
+	gap := make([]string, cut.Gap-(at-above))
+	text := strings.Join(slices.Replace(lines, at, at+replaced, append(gap, added...)...), "\n")
+	if cut.Numbered {
+		return Parse(text).numberedAround(at + len(gap) + 1)
+	}
+	return text
+}
+
+// insertNear puts a cut among a block's children, before the first that starts at or below its old line.
+func (d *Document) insertNear(parent *Block, cut Cut) string {
+	text := strings.TrimRight(cut.Text, " \t\n")
+	if line := d.filledUpTo(min(cut.Line-1, len(d.lines))); parent == nil && !opensSection(text) {
+		parent = d.holding(line, line) // older cuts do not say what they stood under
+		for parent != nil && parent.Kind != Section && (parent.Kind == Item || len(parent.Children) == 0) {
+			parent = parent.Parent
+		}
+	}
+	for _, sibling := range d.fellows(parent, text) {
+		if sibling.Line >= cut.Line {
+			return d.insert(d.filledUpTo(sibling.Line-1), text, cut.Numbered)
+		}
+	}
+	return d.addUnder(parent, text, cut.Numbered)
+}
