@@ -19,6 +19,55 @@ linters:
             - {pkg: memtend/cmd, desc: core knows no front end}
             - {pkg: memtend/tui, desc: core knows no front end}
             - {pkg: charm.land, desc: core has no terminal code}
+        # Within core, a package may import only those before it: each rule lists the ones that come first.
+        jobs:
+          files: ["${base-path}/core/*/**", "!${base-path}/core/demo/**"]
+          deny: [{pkg: memtend/core$, desc: a job names its dependencies and never sees the Curator}]
+        pure:
+          files: ["${base-path}/core/{memory,marks,audit,bundle}/**", "!$test"]
+          deny: [{pkg: os, desc: these packages do no I/O}, {pkg: memtend/core/home, desc: these packages do no I/O}]
+        before-home:
+          files: ["${base-path}/core/{memory}/**"]
+          deny: [{pkg: memtend/core/home}]
+        before-secret:
+          files: ["${base-path}/core/{memory,home}/**"]
+          deny: [{pkg: memtend/core/secret}]
+        before-markdown:
+          files: ["${base-path}/core/{memory,home,secret}/**"]
+          deny: [{pkg: memtend/core/markdown}]
+        before-change:
+          files: ["${base-path}/core/{memory,home,secret,markdown}/**"]
+          deny: [{pkg: memtend/core/change}]
+        before-source:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change}/**"]
+          deny: [{pkg: memtend/core/source}]
+        before-archive:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source}/**"]
+          deny: [{pkg: memtend/core/archive}]
+        before-marks:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive}/**"]
+          deny: [{pkg: memtend/core/marks}]
+        before-catalog:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks}/**"]
+          deny: [{pkg: memtend/core/catalog}]
+        before-recall:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog}/**"]
+          deny: [{pkg: memtend/core/recall}]
+        before-check:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall}/**"]
+          deny: [{pkg: memtend/core/check}]
+        before-edit:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check}/**"]
+          deny: [{pkg: memtend/core/edit}]
+        before-review:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit}/**"]
+          deny: [{pkg: memtend/core/review}]
+        before-exchange:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit,review}/**"]
+          deny: [{pkg: memtend/core/exchange}]
+        before-capture:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit,review,exchange}/**"]
+          deny: [{pkg: memtend/core/capture}]
         search:
           files: ["${base-path}/search/**"]
           deny:

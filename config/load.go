@@ -36,6 +36,16 @@ func (c Config) For(names ...string) Settings {
 	return c.Settings
 }
 
+// WithMemoryDir returns the settings with every project's store in one folder, as the flag asks.
+func (c Config) WithMemoryDir(dir string) Config {
+	c.MemoryDir, c.projects = dir, maps.Clone(c.projects)
+	for name, settings := range c.projects {
+		settings.MemoryDir = dir
+		c.projects[name] = settings
+	}
+	return c
+}
+
 // Load reads the settings file, if there is one, and lays MEMTEND_<KEY> variables over it.
 func Load(env Environment) (Config, error) {
 	path := env.SettingsFile()

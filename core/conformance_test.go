@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/source/sourcetest"
 )
@@ -15,7 +16,7 @@ import (
 var sources = map[memory.SourceName]func(t *testing.T, w *world, text string){
 	memory.AutoMemory:   func(_ *testing.T, w *world, text string) { w.note("planted", "About", text, 1) },
 	memory.Instructions: func(_ *testing.T, w *world, text string) { w.File("CLAUDE.md", "# Rules\n\n"+text+"\n") },
-	memory.Store:        func(_ *testing.T, w *world, text string) { w.record(NewEntry{Text: text}) },
+	memory.Store:        func(_ *testing.T, w *world, text string) { w.record(edit.NewEntry{Text: text}) },
 	memory.ThreeLayer: func(_ *testing.T, w *world, text string) {
 		w.File(".claude/memory/areas/topics/x/items.json", `[{"id":"f1","fact":"`+text+`","timestamp":"2026-06-14","status":"active"}]`)
 	},
@@ -26,7 +27,7 @@ var sources = map[memory.SourceName]func(t *testing.T, w *world, text string){
 
 // TestConformance holds every source to the same promises.
 func TestConformance(t *testing.T) {
-	equal(newWorld(t), len(sources), len(newWorld(t).load().sources()))
+	equal(newWorld(t), len(sources), len(memory.SourceNames))
 	for name, plant := range sources {
 		t.Run(string(name), func(t *testing.T) {
 			w := newWorld(t)
@@ -37,24 +38,24 @@ func TestConformance(t *testing.T) {
 			equal(w, w.entry("8080").ID, first.ID)
 			equal(w, []int{len(w.search("listens")), len(w.other("blog").search("listens"))}, []int{1, 0})
 
-			w.record(NewEntry{Text: "The API listens on port 9090.", Global: true})
+			w.record(edit.NewEntry{Text: "The API listens on port 9090.", Global: true})
 			w.only(memory.Conflict)
 			w.pin("8080", false)
 			w.contains(w.recall("weather"), "8080")
 			w.archive("8080")
 			equal(w, w.entry("8080").Retired(), true)
 			w.contains(w.recall(""), "!8080")
-			catalog, found := w.find("8080")
-			w.apply(catalog.Restore(found))
+			loaded, found := w.find("8080")
+			w.apply(loaded.Edit.Restore(found))
 			equal(w, w.entry("8080").ID == first.ID && w.entry("8080").Sticky && !w.entry("8080").Retired(), true)
 
-			catalog, found = w.find("8080")
-			before, err := catalog.Editable(found[0])
+			loaded, found = w.find("8080")
+			before, err := edit.Editable(found[0])
 			if name == memory.ClaudeMem {
 				w.fails(err, "never writes")
 				return
 			}
-			w.apply(catalog.Edit(found[0], before, strings.Replace(before, "8080", "7070", 1)))
+			w.apply(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "8080", "7070", 1)))
 			equal(w, w.entry("7070").Sticky && len(having(w.load(), "8080")) == 0, true)
 			w.reverse(change.Undone)
 			equal(w, w.entry("8080").Sticky, true)

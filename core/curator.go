@@ -1,6 +1,5 @@
-// Package core holds the operations that every front end calls. A Curator loads
-// a Catalog, which is memory as it stood at one moment. The catalog answers
-// questions and composes plans, and the curator applies them.
+// Package core is the way in for every front end. A Curator loads memory, hands out the packages that work
+// on it, and applies the plans that they return.
 package core
 
 import (
@@ -8,15 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"time"
 
 	"memtend/config"
+	"memtend/core/capture"
+	"memtend/core/catalog"
 	"memtend/core/change"
+	"memtend/core/exchange"
+	"memtend/core/home"
+	"memtend/core/llm"
+	"memtend/core/meaning"
 	"memtend/core/memory"
-	"memtend/core/source"
-	"memtend/core/source/claudecode"
-	"memtend/core/source/claudemem"
-	"memtend/core/source/store"
+	"memtend/core/textfile"
 )
 
 // Options say which memory a Curator works on.
@@ -29,19 +31,16 @@ type Options struct {
 	Early bool
 }
 
-// Curator is the way in. It is safe for concurrent use.
+// Curator works on one project, or on all. It is safe for concurrent use.
 type Curator struct {
 	Env      config.Environment
 	Settings config.Settings // of the chosen project
+	Meaning  *meaning.Model
 
-	config  config.Config
 	options Options
 	project memory.Project
 	journal *change.Journal
-	cache   source.Cache
-	// These outlive a catalog, and are shared with In and Everywhere.
-	claudeMem *claudemem.Database
-	meaning   *meaning
+	shared  *catalog.Sources // what outlives one load
 }
 
 // Open reads the settings, finds the project, and rolls back any change that a crash left half done.
@@ -50,12 +49,13 @@ func Open(ctx context.Context, env config.Environment, options Options) (*Curato
 	if err != nil {
 		return nil, err
 	}
-	c := &Curator{
-		Env: env, Settings: settings.Settings, config: settings, options: options,
-		journal: &change.Journal{Dir: filepath.Join(env.DataDir, "journal"), Now: env.Now},
-		cache:   source.Cache{Dir: filepath.Join(env.CacheDir, "entries")},
+	if options.MemoryDir != "" {
+		settings = settings.WithMemoryDir(env.Abs(options.MemoryDir))
 	}
-	c.claudeMem = claudemem.New(claudemem.Locate(env), c.cache)
+	c := &Curator{
+		Env: env, options: options, shared: catalog.NewSources(env, settings),
+		journal: &change.Journal{Dir: home.Journal.Path(env), Now: env.Now},
+	}
 	if err := c.journal.Recover(ctx); err != nil {
 		return nil, err
 	}
@@ -64,27 +64,30 @@ func Open(ctx context.Context, env config.Environment, options Options) (*Curato
 			return nil, fmt.Errorf("--source %s: %w; name a memory folder or file", path, errors.Unwrap(err))
 		}
 	}
-	c = c.In(c.identify(ctx, env.WorkDir))
-	if c.options.All = options.All; options.Project != "" {
-		chosen, err := c.findProject(ctx, options.Project)
-		if err != nil {
+	c.project = c.shared.Projects().At(ctx, env.WorkDir)
+	if options.Project != "" {
+		if c.project, err = c.sources().Projects().Named(ctx, options.Project, c.project); err != nil {
 			return nil, err
 		}
-		c = c.In(chosen)
-		c.options.All = options.All
 	}
-	c.meaning = newMeaning(env, c.Settings)
+	c.Settings = c.shared.Settings(c.project)
+	c.Meaning = meaning.New(env, c.Settings)
 	return c, nil
 }
 
 // In returns a curator for one project.
 func (c *Curator) In(project memory.Project) *Curator {
 	other := *c
-	other.project, other.options.All, other.Settings = project, false, c.settingsOf(project)
-	if c.options.MemoryDir != "" {
-		other.Settings.MemoryDir = c.Env.Abs(c.options.MemoryDir)
-	}
+	other.project, other.options.All, other.Settings = project, false, c.shared.Settings(project)
 	return &other
+}
+
+// At returns a curator for the project of a directory, or this one when that is gone or a project was named.
+func (c *Curator) At(ctx context.Context, dir string) *Curator {
+	if !textfile.IsDir(dir) || c.options.Project != "" {
+		return c
+	}
+	return c.In(c.shared.Projects().At(ctx, dir))
 }
 
 // Everywhere returns a curator for all projects. New entries still go to the current one.
@@ -97,23 +100,43 @@ func (c *Curator) Everywhere() *Curator {
 // Project is the current project.
 func (c *Curator) Project() memory.Project { return c.project }
 
-func (c *Curator) settingsOf(project memory.Project) config.Settings {
-	return c.config.For(project.Name, project.Key)
+// Projects lists every project that has memory or conversations, the current one first.
+func (c *Curator) Projects(ctx context.Context) []memory.Project {
+	return c.sources().Projects().All(ctx, c.project)
 }
 
-func (c *Curator) ownStore() *store.Store {
-	return &store.Store{Dir: c.Settings.MemoryDir, Cache: c.cache, Machine: c.machine}
+func (c *Curator) sources() *catalog.Sources {
+	sources := c.shared.For(c.project)
+	sources.Claude.Early = c.options.Early
+	return sources
 }
 
-func (c *Curator) installation() *claudecode.Installation {
-	installation := claudecode.New(c.Env, c.config)
-	installation.Early = c.options.Early
-	return installation
+// LLM is the user's language model.
+func (c *Curator) LLM() llm.Client { return llm.Client{Env: c.Env, Command: c.Settings.LLMCommand} }
+
+// Syncer merges the store with a git remote.
+func (c *Curator) Syncer() exchange.Syncer {
+	load := func(ctx context.Context) (*exchange.Exchanger, error) {
+		loaded, err := c.Everywhere().Load(ctx)
+		return loaded.Exchange, err
+	}
+	return exchange.Syncer{Sources: c.sources(), Journal: c.journal, Load: load}
 }
 
-// machine is derived and not stored, so that a copied home does not write another machine's logs.
-func (c *Curator) machine() (string, error) {
-	host, err := os.Hostname()
-	id, _ := os.ReadFile("/etc/machine-id")
-	return memory.Hash(host, string(id), c.Env.DataDir), err
+// CountReads notes which of the current project's notes Claude has opened since the last call.
+func (c *Curator) CountReads(ctx context.Context) error {
+	return capture.CountReads(ctx, c.sources(), c.project)
+}
+
+// EndReview closes the current project's review, on memory as it stands now.
+func (c *Curator) EndReview(ctx context.Context) error {
+	const countPatience = 300 * time.Millisecond
+	counting, cancel := context.WithTimeout(ctx, countPatience)
+	defer cancel()
+	_ = c.CountReads(counting) // the next call goes on from where this one stopped
+	loaded, err := c.In(c.project).Load(ctx)
+	if err != nil {
+		return err
+	}
+	return loaded.Review.End(ctx)
 }

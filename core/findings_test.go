@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/testhome"
 )
@@ -49,14 +50,14 @@ func TestKeepingASideTakesOnlyTheSentenceAndMendsWhatRepeatsIt(t *testing.T) {
 	path := w.note("tooling", "Install dependencies with npm", "Releases are cut from the main branch.\n\n- Install dependencies with npm.\n- Tag each release.", 90)
 	w.note("installer", "The installer", "Install dependencies with pnpm.", 1)
 	before := w.Snapshot(w.Memory)
-	catalog, conflict := w.only(memory.Conflict)
-	w.apply(catalog.Settle(conflict, Newest))
+	loaded, conflict := w.only(memory.Conflict)
+	w.apply(loaded.Edit.Settle(conflict, edit.Newest))
 	w.contains(w.Read(path)+w.index(), "! npm", "branch.\n\n- Tag each release.\n", "(tooling.md)")
 	equal(w, w.Snapshot(w.Memory)[path].Modified, before[path].Modified)
 
-	catalog, sentence := w.find("with npm")
+	loaded, sentence := w.find("with npm")
 	equal(w, sentence[0].SupersededBy, w.entry("with pnpm").ID)
-	w.apply(catalog.Restore(sentence))
+	w.apply(loaded.Edit.Restore(sentence))
 	w.contains(w.Read(path), "branch.\n\n- Install dependencies with npm.\n- Tag each release.\n")
 	w.reverse(change.Undone)
 	w.reverse(change.Undone)
@@ -67,8 +68,8 @@ func TestAnIndexLineThatDisagreesWithItsNote(t *testing.T) {
 	w := newWorld(t)
 	w.Note("api.md", "The API listens on port 9090.\n", 1)
 	w.Note("MEMORY.md", "- [API](api.md) — the API listens on port 8080\n", 1)
-	catalog, conflict := w.only(memory.Conflict)
-	w.apply(catalog.Settle(conflict, 0))
+	loaded, conflict := w.only(memory.Conflict)
+	w.apply(loaded.Edit.Settle(conflict, 0))
 	w.contains(w.index(), "(api.md)", "9090", "!8080")
 }
 
@@ -78,11 +79,11 @@ func TestMergeKeepsBothSidesDetailsAndMendsLinks(t *testing.T) {
 	kept := w.note("real-db", "Tests", "Never mock the database in integration tests.", 1)
 	linking := w.note("ci", "Pipeline", "The pipeline has three stages; see [[mocks]].", 5)
 	w.pin("postgres:16", false)
-	catalog, duplicate := w.only(memory.Duplicate)
-	entries := catalog.MergeOrder(duplicate[0])
-	draft, err := catalog.MergeDraft(entries)
+	loaded, duplicate := w.only(memory.Duplicate)
+	entries := loaded.Edit.MergeOrder(duplicate[0])
+	draft, err := edit.MergeDraft(entries)
 	w.ok(err)
-	w.apply(catalog.Merge(entries, draft))
+	w.apply(loaded.Edit.Merge(entries, draft))
 	equal(w, strings.Count(w.Read(kept), "Never mock"), 1)
 	w.contains(w.Read(kept)+w.Read(linking)+w.index(), "postgres:16", "[[real-db]]", "!mocks")
 	equal(w, !w.Exists(gone) && w.entry("postgres:16").Sticky, true)
@@ -92,8 +93,8 @@ func TestADismissalLastsUntilASentenceChanges(t *testing.T) {
 	w := newWorld(t)
 	w.Note("a.md", "The API listens on port 8080.", 9)
 	w.Note("b.md", "The API listens on port 9090.", 1)
-	catalog, conflict := w.only(memory.Conflict)
-	w.apply(catalog.Dismiss(conflict))
+	loaded, conflict := w.only(memory.Conflict)
+	w.apply(loaded.Edit.Dismiss(conflict))
 	w.Note("b.md", "The API listens on port 9090.\n\nAn unrelated remark about coffee.", 0)
 	_, conflict = w.findings(memory.Conflict)
 	equal(w, len(conflict), 0)
@@ -121,7 +122,7 @@ func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 	w.note("story", "Past", "We deleted `legacy/worker/` in May.", 120)
 	w.note("never", "Other", "The plugin lives in `other/repo/plugin.go`.", 120)
 
-	catalog, stale := w.findings(memory.Stale)
+	loaded, stale := w.findings(memory.Stale)
 	var reasons string
 	for _, f := range stale {
 		reasons += fmt.Sprintln(f.Confidence, f.Reason, filepath.Base(f.Evidence[0].Path))
@@ -130,10 +131,10 @@ func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 	w.contains(reasons, commit+" deleted legacy/worker", commit+" renamed src/auth/jwt.ts to src/auth/token.ts",
 		commit+" renamed loadUserRecord to fetchUserRecord", commit+" deleted e2e", "!story.md", "!never.md")
 
-	w.apply(catalog.Fix(t.Context(), slices.DeleteFunc(stale, func(f memory.Finding) bool { return !Fixable(&f) })))
+	w.apply(loaded.Edit.Fix(t.Context(), slices.DeleteFunc(stale, func(f memory.Finding) bool { return !edit.Fixable(&f) })))
 	w.contains(w.Read(checks)+w.index(), "`src/auth/token.ts`", "!jwt.ts")
-	catalog, worker := w.find("Background")
-	w.apply(catalog.Snooze(worker, 3))
+	loaded, worker := w.find("Background")
+	w.apply(loaded.Edit.Snooze(worker, 3))
 	w.only(memory.Stale)
 	w.Now = w.Now.AddDate(0, 0, 4)
 	_, stale = w.findings(memory.Stale)
@@ -143,7 +144,7 @@ func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 // Report 21: machine boilerplate was stored as memory.
 func TestJunkIsStale(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "0b9e6a5c-3f1d-4c7e-9a21-5d8f7e6c4b3a"})
+	w.record(edit.NewEntry{Text: "0b9e6a5c-3f1d-4c7e-9a21-5d8f7e6c4b3a"})
 	_, junk := w.only(memory.Stale)
 	equal(w, junk[0].Rule, "junk")
 }
@@ -156,14 +157,14 @@ func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
 			index = strings.Replace(index, "%d", strconv.Itoa(n), 1)
 		}
 		w.Note("MEMORY.md", index+"- Never push to main.\n", 1)
-		catalog, faults := w.only(memory.IndexFault)
+		loaded, faults := w.only(memory.IndexFault)
 		lost := faults[0].Evidence
 		equal(w, []string{string(faults[0].Confidence), lost[len(lost)-1].Quote}, []string{"likely", "- Never push to main."})
-		w.apply(catalog.Raise(having(catalog, "Never push")[0]))
+		w.apply(loaded.Edit.Raise(having(loaded, "Never push")[0]))
 		equal(w, w.entry("Never push").Preloaded, true)
 
-		catalog, faults = w.only(memory.IndexFault)
-		w.apply(catalog.Fix(t.Context(), faults))
+		loaded, faults = w.only(memory.IndexFault)
+		w.apply(loaded.Edit.Fix(t.Context(), faults))
 		_, faults = w.findings(memory.IndexFault)
 		equal(w, len(faults), 0)
 		w.contains(w.Read(filepath.Join(w.Memory, "facts.md")), "Never push", "filler 99")
@@ -175,9 +176,9 @@ func TestDanglingLinesAndOrphansAreFixed(t *testing.T) {
 	w := newWorld(t)
 	w.Note("MEMORY.md", "- [Router](router.md)\n", 1)
 	w.Note("cache.md", "The cache holds sessions.\n", 1)
-	catalog, faults := w.findings(memory.IndexFault)
-	equal(w, []memory.Rule{faults[0].Rule, faults[1].Rule}, []memory.Rule{orphan, dangling})
-	w.apply(catalog.Fix(t.Context(), faults))
+	loaded, faults := w.findings(memory.IndexFault)
+	equal(w, []memory.Rule{faults[0].Rule, faults[1].Rule}, []memory.Rule{memory.Orphan, memory.Dangling})
+	w.apply(loaded.Edit.Fix(t.Context(), faults))
 	w.contains(w.index(), "(cache.md)", "!router.md")
 }
 
@@ -188,9 +189,9 @@ func TestStrandedMemoryIsReattachedWithItsMarks(t *testing.T) {
 	old.pin("Alpha", false)
 	old.ok(os.Remove(old.Dir))
 	w := old.other("store")
-	catalog, faults := w.only(memory.IndexFault)
+	loaded, faults := w.only(memory.IndexFault)
 	w.note("a", "Its namesake", "Beta from after.", 1)
-	w.apply(catalog.Fix(t.Context(), faults))
+	w.apply(loaded.Edit.Fix(t.Context(), faults))
 	w.contains(w.index(), "(a.md) — Its namesake", "(a-2.md) — First")
 	equal(w, []int{len(w.search("")), len(w.search("is:sticky")), len(w.Snapshot(old.Memory))}, []int{2, 1, 0})
 	equal(w, w.entry("Alpha").Sticky, true)
@@ -204,7 +205,7 @@ func TestSharedSlugsAndSwitchedOffMemoryAreReported(t *testing.T) {
 	w.contains(fmt.Sprint(faults[0].Evidence), "my_app", "my-app")
 	w.Write(".claude/settings.json", `{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}`)
 	_, faults = w.findings(memory.IndexFault)
-	equal(w, faults[0].Rule, switchedOff)
+	equal(w, faults[0].Rule, memory.Rule("switched-off"))
 }
 
 // Report 6: background consolidation deleted notes with no record.
@@ -221,22 +222,22 @@ func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	w.Write(rewritten, "Something else.")
 	w.note("e", "Fifth", "Epsilon.", 0)
 
-	catalog := w.load()
-	changes := catalog.Changes().List
+	loaded := w.load()
+	changes := w.changes(loaded).List
 	var got []string
 	for _, found := range changes {
 		got = append(got, found.What+" "+filepath.Base(found.Path))
 	}
 	equal(w, got, []string{"removed a.md", "removed c.md", "rewritten b.md", "added e.md"})
-	w.apply(catalog.Revert(changes[0]))
-	w.apply(catalog.Revert(changes[2]))
+	w.apply(loaded.Review.Revert(changes[0]))
+	w.apply(loaded.Review.Revert(changes[2]))
 	equal(w, []testhome.FileState{w.Snapshot(w.Memory)[removed], w.Snapshot(w.Memory)[rewritten]}, []testhome.FileState{before[removed], before[rewritten]})
 	w.contains(w.index(), "(a.md)")
 
 	w.ok(w.curator().EndReview(t.Context()))
-	equal(w, len(w.load().Changes().List), 0)
-	catalog, kept := w.find("Gamma")
-	w.apply(catalog.Restore(kept))
+	equal(w, len(w.changes(w.load()).List), 0)
+	loaded, kept := w.find("Gamma")
+	w.apply(loaded.Edit.Restore(kept))
 	equal(w, w.Snapshot(w.Memory)[forgotten], before[forgotten])
 }
 
@@ -246,8 +247,8 @@ func TestPurgeLeavesNoTraceInTheHome(t *testing.T) {
 	w := newWorld(t)
 	path := w.note("deploy", "Deploys", "Deploy by hand.\n\nexport API_TOKEN="+token, 9)
 	w.note("deal", "A deal", private+".", 9)
-	w.record(NewEntry{Text: "For CI, export API_TOKEN=" + token})
-	w.record(NewEntry{Text: private + ", they say.", Sticky: true, Global: true})
+	w.record(edit.NewEntry{Text: "For CI, export API_TOKEN=" + token})
+	w.record(edit.NewEntry{Text: private + ", they say.", Sticky: true, Global: true})
 	w.contains(w.recall(""), "Deploy by hand", "!"+token)
 	w.ok(w.curator().EndReview(t.Context()))
 	w.archive("Deploy by hand")
@@ -255,11 +256,11 @@ func TestPurgeLeavesNoTraceInTheHome(t *testing.T) {
 	w.archive("spring.")
 	w.search(token)
 
-	catalog, leaks := w.findings(memory.Secret)
+	loaded, leaks := w.findings(memory.Secret)
 	equal(w, len(leaks), 2)
-	w.apply(catalog.PurgeSecrets(having(catalog, token)))
-	catalog = w.load()
-	w.apply(catalog.Purge(having(catalog, private)))
+	w.apply(loaded.Edit.PurgeSecrets(having(loaded, token)))
+	loaded = w.load()
+	w.apply(loaded.Edit.Purge(having(loaded, private)))
 	for file, state := range w.Snapshot(w.Env.Home) {
 		for _, trace := range []string{token, "Northwind"} {
 			if strings.Contains(strings.ToLower(withDecoded(state.Text)), strings.ToLower(trace)) {

@@ -13,10 +13,11 @@ import (
 	"memtend/core/capture"
 	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/recall"
 	"memtend/core/secret"
 	"memtend/core/setup"
 	"memtend/core/source/claudecode"
-	"memtend/search"
+	"memtend/core/testhome"
 )
 
 // seeds are given to every fuzz target; each parser must take the others' input too.
@@ -74,9 +75,6 @@ func FuzzSentencesAndFindings(f *testing.F) {
 				}
 			}
 		}
-		if left := withoutSentences(text, markdown.Sentences(text)); len(left) > len(text) {
-			t.Errorf("cutting made %q", left)
-		}
 	})
 }
 
@@ -89,15 +87,13 @@ func FuzzSecrets(f *testing.F) {
 }
 
 func FuzzQueries(f *testing.F) {
-	catalog := &Catalog{Now: time.Now()}
-	index := search.New(f.TempDir(), search.Collection{Keys: []uint64{1}, Document: func(int) search.Document { return search.Document{Body: strings.Join(seeds, " ")} }})
+	w := &world{Project: testhome.New(f).Project("shop"), t: f}
+	w.Note("seeds.md", strings.Join(seeds, " "), 1)
+	finder := w.load().Recall
 	fuzz(f, func(t *testing.T, text string) {
-		catalog.curator = &Curator{}
-		query := search.Parse(text, filterNames)
-		_, filterErr := catalog.filter(query.Filters, true)
-		_, findErr := index.Find(t.Context(), query, search.Complete)
-		_, rankErr := index.Rank(t.Context(), search.NewTask(text), search.Complete)
-		if err := errors.Join(filterErr, findErr, rankErr); err != nil {
+		_, searchErr := finder.Search(t.Context(), recall.Query{Text: text, Early: true})
+		_, recallErr := finder.Bundle(t.Context(), finder.Request(text))
+		if err := errors.Join(searchErr, recallErr); err != nil {
 			t.Error(err)
 		}
 	})
@@ -132,7 +128,7 @@ func FuzzFiles(f *testing.F) {
 			w.Write(filepath.Join(w.Env.DataDir, "store", name), text)
 		}
 		w.entry("A sound note")
-		_, _, _ = w.load().Import(w.Write("import", text)) // it may refuse, but not panic
+		_, _, _ = w.load().Exchange.Import(w.Write("import", text)) // it may refuse, but not panic
 		w.Write(".claude/settings.json", text)
 		_, _ = setup.Install(w.Env, setup.Target{Program: "/bin/memtend"})
 	})

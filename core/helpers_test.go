@@ -10,7 +10,11 @@ import (
 	"testing"
 
 	"memtend/core/change"
+	"memtend/core/check"
+	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/recall"
+	"memtend/core/review"
 	"memtend/core/testhome"
 )
 
@@ -44,11 +48,11 @@ func (w *world) curator() *Curator {
 	return curator
 }
 
-func (w *world) load() *Catalog {
+func (w *world) load() *Loaded {
 	w.t.Helper()
-	catalog, err := w.curator().Load(context.Background())
+	loaded, err := w.curator().Load(context.Background())
 	w.ok(err)
-	return catalog
+	return loaded
 }
 
 func (w *world) apply(plan *change.Plan, err error) *change.Plan {
@@ -77,18 +81,18 @@ func (w *world) note(name, description, body string, daysOld int) string {
 
 func (w *world) index() string { return w.Read(filepath.Join(w.Memory, "MEMORY.md")) }
 
-func (w *world) record(wanted NewEntry) *memory.Entry {
+func (w *world) record(wanted edit.NewEntry) *memory.Entry {
 	w.t.Helper()
-	plan, entry, err := w.load().Record(wanted)
+	plan, entry, err := w.load().Edit.Record(wanted)
 	w.apply(plan, err)
 	return entry
 }
 
 // having returns the entries whose text has some words, live ones first.
-func having(catalog *Catalog, words string) []*memory.Entry {
+func having(loaded *Loaded, words string) []*memory.Entry {
 	var found []*memory.Entry
 	for _, retired := range []bool{false, true} {
-		for _, entry := range catalog.Entries {
+		for _, entry := range loaded.Entries {
 			if entry.Retired() == retired && strings.Contains(entry.Text, words) {
 				found = append(found, entry)
 			}
@@ -98,14 +102,14 @@ func having(catalog *Catalog, words string) []*memory.Entry {
 }
 
 // find loads memory and returns the first entry that has the words, in a list as actions take it.
-func (w *world) find(words string) (*Catalog, []*memory.Entry) {
+func (w *world) find(words string) (*Loaded, []*memory.Entry) {
 	w.t.Helper()
-	catalog := w.load()
-	found := having(catalog, words)
+	loaded := w.load()
+	found := having(loaded, words)
 	if len(found) == 0 {
 		w.t.Fatal("no entry has", words)
 	}
-	return catalog, found[:1]
+	return loaded, found[:1]
 }
 
 func (w *world) entry(words string) *memory.Entry {
@@ -116,46 +120,46 @@ func (w *world) entry(words string) *memory.Entry {
 
 func (w *world) archive(words string) {
 	w.t.Helper()
-	catalog, found := w.find(words)
-	w.apply(catalog.Archive(found, memory.Person))
+	loaded, found := w.find(words)
+	w.apply(loaded.Edit.Archive(found, memory.Person))
 }
 
 func (w *world) pin(words string, everywhere bool) {
 	w.t.Helper()
-	catalog, found := w.find(words)
-	w.apply(catalog.Pin(found, everywhere))
+	loaded, found := w.find(words)
+	w.apply(loaded.Edit.Pin(found, everywhere))
 }
 
 // findings returns those of a kind.
-func (w *world) findings(kind memory.FindingKind) (*Catalog, []memory.Finding) {
+func (w *world) findings(kind memory.FindingKind) (*Loaded, []memory.Finding) {
 	w.t.Helper()
-	catalog := w.load()
-	findings, err := catalog.Findings(context.Background(), CheckRequest{})
+	loaded := w.load()
+	findings, err := loaded.Check.Findings(context.Background(), check.Request{})
 	w.ok(err)
-	return catalog, slices.DeleteFunc(findings, func(f memory.Finding) bool { return f.Kind != kind })
+	return loaded, slices.DeleteFunc(findings, func(f memory.Finding) bool { return f.Kind != kind })
 }
 
 // only returns the one finding of a kind.
-func (w *world) only(kind memory.FindingKind) (*Catalog, []memory.Finding) {
+func (w *world) only(kind memory.FindingKind) (*Loaded, []memory.Finding) {
 	w.t.Helper()
-	catalog, findings := w.findings(kind)
+	loaded, findings := w.findings(kind)
 	if len(findings) != 1 {
 		w.t.Fatal("want one", kind, "finding, got", findings)
 	}
-	return catalog, findings
+	return loaded, findings
 }
 
 func (w *world) recall(task string) string {
 	w.t.Helper()
-	catalog := w.load()
-	made, err := catalog.Recall(context.Background(), catalog.RecallRequest(task))
+	loaded := w.load()
+	made, err := loaded.Recall.Bundle(context.Background(), loaded.Recall.Request(task))
 	w.ok(err)
 	return made.Text
 }
 
 func (w *world) search(query string) (texts []string) {
 	w.t.Helper()
-	results, err := w.load().Search(context.Background(), SearchRequest{Query: query})
+	results, err := w.load().Recall.Search(context.Background(), recall.Query{Text: query})
 	w.ok(err)
 	for _, hit := range results.Hits {
 		texts = append(texts, hit.Entry.Text)
@@ -202,10 +206,17 @@ func equal[Value any](w *world, got, want Value) {
 func second[First any](_ First, err error) error { return err }
 
 // summary is what a person would call the same memory, on any machine.
-func summary(catalog *Catalog) (lines []string) {
-	for _, e := range catalog.Entries {
+func summary(loaded *Loaded) (lines []string) {
+	for _, e := range loaded.Entries {
 		lines = append(lines, fmt.Sprint(e.ID, e.ProjectName, e.Kind, e.Title, e.Description, e.Text, e.Tags, e.Sticky, e.StickyGlobal, e.Status, e.SupersededBy, e.Updated.Unix(), e.KeptOn.Unix()))
 	}
 	slices.Sort(lines)
 	return lines
+}
+
+func (w *world) changes(loaded *Loaded) review.Changes {
+	w.t.Helper()
+	changes, err := loaded.Review.Changes()
+	w.ok(err)
+	return changes
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/textfile"
 )
@@ -42,7 +43,7 @@ func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
 	w.File("CLAUDE.md", "- Inside.\n\n@~/private/diary.md\n")
 	w.File(".claude/settings.json", `{"autoMemoryDirectory": "~/private"}`)
 	w.ok(errors.Join(os.Chmod(script, 0o700), os.Symlink(outside, filepath.Join(w.Dir, "CLAUDE.local.md")),
-		os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, ".claude", "rules")), os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, teamFolder))))
+		os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, ".claude", "rules")), os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, catalog.TeamFolder))))
 	w.commit("start")
 	w.Git("rm", "-qr", "gone")
 	w.commit("remove")
@@ -53,11 +54,11 @@ func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
 	w.note("old", "Code", "Call `oldFunctionName` in `gone/file.go`.", 1)
 
 	before := w.Snapshot(filepath.Dir(outside))
-	catalog, stale := w.findings(memory.Stale)
+	loaded, stale := w.findings(memory.Stale)
 	equal(w, len(stale) > 0 && !w.Exists(ran), true)
 	w.contains(strings.Join(w.search(""), "\n")+w.recall("diary words"), "!diary's")
-	w.fails(second(catalog.Promote(having(catalog, "Call")[0], catalog.InstructionFiles()[1])), "leads outside")
-	w.fails(second(catalog.Init(true)), "leads outside")
+	w.fails(second(loaded.Edit.Promote(having(loaded, "Call")[0], loaded.Sources.InstructionFiles(loaded.Project)[1])), "leads outside")
+	w.fails(second(loaded.Edit.Init(true)), "leads outside")
 	w.archive("leads out")
 	equal(w, w.Snapshot(filepath.Dir(outside)), before)
 
@@ -73,8 +74,8 @@ func TestAReadOnlyFolderChangesNothing(t *testing.T) {
 	w.ok(os.Chmod(w.Memory, 0o500))
 	defer os.Chmod(w.Memory, 0o700) //nolint:errcheck // the home's removal reports it
 	before := w.precious()
-	catalog, found := w.find("with npm")
-	plan, err := catalog.Archive(found, memory.Person)
+	loaded, found := w.find("with npm")
+	plan, err := loaded.Edit.Archive(found, memory.Person)
 	w.ok(err)
 	w.fails(w.curator().Apply(t.Context(), plan), w.Memory, "make the folder writable")
 	equal(w, w.precious(), before)
@@ -84,8 +85,8 @@ func TestALinkedNoteStaysALink(t *testing.T) {
 	w := newWorld(t)
 	target, link := w.Write("dotfiles/style.md", "Indent with tabs.\n"), filepath.Join(w.Memory, "style.md")
 	w.ok(os.Symlink(target, link))
-	catalog, found := w.find("tabs")
-	w.apply(catalog.Edit(found[0], "Indent with tabs.\n", "Indent with spaces.\n"))
+	loaded, found := w.find("tabs")
+	w.apply(loaded.Edit.Rewrite(found[0], "Indent with tabs.\n", "Indent with spaces.\n"))
 	equal(w, w.Read(target), "Indent with spaces.\n")
 	w.archive("spaces")
 	equal(w, w.Exists(target) && !w.Exists(link), true)

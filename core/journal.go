@@ -2,9 +2,14 @@ package core
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
+	"memtend/core/capture"
 	"memtend/core/change"
+	"memtend/core/home"
+	"memtend/core/review"
 )
 
 // Apply makes a plan's changes, all or none.
@@ -12,7 +17,17 @@ func (c *Curator) Apply(ctx context.Context, plan *change.Plan) error {
 	if err := c.journal.Apply(ctx, plan); err != nil || plan.Purge == nil {
 		return err
 	}
-	return c.forget(plan.Purge)
+	err := errors.Join(review.Forget(c.Env, plan.Purge), capture.Forget(c.Env, plan.Purge), home.ClearTextCaches(c.Env))
+	if err != nil {
+		return fmt.Errorf("the text is purged, but a cache may still hold it (%w); delete %s", err, c.Env.CacheDir)
+	}
+	return nil
+}
+
+// Shown returns the edits of a plan that are of interest to the person, leaving out memtend's own bookkeeping.
+func (c *Curator) Shown(plan *change.Plan) []change.Edit {
+	data := change.Resolve(c.Env.DataDir)
+	return slices.DeleteFunc(slices.Clone(plan.Edits), func(e change.Edit) bool { return change.Within(data, e.Path) })
 }
 
 // Reverse undoes or redoes an action: the one with that number or, for 0, the person's latest in scope.

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/recall"
 	"memtend/core/source/sourcetest"
 )
 
@@ -38,11 +40,11 @@ func TestInstructionFilesAndSubagentMemoryAreRead(t *testing.T) {
 	w.File("AGENTS.md", "- ignored beside a CLAUDE.md\n")
 	w.contains(strings.Join(w.search(""), "\n"), "managed policy", "user rule", "subagent note", "project rule", "imported rule", "local rule", "api rule", "!ignored")
 
-	catalog, managed := w.find("managed policy")
-	w.fails(second(catalog.Archive(managed, memory.Person)), "only reads it")
-	plan, err := catalog.Archive(having(catalog, "project rule"), memory.Person)
+	loaded, managed := w.find("managed policy")
+	w.fails(second(loaded.Edit.Archive(managed, memory.Person)), "only reads it")
+	plan, err := loaded.Edit.Archive(having(loaded, "project rule"), memory.Person)
 	equal(w, err == nil && plan.Confirm, true)
-	plan, _ = catalog.Archive(having(catalog, " rule"), memory.Person)
+	plan, _ = loaded.Edit.Archive(having(loaded, " rule"), memory.Person)
 	equal(w, plan.Empty(), true) // a bulk action skips instruction files
 }
 
@@ -75,7 +77,7 @@ func TestLookingChangesNothing(t *testing.T) {
 	w.everywhere().findings(memory.Conflict)
 	w.search("npm")
 	w.recall("install")
-	w.load().Changes()
+	w.changes(w.load())
 	equal(w, w.Snapshot(w.Env.ClaudeDir()), claude)
 	equal(w, w.Snapshot(w.Dir), repo)
 }
@@ -83,8 +85,8 @@ func TestLookingChangesNothing(t *testing.T) {
 func TestFiltersAndPlainTasks(t *testing.T) {
 	w := newWorld(t)
 	w.note("old", "Cache", "Redis holds the cache.", 60)
-	w.record(NewEntry{Text: "Redis holds the queue.", Kind: "decision", Tags: []string{"Infra"}, Sticky: true})
-	w.record(NewEntry{Text: "Redis is gone."})
+	w.record(edit.NewEntry{Text: "Redis holds the queue.", Kind: "decision", Tags: []string{"Infra"}, Sticky: true})
+	w.record(edit.NewEntry{Text: "Redis is gone."})
 	w.archive("gone")
 	for query, want := range map[string]string{
 		"redis kind:decision": "queue", "redis tag:infra": "queue", "is:sticky": "queue", "redis older:30d": "cache", "redis -queue": "cache",
@@ -94,29 +96,29 @@ func TestFiltersAndPlainTasks(t *testing.T) {
 			t.Errorf("%s: got %q, want the one with %q", query, got, want)
 		}
 	}
-	w.fails(second(w.load().Search(t.Context(), SearchRequest{Query: "older:soon"})), "older:soon", "30d")
+	w.fails(second(w.load().Recall.Search(t.Context(), recall.Query{Text: "older:soon"})), "older:soon", "30d")
 	w.contains(w.recall(`-cache "redis kind:decision`), "holds the cache")
 }
 
 func TestOnlyRecordsExpireAndKeepingRenewsThem(t *testing.T) {
 	w := newWorld(t)
 	w.note("rule", "Style", "Indent with tabs.", 400)
-	w.record(NewEntry{Text: "The demo is on Friday."})
-	w.record(NewEntry{Text: "Reply in Chinese.", Sticky: true})
+	w.record(edit.NewEntry{Text: "The demo is on Friday."})
+	w.record(edit.NewEntry{Text: "Reply in Chinese.", Sticky: true})
 	w.Now = w.Now.AddDate(0, 0, 31)
 	w.contains(w.recall(""), "tabs", "Chinese", "!Friday")
-	catalog, _ := w.only(memory.Stale)
-	w.apply(catalog.Keep(having(catalog, "Friday")))
+	loaded, _ := w.only(memory.Stale)
+	w.apply(loaded.Edit.Keep(having(loaded, "Friday")))
 	w.contains(w.recall(""), "Friday")
 }
 
 // Report 25: one bad line broke every tool.
 func TestABadLineLosesOnlyItself(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "first fact"})
+	w.record(edit.NewEntry{Text: "first fact"})
 	log := w.entry("first").Path
 	w.Write(log, w.Read(log)+`{"content":"a"}{"content":"b"}`+"\n"+`{"content":"by hand"}`+"\n"+`{"v":9,"content":"future"}`+"\n"+`{"v":1,"content":"tor`)
-	w.record(NewEntry{Text: "after the tear"})
+	w.record(edit.NewEntry{Text: "after the tear"})
 	equal(w, len(w.search("")), 3)
 	w.contains(fmt.Sprint(w.load().Warnings), log+":2:", log+":4:", "newer memtend", log+":5:")
 	w.contains(w.Read(log), "future", `"tor`)
@@ -155,17 +157,17 @@ func TestTheFirstReleasedFormatOpensWhole(t *testing.T) {
 	w := newWorld(t)
 	w.ok(os.CopyFS(w.Env.DataDir, os.DirFS("testdata/format1")))
 	w.note("tabs", "Indentation", "Indent with tabs.", 3)
-	catalog := w.load()
+	loaded := w.load()
 	var got []string
-	for _, e := range catalog.Entries {
+	for _, e := range loaded.Entries {
 		got = append(got, fmt.Sprintln(e.ID, e.Status, e.Sticky, e.Tags, e.SupersededBy, e.Text))
 	}
 	slices.Sort(got)
 	want, err := os.ReadFile("testdata/format1.txt")
 	w.ok(err)
 	equal(w, strings.Join(got, ""), string(want))
-	equal(w, len(catalog.Warnings), 0)
-	w.apply(catalog.Restore(having(catalog, "Deploy on Fridays")))
+	equal(w, len(loaded.Warnings), 0)
+	w.apply(loaded.Edit.Restore(having(loaded, "Deploy on Fridays")))
 	w.contains(w.Read(filepath.Join(w.Memory, "fridays.md")), "Deploy on Fridays")
 	w.contains(w.index(), "(fridays.md)")
 }

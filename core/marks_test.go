@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"memtend/core/catalog"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/source/store"
 )
 
 const preference = "Keep every answer short, lead with the result, and never add a recap of the diff at the end of a reply."
@@ -19,16 +22,16 @@ func TestMarksFollowAnOutsideEditAndRename(t *testing.T) {
 	path := w.note("short", "Answers", preference, 1)
 	w.File("CLAUDE.md", "- Run the linter and the unit tests before every commit to main.\n- Another rule.\n")
 	w.pin("recap", false)
-	catalog, rule := w.find("linter")
-	w.apply(catalog.Tag(rule, []string{"ci"}, nil))
+	loaded, rule := w.find("linter")
+	w.apply(loaded.Edit.Tag(rule, []string{"ci"}, nil))
 
 	w.ok(os.Rename(path, filepath.Join(w.Memory, "brief.md")))
 	w.File("CLAUDE.md", "- Another rule.\n- Run the linter and all the unit tests before every commit to main.\n")
 	equal(w, []bool{w.entry("recap").Sticky, w.entry("recap").Copy}, []bool{true, false})
 	equal(w, w.entry("linter").Tags, []string{"ci"})
 
-	catalog, renamed := w.find("recap")
-	w.apply(catalog.Unpin(renamed))
+	loaded, renamed := w.find("recap")
+	w.apply(loaded.Edit.Unpin(renamed))
 	equal(w, len(w.search("is:sticky")), 0)
 }
 
@@ -48,15 +51,15 @@ func TestAPreferenceRepeatedAcrossProjectsBecomesStickyEverywhere(t *testing.T) 
 	for _, name := range []string{"a", "b", "c"} {
 		w.other(name).note("pnpm", "Prefer pnpm for installing packages", "Prefer pnpm for installing packages.", 1)
 	}
-	catalog, found := w.everywhere().only(memory.Duplicate)
-	equal(w, SpansProjects(&found[0]) && len(found[0].Evidence) == 3, true)
+	loaded, found := w.everywhere().only(memory.Duplicate)
+	equal(w, found[0].Rule == memory.AcrossProjects && len(found[0].Evidence) == 3, true)
 	w.contains(w.recall(""), "!pnpm")
-	w.apply(catalog.Pin(catalog.entriesOf(found[0])[:1], true))
+	w.apply(loaded.Edit.Pin(loaded.Quoted(found[0].Evidence)[:1], true))
 	w.contains(w.recall("unrelated work"), "Prefer pnpm")
 	_, found = w.everywhere().findings(memory.Duplicate)
 	equal(w, len(found), 0)
 
-	w.everywhere().apply(w.everywhere().load().Archive(having(w.everywhere().load(), "pnpm"), memory.Person))
+	w.everywhere().apply(w.everywhere().load().Edit.Archive(having(w.everywhere().load(), "pnpm"), memory.Person))
 	w.contains(w.recall(""), "!pnpm")
 }
 
@@ -65,8 +68,8 @@ func TestAStickyPreferenceOutlivesItsFileAndCanStillBeEdited(t *testing.T) {
 	path := w.note("short", "Answers", preference, 1)
 	w.pin("recap", false)
 	w.ok(os.Remove(path))
-	catalog, kept := w.find("recap")
-	w.apply(catalog.Edit(kept[0], preference, "Be brief."))
+	loaded, kept := w.find("recap")
+	w.apply(loaded.Edit.Rewrite(kept[0], preference, "Be brief."))
 	w.contains(w.recall("anything"), "Be brief.", "!recap")
 }
 
@@ -74,7 +77,7 @@ func TestMarksSurviveGainingARemote(t *testing.T) {
 	w := newWorld(t)
 	w.note("short", "Answers", preference, 1)
 	w.pin("recap", false)
-	w.record(NewEntry{Text: "recorded before git"})
+	w.record(edit.NewEntry{Text: "recorded before git"})
 	w.commit("start")
 	w.Git("remote", "add", "origin", "git@example.com:team/shop.git")
 	equal(w, w.load().Project.Key, "example.com/team/shop")
@@ -83,33 +86,33 @@ func TestMarksSurviveGainingARemote(t *testing.T) {
 
 func TestAKeyedFactKeepsItsOldValueAsSuperseded(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "port 5432", Key: "db", Sticky: true})
-	current := w.record(NewEntry{Text: "port 5433", Key: "DB"})
+	w.record(edit.NewEntry{Text: "port 5432", Key: "db", Sticky: true})
+	current := w.record(edit.NewEntry{Text: "port 5433", Key: "DB"})
 	equal(w, w.entry("5432").SupersededBy, current.ID)
 	w.contains(w.recall("weather"), "5433", "!5432")
-	_, _, err := w.load().Record(NewEntry{Text: "port 1", Key: "db", Actor: memory.Model})
+	_, _, err := w.load().Edit.Record(edit.NewEntry{Text: "port 1", Key: "db", Actor: memory.Model})
 	w.fails(err, "sticky")
 
-	catalog, old := w.find("5432")
-	w.apply(catalog.Restore(old))
+	loaded, old := w.find("5432")
+	w.apply(loaded.Edit.Restore(old))
 	w.contains(w.recall(""), "5432", "!5433")
 }
 
 func TestTagWhitelist(t *testing.T) {
 	w := newWorld(t)
 	w.settings(`tag_whitelist = ["ci"]`)
-	w.record(NewEntry{Text: "a fact", Tags: []string{"CI"}})
-	catalog, found := w.find("fact")
-	w.fails(second(catalog.Tag(found, []string{"other"}, nil)), `"other"`, "tag_whitelist")
-	w.apply(catalog.Tag(found, nil, []string{"ci"}))
+	w.record(edit.NewEntry{Text: "a fact", Tags: []string{"CI"}})
+	loaded, found := w.find("fact")
+	w.fails(second(loaded.Edit.Tag(found, []string{"other"}, nil)), `"other"`, "tag_whitelist")
+	w.apply(loaded.Edit.Tag(found, nil, []string{"ci"}))
 	equal(w, len(w.entry("fact").Tags), 0)
 }
 
 func TestUndoTakesOnlyThePersonsActionInThisProject(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "mine"})
-	w.record(NewEntry{Text: "the model's", Actor: memory.Model})
-	w.other("blog").record(NewEntry{Text: "elsewhere"})
+	w.record(edit.NewEntry{Text: "mine"})
+	w.record(edit.NewEntry{Text: "the model's", Actor: memory.Model})
+	w.other("blog").record(edit.NewEntry{Text: "elsewhere"})
 	w.reverse(change.Undone)
 	w.contains(strings.Join(w.everywhere().search(""), "\n"), "!mine", "model", "elsewhere")
 	w.reverse(change.Redone)
@@ -122,10 +125,10 @@ func TestSpotChecksAreSummedByMonth(t *testing.T) {
 		w.note(fmt.Sprint("n", n), "About", fmt.Sprint("Fact number ", n), 1)
 	}
 	for _, useful := range []bool{false, true} {
-		catalog := w.load()
-		hand := catalog.Deal()
-		w.apply(catalog.Rate(hand, slices.Repeat([]Rating{{Accurate: true, Useful: useful}}, len(hand))))
+		loaded := w.load()
+		hand := loaded.Sample()
+		w.apply(loaded.Edit.Rate(hand, slices.Repeat([]store.Rating{{Accurate: true, Useful: useful}}, len(hand))))
 		w.Now = w.Now.AddDate(0, 1, 0)
 	}
-	equal(w, w.load().Stats().SpotChecks, []Rates{{"2026-06", 10, 10, 0, 0}, {"2026-07", 10, 10, 0, 10}})
+	equal(w, w.load().Stats().SpotChecks, []catalog.Rates{{Month: "2026-06", Rated: 10, Accurate: 10, Current: 0, Useful: 0}, {Month: "2026-07", Rated: 10, Accurate: 10, Current: 0, Useful: 10}})
 }

@@ -15,7 +15,11 @@ import (
 	"testing"
 	"time"
 
+	"memtend/core/edit"
+	"memtend/core/llm"
+	"memtend/core/meaning"
 	"memtend/core/memory"
+	"memtend/core/recall"
 )
 
 // embeddings is a service whose vectors count the words of two topics, in either language.
@@ -45,8 +49,8 @@ func embeddings(t *testing.T) (server *httptest.Server, received func() string) 
 
 func TestAServiceAddsMeaningAndWordsGoOnWithoutIt(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "Use pnpm."})
-	w.record(NewEntry{Text: "A cookie is signed; the password is tide-Pool-4471x"})
+	w.record(edit.NewEntry{Text: "Use pnpm."})
+	w.record(edit.NewEntry{Text: "A cookie is signed; the password is tide-Pool-4471x"})
 	equal(w, len(w.search("装依赖")), 0)
 
 	server, received := embeddings(t)
@@ -57,18 +61,18 @@ func TestAServiceAddsMeaningAndWordsGoOnWithoutIt(t *testing.T) {
 	w.contains(received(), "Bearer k1", "[redacted]", "!4471x")
 
 	server.Close()
-	catalog := w.load()
-	results, err := catalog.Search(t.Context(), SearchRequest{Query: "pnpm"})
+	loaded := w.load()
+	results, err := loaded.Recall.Search(t.Context(), recall.Query{Text: "pnpm"})
 	equal(w, err == nil && results.Total == 1, true)
-	w.fails(catalog.curator.Meaning().Problem, server.URL)
+	w.fails(loaded.Check.Model.Status().Problem, server.URL)
 }
 
 func TestABrokenModelFolderIsAMessage(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "Use pnpm."})
+	w.record(edit.NewEntry{Text: "Use pnpm."})
 	w.Env = w.Env.With("MEMTEND_MODEL", filepath.Dir(w.Write("model/config.json", "{")))
 	equal(w, w.search("pnpm"), []string{"Use pnpm."})
-	w.fails(w.curator().TryMeaning(t.Context()).Problem, "config.json", "memtend model pull")
+	w.fails(w.curator().Meaning.Try(t.Context()).Problem, "config.json", "memtend model pull")
 }
 
 func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
@@ -98,7 +102,7 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	w.settings("# mine\n[projects.shop]\ntop_k = 3\n")
 	pull := func(name, with string) error {
 		fault.Store(with)
-		return w.curator().PullModel(t.Context(), name, nil)
+		return meaning.Pull(t.Context(), w.Env, name, nil)
 	}
 	w.fails(pull("../x", ""), "not a model's name")
 	w.fails(pull("org/other", ""), "404", "check the name")
@@ -106,9 +110,9 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	w.fails(pull("org/tiny", "cut"), "run the command again")
 	w.ok(pull("org/tiny", ""))
 	_, resumed := ranges.Load("bytes=1000-")
-	w.apply(w.curator().UseModel("org/tiny"))
+	w.apply(meaning.Use(w.Env, w.curator().Project(), "org/tiny"))
 	equal(w, resumed && w.curator().Settings.TopK == 3, true)
-	equal(w, w.curator().TryMeaning(t.Context()), MeaningStatus{On: true, Name: "org/tiny"})
+	equal(w, w.curator().Meaning.Try(t.Context()), meaning.Status{On: true, Name: "org/tiny"})
 }
 
 func TestTheRealModelMatchesAcrossLanguagesAndNeverCallsOppositesDuplicates(t *testing.T) {
@@ -119,7 +123,7 @@ func TestTheRealModelMatchesAcrossLanguagesAndNeverCallsOppositesDuplicates(t *t
 	w := newWorld(t)
 	w.Env = w.Env.With("MEMTEND_MODEL", model)
 	for _, text := range []string{"The user dislikes verbose replies.", "Always mock the database.", "Never mock the database.", "Fetch a person by their identifier.", "Cache getUserByID for a minute.", "Releases go out on Tuesdays."} {
-		w.record(NewEntry{Text: text})
+		w.record(edit.NewEntry{Text: text})
 	}
 	for query, want := range map[string]string{"用户不喜欢冗长的回复": "verbose", "什么时候发布": "Tuesdays", "getUserByID": "Cache"} {
 		hits := w.search(query)
@@ -138,10 +142,10 @@ func TestASecondOpinionIsRedactedValidatedAndCached(t *testing.T) {
 	w.Note("a.md", "The API listens on port 8080 and its password is tide-Pool-4471x.", 9)
 	w.Note("b.md", "The API listens on port 9090 and its password is tide-Pool-4471x.", 1)
 	send := func(answer string) error {
-		w.Env = w.Env.With("MEMTEND_LLM_COMMAND", "cat >> sent; echo hooks=$"+NoHooks+" >> sent; cat answer")
+		w.Env = w.Env.With("MEMTEND_LLM_COMMAND", "cat >> sent; echo hooks=$"+llm.NoHooks+" >> sent; cat answer")
 		w.Write("answer", answer)
-		catalog, conflict := w.only(memory.Conflict)
-		question, err := catalog.AskJudge(conflict)
+		loaded, conflict := w.only(memory.Conflict)
+		question, err := loaded.Check.AskJudge(conflict)
 		w.ok(err)
 		return question.Send(t.Context(), func(int, int) {})
 	}

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/source/sourcetest"
 	"memtend/core/testhome"
@@ -51,8 +52,8 @@ func generateFolder(rt *rapid.T, w *world) {
 func TestArchivingEverythingAndUndoingRestoresEveryByteAndMtime(t *testing.T) {
 	property(t, func(rt *rapid.T, w *world) {
 		generateFolder(rt, w)
-		before, catalog := w.Snapshot(w.Memory), w.load()
-		w.apply(catalog.Archive(catalog.Entries, memory.Person))
+		before, loaded := w.Snapshot(w.Memory), w.load()
+		w.apply(loaded.Edit.Archive(loaded.Entries, memory.Person))
 		equal(w, len(w.search("")), 0)
 		w.contains(w.index(), "!.md)")
 		w.reverse(change.Undone)
@@ -76,14 +77,14 @@ func TestRestoreBringsBackTheFileAndItsLine(t *testing.T) {
 	w.note("b", "Second", "Beta.", 9)
 	before, id := w.Snapshot(w.Memory), w.entry("Alpha").ID
 	w.archive("Alpha")
-	catalog, archived := w.find("Alpha")
+	loaded, archived := w.find("Alpha")
 	equal(w, []string{archived[0].ID, string(archived[0].Status)}, []string{id, "archived"})
 
 	usurper := w.Note("a.md", "Another.", 0)
-	w.fails(second(catalog.Restore(archived)), usurper, "exists again")
+	w.fails(second(loaded.Edit.Restore(archived)), usurper, "exists again")
 	equal(w, w.entry("Alpha").ID != w.entry("Another").ID, true)
 	w.ok(os.Remove(usurper))
-	w.apply(catalog.Restore(archived))
+	w.apply(loaded.Edit.Restore(archived))
 	equal(w, w.Snapshot(w.Memory), before)
 }
 
@@ -91,8 +92,8 @@ func TestRestoreBringsBackTheFileAndItsLine(t *testing.T) {
 func TestNothingIsWrittenOverAnotherWritersChange(t *testing.T) {
 	w := newWorld(t)
 	path := w.note("a", "First", "Alpha.", 9)
-	catalog, found := w.find("Alpha")
-	plan, err := catalog.Archive(found, memory.Person)
+	loaded, found := w.find("Alpha")
+	plan, err := loaded.Edit.Archive(found, memory.Person)
 	w.ok(err)
 	w.note("b", "Written meanwhile", "Beta.", 0)
 	before := w.Snapshot(w.Memory)
@@ -101,7 +102,7 @@ func TestNothingIsWrittenOverAnotherWritersChange(t *testing.T) {
 
 	draft := w.Read(path)
 	w.Write(path, draft+"More.\n")
-	w.fails(second(catalog.Edit(found[0], draft, "Mine.")), path)
+	w.fails(second(loaded.Edit.Rewrite(found[0], draft, "Mine.")), path)
 }
 
 // Reports 11, 12 and 13: front matter was cut at #, blanked when invalid, and had its keys moved.
@@ -117,8 +118,8 @@ func TestFrontMatterIsReadLenientlyAndNeverRewritten(t *testing.T) {
 		w.Note("b.md", "Install dependencies with pnpm.\n", 1)
 		equal(w, w.entry("Fridays").Description, description)
 		w.pin("Fridays", false)
-		catalog, conflict := w.only(memory.Conflict)
-		w.apply(catalog.Settle(conflict, Newest))
+		loaded, conflict := w.only(memory.Conflict)
+		w.apply(loaded.Edit.Settle(conflict, edit.Newest))
 		equal(w, w.Read(path), head+"Deploy on Fridays.\n")
 	}
 }
@@ -126,8 +127,8 @@ func TestFrontMatterIsReadLenientlyAndNeverRewritten(t *testing.T) {
 // Report 17: Chinese phrase search found nothing.
 func TestChineseIsFoundDownToOneCharacter(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "修复用户身份验证"})
-	w.record(NewEntry{Text: "Call getUserByID first."})
+	w.record(edit.NewEntry{Text: "修复用户身份验证"})
+	w.record(edit.NewEntry{Text: "Call getUserByID first."})
 	for _, query := range []string{"用户身份", "身份", "验", "user"} {
 		equal(w, len(w.search(query)), 1)
 	}
@@ -141,8 +142,8 @@ func TestAClaudeMemRowIsRetiredByAMarkAlone(t *testing.T) {
 	database.Close()
 	w.note("pnpm", "Tooling", "Install dependencies with pnpm.", 1)
 	before := w.Read(database.Path)
-	catalog, conflict := w.only(memory.Conflict)
-	plan := w.apply(catalog.Settle(conflict, Newest))
+	loaded, conflict := w.only(memory.Conflict)
+	plan := w.apply(loaded.Edit.Settle(conflict, edit.Newest))
 	w.contains(fmt.Sprint(plan.Notes), "claude-mem itself still has the row")
 	equal(w, w.entry("with npm").SupersededBy, w.entry("with pnpm").ID)
 	equal(w, w.Read(database.Path), before)
@@ -161,7 +162,7 @@ func TestRepeatedRowsAreOneGroupAndOneClean(t *testing.T) {
 	equal(w, len(group[0].Evidence), 300)
 	equal(w, strings.Count(w.recall("checkout payment"), "retries"), 1)
 
-	plan, sweeps, err := w.load().Clean()
+	plan, sweeps, err := w.load().Edit.Clean()
 	w.apply(plan, err)
 	equal(w, []int{len(sweeps), len(w.search(""))}, []int{300, 2})
 	equal(w, w.entry("retries").Updated.Equal(w.Now), true)
@@ -173,8 +174,8 @@ func TestPromoteMovesAnEntryIntoAnInstructionFile(t *testing.T) {
 	w := newWorld(t)
 	path := w.note("tabs", "Style", "Indent with tabs.", 1)
 	file := w.File("CLAUDE.md", "# Shop\n")
-	catalog, found := w.find("tabs")
-	plan := w.apply(catalog.Promote(found[0], catalog.InstructionFiles()[0]))
+	loaded, found := w.find("tabs")
+	plan := w.apply(loaded.Edit.Promote(found[0], loaded.Sources.InstructionFiles(loaded.Project)[0]))
 	equal(w, plan.Confirm && !w.Exists(path), true)
 	equal(w, w.Read(file), "# Shop\n\n- Indent with tabs.\n")
 }

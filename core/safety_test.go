@@ -14,39 +14,42 @@ import (
 	"pgregory.net/rapid"
 
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/setup"
 	"memtend/core/testhome"
 )
 
 // everyPlan makes a plan of each kind from one home.
-var everyPlan = map[string]func(*world, *Catalog) (*change.Plan, error){
-	"archive": func(_ *world, c *Catalog) (*change.Plan, error) { return c.Archive(c.Entries, memory.Person) },
-	"restore": func(_ *world, c *Catalog) (*change.Plan, error) { return c.Restore(c.Entries) },
-	"pin":     func(_ *world, c *Catalog) (*change.Plan, error) { return c.Pin(having(c, "npm"), true) },
-	"purge":   func(_ *world, c *Catalog) (*change.Plan, error) { return c.Purge(having(c, "Install")) },
-	"init":    func(_ *world, c *Catalog) (*change.Plan, error) { return c.Init(false) },
-	"record": func(_ *world, c *Catalog) (*change.Plan, error) {
-		plan, _, err := c.Record(NewEntry{Text: "new", Sticky: true})
+var everyPlan = map[string]func(*world, *Loaded) (*change.Plan, error){
+	"archive": func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Archive(c.Entries, memory.Person) },
+	"restore": func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Restore(c.Entries) },
+	"pin":     func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Pin(having(c, "npm"), true) },
+	"purge":   func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Purge(having(c, "Install")) },
+	"init":    func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Init(false) },
+	"record": func(_ *world, c *Loaded) (*change.Plan, error) {
+		plan, _, err := c.Edit.Record(edit.NewEntry{Text: "new", Sticky: true})
 		return plan, err
 	},
-	"edit": func(w *world, c *Catalog) (*change.Plan, error) {
+	"edit": func(w *world, c *Loaded) (*change.Plan, error) {
 		entry := having(c, "with npm")[0]
-		return c.Edit(entry, w.Read(entry.Path), "---\ndescription: Other\n---\nOther.")
+		return c.Edit.Rewrite(entry, w.Read(entry.Path), "---\ndescription: Other\n---\nOther.")
 	},
-	"settle": func(w *world, c *Catalog) (*change.Plan, error) {
+	"settle": func(w *world, c *Loaded) (*change.Plan, error) {
 		_, conflict := w.only(memory.Conflict)
-		return c.Settle(conflict, Newest)
+		return c.Edit.Settle(conflict, edit.Newest)
 	},
-	"merge": func(_ *world, c *Catalog) (*change.Plan, error) { return c.Merge(having(c, "dependencies"), "Merged.") },
-	"promote": func(_ *world, c *Catalog) (*change.Plan, error) {
-		return c.Promote(having(c, "pnpm")[0], c.InstructionFiles()[0])
+	"merge": func(_ *world, c *Loaded) (*change.Plan, error) {
+		return c.Edit.Merge(having(c, "dependencies"), "Merged.")
 	},
-	"import": func(w *world, c *Catalog) (*change.Plan, error) {
-		plan, _, err := c.Import(w.Env.Abs("~/facts.txt"))
+	"promote": func(_ *world, c *Loaded) (*change.Plan, error) {
+		return c.Edit.Promote(having(c, "pnpm")[0], c.Sources.InstructionFiles(c.Project)[0])
+	},
+	"import": func(w *world, c *Loaded) (*change.Plan, error) {
+		plan, _, err := c.Exchange.Import(w.Env.Abs("~/facts.txt"))
 		return plan, err
 	},
-	"setup": func(w *world, _ *Catalog) (*change.Plan, error) {
+	"setup": func(w *world, _ *Loaded) (*change.Plan, error) {
 		return setup.Install(w.Env, setup.Target{Program: "/bin/memtend"})
 	},
 }
@@ -57,7 +60,7 @@ func furnished(t *testing.T) *world {
 	w.note("b", "Installer", "Install dependencies with pnpm.", 1)
 	w.note("c", "Old", "Shelved earlier.", 1)
 	w.archive("Shelved")
-	w.record(NewEntry{Text: "Install the hooks first."})
+	w.record(edit.NewEntry{Text: "Install the hooks first."})
 	w.Write("facts.txt", "one\ntwo\n")
 	return w
 }
@@ -199,7 +202,7 @@ func TestDamagedCachesAreRebuiltWithTheSameResults(t *testing.T) {
 
 func TestSeparatorsInNamesStayInsideTheStore(t *testing.T) {
 	w := newWorld(t)
-	w.record(NewEntry{Text: "a fact", Session: "../../../escape"})
+	w.record(edit.NewEntry{Text: "a fact", Session: "../../../escape"})
 	w.importFile(w.Write("mem.json", `{"observations":[{"id":1,"project":"../../up","type":"x","title":"T","narrative":"far","created_at_epoch":1781000000000}]}`))
 	for _, entry := range w.everywhere().load().Entries {
 		equal(w, filepath.Dir(filepath.Dir(entry.Path)), w.curator().Settings.MemoryDir)

@@ -11,65 +11,68 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memtend/core/carry"
+	"memtend/core/catalog"
 	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/exchange"
+	"memtend/core/exchange/replica"
 	"memtend/core/memory"
 	"memtend/core/testhome"
 )
 
-func (w *world) importFile(path string) Imported {
+func (w *world) importFile(path string) exchange.Imported {
 	w.t.Helper()
-	plan, imported, err := w.everywhere().load().Import(path)
+	plan, imported, err := w.everywhere().load().Exchange.Import(path)
 	w.apply(plan, err)
 	return imported
 }
 
-func (w *world) adoptAll() (kinds []carry.Kind) {
+func (w *world) adoptAll() (kinds []replica.Kind) {
 	w.t.Helper()
-	catalog := w.everywhere().load()
-	offers, err := catalog.Offers()
+	loaded := w.everywhere().load()
+	offers, err := loaded.Exchange.Offers()
 	w.ok(err)
 	for _, offer := range offers {
 		kinds = append(kinds, offer.Kind)
 	}
-	w.apply(catalog.Adopt(offers, true))
+	w.apply(loaded.Exchange.Adopt(offers, true))
 	return kinds
 }
 
 func (w *world) sync(remote string) {
 	w.t.Helper()
-	w.ok(second(w.curator().Sync(context.Background(), remote, false)))
+	w.ok(second(w.curator().Syncer().Sync(context.Background(), remote, false)))
 }
 
 // act does one random thing that a person can do.
 func act(rt *rapid.T, w *world) {
 	w.Now = w.Now.Add(time.Hour)
-	catalog := w.load()
+	loaded := w.load()
 	choice := rapid.IntRange(0, 7).Draw(rt, "action")
-	if choice == 0 || len(catalog.Entries) == 0 {
-		w.record(NewEntry{Text: rapid.StringMatching(`[a-z记忆"\\]{1,8}`).Draw(rt, "text"), Global: rapid.Bool().Draw(rt, "global"), Key: rapid.SampledFrom([]string{"", "k"}).Draw(rt, "key")})
+	if choice == 0 || len(loaded.Entries) == 0 {
+		w.record(edit.NewEntry{Text: rapid.StringMatching(`[a-z记忆"\\]{1,8}`).Draw(rt, "text"), Global: rapid.Bool().Draw(rt, "global"), Key: rapid.SampledFrom([]string{"", "k"}).Draw(rt, "key")})
 		return
 	}
-	one := []*memory.Entry{catalog.Entries[rapid.IntRange(0, len(catalog.Entries)-1).Draw(rt, "entry")]}
+	one := []*memory.Entry{loaded.Entries[rapid.IntRange(0, len(loaded.Entries)-1).Draw(rt, "entry")]}
 	switch {
 	case choice == 1:
 		_, _ = w.curator().Reverse(context.Background(), change.Undone, 0, false) // it may have nothing to undo, or refuse
 	case one[0].Retired():
-		if plan, err := catalog.Restore(one); err == nil { // its file's name may be taken
+		if plan, err := loaded.Edit.Restore(one); err == nil { // its file's name may be taken
 			w.apply(plan, nil)
 		}
 	case choice == 2:
-		w.apply(catalog.Pin(one, rapid.Bool().Draw(rt, "everywhere")))
+		w.apply(loaded.Edit.Pin(one, rapid.Bool().Draw(rt, "everywhere")))
 	case choice == 3:
-		w.apply(catalog.Tag(one, []string{"tag"}, nil))
+		w.apply(loaded.Edit.Tag(one, []string{"tag"}, nil))
 	case choice == 4:
-		w.apply(catalog.Keep(one))
+		w.apply(loaded.Edit.Keep(one))
 	case choice == 5:
-		before, err := catalog.Editable(one[0])
+		before, err := edit.Editable(one[0])
 		w.ok(err)
-		w.apply(catalog.Edit(one[0], before, strings.TrimSpace(before)+" edited\n"))
+		w.apply(loaded.Edit.Rewrite(one[0], before, strings.TrimSpace(before)+" edited\n"))
 	default:
-		w.apply(catalog.Archive(one, memory.Person))
+		w.apply(loaded.Edit.Archive(one, memory.Person))
 	}
 }
 
@@ -80,7 +83,7 @@ func TestExportThenImportGivesTheSameEntriesAndMarks(t *testing.T) {
 		for range rapid.IntRange(1, 6).Draw(rt, "actions") {
 			act(rt, w)
 		}
-		text, _, err := w.everywhere().load().Export()
+		text, _, err := w.everywhere().load().Exchange.Export()
 		w.ok(err)
 		fresh := &world{Project: testhome.New(w.t).Project("shop"), t: w.t}
 		fresh.Now = w.Now
@@ -117,9 +120,9 @@ func TestAVaultHasTagsAndLinks(t *testing.T) {
 	w := newWorld(t)
 	w.note("limits", "Limits", "This replaces [[redis]].", 1)
 	w.note("redis", "Counters", "Counted in a sorted set.", 9)
-	catalog, found := w.find("sorted set")
-	w.apply(catalog.Tag(found, []string{"infra"}, nil))
-	w.apply(w.load().ExportVault(w.Env.Abs("~/vault")))
+	loaded, found := w.find("sorted set")
+	w.apply(loaded.Edit.Tag(found, []string{"infra"}, nil))
+	w.apply(w.load().Exchange.ExportVault(w.Env.Abs("~/vault")))
 	w.contains(w.Read("~/vault/shop/limits.md"), "[[shop/redis|redis]]")
 	w.contains(w.Read("~/vault/shop/redis.md"), "tags:\n  - \"infra\"")
 }
@@ -127,9 +130,9 @@ func TestAVaultHasTagsAndLinks(t *testing.T) {
 func TestTimelineCrossesProjectsAndShowsWhatReplacedWhat(t *testing.T) {
 	w := newWorld(t)
 	w.other("blog").note("cache", "Cache", "Pages are cached in Redis.", 50)
-	w.record(NewEntry{Text: "The queue is Redis.", Key: "queue"})
-	w.record(NewEntry{Text: "The queue is Postgres.", Key: "queue"})
-	events, err := w.everywhere().load().Timeline(t.Context(), "redis")
+	w.record(edit.NewEntry{Text: "The queue is Redis.", Key: "queue"})
+	w.record(edit.NewEntry{Text: "The queue is Postgres.", Key: "queue"})
+	events, err := w.everywhere().load().Recall.Timeline(t.Context(), "redis")
 	w.ok(err)
 	equal(w, len(events), 3)
 	equal(w, []string{events[0].Entry.ProjectName, events[1].SupersededBy.Text}, []string{"blog", "The queue is Postgres."})
@@ -151,17 +154,17 @@ func twoMachines(t *testing.T) (laptop, desktop *world, remote string) {
 func TestTwoHomesAgreeAfterSyncing(t *testing.T) {
 	laptop, desktop, remote := twoMachines(t)
 	laptop.note("tabs", "Style", "Indent with tabs.", 40)
-	laptop.record(NewEntry{Text: "shared one"})
-	laptop.record(NewEntry{Text: "shared two"})
+	laptop.record(edit.NewEntry{Text: "shared one"})
+	laptop.record(edit.NewEntry{Text: "shared two"})
 	laptop.sync(remote)
 	desktop.sync(remote)
-	equal(desktop, desktop.adoptAll(), []carry.Kind{carry.New, carry.New}) // the note and its index
+	equal(desktop, desktop.adoptAll(), []replica.Kind{replica.New, replica.New}) // the note and its index
 	desktop.contains(desktop.index(), "(tabs.md)")
 
-	laptop.record(NewEntry{Text: "from the laptop"})
+	laptop.record(edit.NewEntry{Text: "from the laptop"})
 	laptop.pin("tabs", false)
 	laptop.archive("shared one")
-	desktop.record(NewEntry{Text: "from the desktop"})
+	desktop.record(edit.NewEntry{Text: "from the desktop"})
 	desktop.pin("shared two", true)
 	desktop.archive("from the desktop")
 	for _, w := range []*world{laptop, desktop, laptop} {
@@ -174,9 +177,9 @@ func TestTwoHomesAgreeAfterSyncing(t *testing.T) {
 	desktop.Note("tabs.md", "Indent with four spaces.\n", 0)
 	laptop.sync("")
 	desktop.sync("")
-	offers, err := desktop.load().Offers()
+	offers, err := desktop.load().Exchange.Offers()
 	desktop.ok(err)
-	equal(desktop, offers[0].Kind, carry.BothChanged)
+	equal(desktop, offers[0].Kind, replica.BothChanged)
 	desktop.contains(offers[0].Edit().Diff(), "-Indent with four", "+Indent with two")
 
 	laptop.ok(os.RemoveAll(laptop.curator().Settings.MemoryDir))
@@ -186,28 +189,28 @@ func TestTwoHomesAgreeAfterSyncing(t *testing.T) {
 
 func TestSecretsBlockSyncAndTheTeamStore(t *testing.T) {
 	w, _, remote := twoMachines(t)
-	leak := NewEntry{Text: "The password is tide-Pool-4471x"}
+	leak := edit.NewEntry{Text: "The password is tide-Pool-4471x"}
 	entry := w.record(leak)
-	w.fails(second(w.curator().Sync(t.Context(), remote, false)), entry.ID, "secret", "!4471x")
+	w.fails(second(w.curator().Syncer().Sync(t.Context(), remote, false)), entry.ID, "secret", "!4471x")
 	equal(w, w.Git("--git-dir", remote, "for-each-ref"), "")
-	catalog, found := w.find("password")
-	w.apply(catalog.PurgeSecrets(found))
+	loaded, found := w.find("password")
+	w.apply(loaded.Edit.PurgeSecrets(found))
 	w.sync(remote)
-	catalog, found = w.find("password")
-	w.contains(fmt.Sprint(w.apply(catalog.Purge(found)).Notes), "already pushed")
+	loaded, found = w.find("password")
+	w.contains(fmt.Sprint(w.apply(loaded.Edit.Purge(found)).Notes), "already pushed")
 
-	w.apply(w.load().Init(true))
+	w.apply(w.load().Edit.Init(true))
 	leak.Shared = true
-	_, _, err := w.load().Record(leak)
+	_, _, err := w.load().Edit.Record(leak)
 	w.fails(err, "secret", "team store")
 }
 
 func TestATeamStoreIsReadOnlyAfterOptingIn(t *testing.T) {
 	laptop, desktop, _ := twoMachines(t)
-	laptop.apply(laptop.load().Init(true))
-	laptop.record(NewEntry{Text: "Releases go out on Tuesdays.", Shared: true})
-	laptop.ok(os.CopyFS(filepath.Join(desktop.Dir, teamFolder), os.DirFS(filepath.Join(laptop.Dir, teamFolder))))
+	laptop.apply(laptop.load().Edit.Init(true))
+	laptop.record(edit.NewEntry{Text: "Releases go out on Tuesdays.", Shared: true})
+	laptop.ok(os.CopyFS(filepath.Join(desktop.Dir, catalog.TeamFolder), os.DirFS(filepath.Join(laptop.Dir, catalog.TeamFolder))))
 	equal(desktop, len(desktop.search("")), 0)
-	desktop.apply(desktop.load().Init(true))
+	desktop.apply(desktop.load().Edit.Init(true))
 	desktop.contains(desktop.recall(""), "Tuesdays")
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/testhome"
 )
@@ -51,8 +52,8 @@ func savedHome(t *testing.T, save func(string) string) *world {
 
 func TestFilesAsPeopleSaveThemReadAndEditLikeCleanOnes(t *testing.T) {
 	edit := func(w *world) {
-		catalog, conflict := w.only(memory.Conflict)
-		w.apply(catalog.Settle(conflict, Newest))
+		loaded, conflict := w.only(memory.Conflict)
+		w.apply(loaded.Edit.Settle(conflict, edit.Newest))
 		for _, words := range []string{"inline fact", "First rule", "三层", "by hand"} {
 			w.archive(words)
 		}

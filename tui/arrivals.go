@@ -4,8 +4,10 @@ import (
 	"path/filepath"
 
 	"memtend/core"
-	"memtend/core/carry"
 	"memtend/core/change"
+	"memtend/core/exchange"
+	"memtend/core/exchange/replica"
+	"memtend/core/review"
 	"memtend/tui/keys"
 	"memtend/tui/text"
 	"memtend/tui/widget"
@@ -17,14 +19,14 @@ func (s *screen) changeRows() (rows []item) {
 		row := topic{id: "change " + found.Path + found.Title, title: text.Line(s.masked(found.Title))}
 		symbol, what := text.Span{Text: "+", Style: s.theme.Good}, s.t("added")
 		switch found.What {
-		case core.Removed:
+		case review.Removed:
 			symbol, what = text.Span{Text: "-", Style: s.theme.Bad}, s.t("removed")
-		case core.Rewritten:
+		case review.Rewritten:
 			symbol, what = text.Span{Text: "~", Style: s.theme.Warn}, s.t("rewritten")
 		}
 		row.line = widget.Row{Symbol: symbol, Title: text.Plain(row.title), Note: text.In(s.theme.Muted, what)}
 		row.write = func(p *page) {
-			if found.What == core.Added && found.Entry != nil {
+			if found.What == review.Added && found.Entry != nil {
 				s.writeEntry(p, found.Entry, nil)
 				return
 			}
@@ -32,7 +34,7 @@ func (s *screen) changeRows() (rows []item) {
 			s.writeDiff(p, filepath.Base(found.Path), found.Before, found.After)
 		}
 		if found.Restorable() {
-			row.actions = []offer{s.planning(keys.Restore, s.t("restore"), func(c *core.Catalog) (*change.Plan, error) { return c.Revert(found) })}
+			row.actions = []offer{s.planning(keys.Restore, s.t("restore"), func(c *core.Loaded) (*change.Plan, error) { return c.Review.Revert(found) })}
 		}
 		if found.Entry != nil && s.entry(found.Entry.ID) != nil {
 			row.actions = append(row.actions, entryItem{Entry: s.entry(found.Entry.ID)}.offers(s)...)
@@ -45,12 +47,12 @@ func (s *screen) changeRows() (rows []item) {
 // offerRows are the notes that came from another machine.
 func (s *screen) offerRows() (rows []item) {
 	all := s.survey.offers
-	explanations := map[carry.Kind]string{
-		carry.New: s.t("This note is not on this machine yet."), carry.Newer: s.t("It was changed on another machine."),
-		carry.BothChanged: s.t("It was changed both here and on another machine."), carry.Archived: s.t("It was archived on another machine."),
+	explanations := map[replica.Kind]string{
+		replica.New: s.t("This note is not on this machine yet."), replica.Newer: s.t("It was changed on another machine."),
+		replica.BothChanged: s.t("It was changed both here and on another machine."), replica.Archived: s.t("It was archived on another machine."),
 	}
-	adopting := func(action keys.Action, label string, take bool, offers ...core.Offer) offer {
-		return s.planning(action, label, func(c *core.Catalog) (*change.Plan, error) { return c.Adopt(offers, take) })
+	adopting := func(action keys.Action, label string, take bool, offers ...exchange.Offer) offer {
+		return s.planning(action, label, func(c *core.Loaded) (*change.Plan, error) { return c.Exchange.Adopt(offers, take) })
 	}
 	for _, waiting := range all {
 		name := filepath.Base(waiting.Path)

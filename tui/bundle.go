@@ -7,9 +7,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memtend/core"
 	"memtend/core/bundle"
 	"memtend/core/memory"
+	"memtend/core/recall"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
 	"memtend/tui/text"
@@ -58,21 +58,21 @@ func (s *screen) taskInput(field *widget.Field, transient bool) *input {
 
 func (s *screen) task() string { return strings.TrimSpace(s.panes[bundlePane].input.Value()) }
 
-func (s *screen) recallRequest() core.RecallRequest {
-	request := s.catalog.RecallRequest(s.task())
+func (s *screen) recallRequest() recall.Request {
+	request := s.loaded.Recall.Request(s.task())
 	request.Early = true
 	request.Picked, request.Dropped, request.Order = slices.Clone(s.bundle.picked), s.bundle.dropped(), slices.Clone(s.bundle.order)
 	return request
 }
 
 func (s *screen) makeBundle() tea.Cmd {
-	catalog := s.catalog
-	if catalog == nil {
+	loaded := s.loaded
+	if loaded == nil {
 		return nil
 	}
 	request := s.recallRequest()
 	return start(&s.jobs.bundle, func(ctx context.Context) (*bundle.Bundle, error) {
-		return catalog.Recall(ctx, request)
+		return loaded.Recall.Bundle(ctx, request)
 	}, func(made *bundle.Bundle, err error) tea.Cmd {
 		if err != nil {
 			return s.warn(s.masked(err.Error()))

@@ -73,8 +73,8 @@ func (s *screen) writeBundle() tea.Cmd {
 	return s.withBundle(keys.Write, func(text string) tea.Cmd {
 		help := s.t("A relative path starts at %s.", s.env.Short(s.env.WorkDir))
 		return s.prompt(s.t("Write the bundle to"), help, "~/bundle.md", s.t("write"), func(path string) tea.Cmd {
-			catalog, path := s.catalog, s.env.Abs(strings.TrimSpace(path))
-			return s.perform(func() (*change.Plan, error) { return catalog.WriteFile(path, text) })
+			loaded, path := s.loaded, s.env.Abs(strings.TrimSpace(path))
+			return s.perform(func() (*change.Plan, error) { return loaded.Edit.WriteFile(path, text) })
 		})
 	})
 }

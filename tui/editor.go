@@ -9,8 +9,10 @@ import (
 
 	"memtend/core"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/shell"
+	"memtend/core/source/store"
 	"memtend/core/textfile"
 	"memtend/tui/keys"
 	"memtend/tui/text"
@@ -55,22 +57,22 @@ func (s *screen) readDraft(closed editorClosedMsg) tea.Cmd {
 
 func (s *screen) editing(label string, entry *memory.Entry) offer {
 	return offer{keys.Edit, label, func() tea.Cmd {
-		catalog := s.catalog
-		return s.inEditor(func() (string, error) { return catalog.Editable(entry) }, func(before string, after shell.Edited) (*change.Plan, error) {
-			return catalog.Edit(entry, before, after.Text)
+		loaded := s.loaded
+		return s.inEditor(func() (string, error) { return edit.Editable(entry) }, func(before string, after shell.Edited) (*change.Plan, error) {
+			return loaded.Edit.Rewrite(entry, before, after.Text)
 		})
 	}}
 }
 
-func (s *screen) merging(label string, entries func(*core.Catalog) []*memory.Entry) offer {
+func (s *screen) merging(label string, entries func(*core.Loaded) []*memory.Entry) offer {
 	return offer{keys.Merge, label, func() tea.Cmd {
-		catalog := s.catalog
-		merged := entries(catalog)
-		return s.inEditor(func() (string, error) { return catalog.MergeDraft(merged) }, func(_ string, after shell.Edited) (*change.Plan, error) {
+		loaded := s.loaded
+		merged := entries(loaded)
+		return s.inEditor(func() (string, error) { return edit.MergeDraft(merged) }, func(_ string, after shell.Edited) (*change.Plan, error) {
 			if after.Abandoned {
 				return &change.Plan{}, nil
 			}
-			return catalog.Merge(merged, after.Text)
+			return loaded.Edit.Merge(merged, after.Text)
 		})
 	}}
 }
@@ -78,10 +80,10 @@ func (s *screen) merging(label string, entries func(*core.Catalog) []*memory.Ent
 // newEntry opens a dialog in which to write a record.
 func (s *screen) newEntry() tea.Cmd {
 	const height = 5
-	area, kinds := widget.NewArea(height), core.Kinds()
+	area, kinds := widget.NewArea(height), store.Kinds
 	kind := slices.Index(kinds, "fact")
-	record := func(catalog *core.Catalog, words string) (*change.Plan, error) {
-		plan, _, err := catalog.Record(core.NewEntry{Text: words, Kind: kinds[kind]})
+	record := func(loaded *core.Loaded, words string) (*change.Plan, error) {
+		plan, _, err := loaded.Edit.Record(edit.NewEntry{Text: words, Kind: kinds[kind]})
 		return plan, err
 	}
 	return s.open(&dialog{
@@ -98,13 +100,13 @@ func (s *screen) newEntry() tea.Cmd {
 			return text.In(s.theme.Heading, s.t("New entry")).Add(s.theme.Muted, " · "+s.language.Word(kinds[kind]))
 		},
 		offers: func() []offer {
-			catalog, words := s.catalog, area.Value()
+			loaded, words := s.loaded, area.Value()
 			return []offer{
-				s.closing(keys.Open, s.t("save"), func() tea.Cmd { return s.perform(func() (*change.Plan, error) { return record(catalog, words) }) }),
+				s.closing(keys.Open, s.t("save"), func() tea.Cmd { return s.perform(func() (*change.Plan, error) { return record(loaded, words) }) }),
 				{keys.NextChoice, s.t("kind"), does(func() { kind = (kind + 1) % len(kinds) })},
 				{keys.NewLine, s.t("new line"), does(func() { area.InsertString("\n") })},
 				s.closing(keys.ToEditor, s.t("editor"), func() tea.Cmd {
-					return s.inEditor(func() (string, error) { return words, nil }, func(_ string, after shell.Edited) (*change.Plan, error) { return record(catalog, after.Text) })
+					return s.inEditor(func() (string, error) { return words, nil }, func(_ string, after shell.Edited) (*change.Plan, error) { return record(loaded, after.Text) })
 				}),
 				s.closer(keys.Back, s.t("cancel")),
 			}

@@ -39,7 +39,7 @@ func (e entryItem) row(s *screen) widget.Row {
 	if len(e.repeats) > 0 {
 		row.Note = text.In(s.theme.Warn, "x"+draw.Number(len(e.repeats)+1)+" ")
 	}
-	if s.catalog.All {
+	if s.loaded.All {
 		row.Note = append(row.Note, text.In(s.theme.Muted, e.ProjectName).Cut(12).Add(nil, " ")...)
 	}
 	row.Note = row.Note.Add(s.theme.Muted, s.age(e.Updated))
@@ -110,7 +110,7 @@ func (s *screen) writeMarkdown(p *page, stored string, highlight draw.Highlighte
 
 func (s *screen) entryFacts(entry *memory.Entry) text.Spans {
 	facts := []string{s.language.Word(entry.Kind), string(entry.Source), s.ago(entry.Updated)}
-	if s.catalog.All || entry.Project != s.catalog.Project.Key {
+	if s.loaded.All || entry.Project != s.loaded.Project.Key {
 		facts = append(facts, entry.ProjectName)
 	}
 	if entry.KeptOn.After(entry.Updated) {

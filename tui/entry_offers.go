@@ -10,16 +10,17 @@ import (
 	"memtend/core"
 	"memtend/core/bundle"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/tui/keys"
 	"memtend/tui/text"
 )
 
 // planning offers the change that compose makes of the catalog on screen.
-func (s *screen) planning(action keys.Action, label string, compose func(*core.Catalog) (*change.Plan, error)) offer {
+func (s *screen) planning(action keys.Action, label string, compose func(*core.Loaded) (*change.Plan, error)) offer {
 	return offer{action, label, func() tea.Cmd {
-		catalog := s.catalog
-		return s.perform(func() (*change.Plan, error) { return compose(catalog) })
+		loaded := s.loaded
+		return s.perform(func() (*change.Plan, error) { return compose(loaded) })
 	}}
 }
 
@@ -28,14 +29,14 @@ func (s *screen) entriesOffers(entries []*memory.Entry) []offer {
 	if len(entries) == 0 {
 		return nil
 	}
-	purging := s.planning(keys.Purge, "", func(c *core.Catalog) (*change.Plan, error) { return c.Purge(entries) })
+	purging := s.planning(keys.Purge, "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Purge(entries) })
 	copying := offer{keys.CopyEntry, "", func() tea.Cmd { return s.copyEntries(entries) }}
 	if entries[0].Retired() {
 		purging.label = s.t("purge")
-		return []offer{s.planning(keys.Restore, s.t("restore"), func(c *core.Catalog) (*change.Plan, error) { return c.Restore(entries) }), purging, copying}
+		return []offer{s.planning(keys.Restore, s.t("restore"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Restore(entries) }), purging, copying}
 	}
-	keeping := s.planning(keys.Keep, "", func(c *core.Catalog) (*change.Plan, error) { return c.Keep(entries) })
-	archiving := s.planning(keys.Archive, s.t("archive"), func(c *core.Catalog) (*change.Plan, error) { return c.Archive(entries, memory.Person) })
+	keeping := s.planning(keys.Keep, "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Keep(entries) })
+	archiving := s.planning(keys.Archive, s.t("archive"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Archive(entries, memory.Person) })
 	switch entries[0].Status {
 	case memory.Proposed:
 		keeping.label, archiving.label = s.t("accept"), s.t("drop")
@@ -46,12 +47,12 @@ func (s *screen) entriesOffers(entries []*memory.Entry) []offer {
 	if len(entries) == 1 {
 		offers = append(offers, s.editing(s.t("edit"), entries[0]))
 	} else {
-		offers = append(offers, s.merging(s.t("merge"), func(*core.Catalog) []*memory.Entry { return entries }))
+		offers = append(offers, s.merging(s.t("merge"), func(*core.Loaded) []*memory.Entry { return entries }))
 	}
 	return append(offers,
 		s.tagging(entries), s.ticking(s.t("tick"), entries...), purging, copying,
-		s.planning(keys.StickyEverywhere, "", func(c *core.Catalog) (*change.Plan, error) { return c.Pin(entries, true) }),
-		s.planning(keys.Snooze, "", func(c *core.Catalog) (*change.Plan, error) { return c.Snooze(entries, core.SnoozeDays) }),
+		s.planning(keys.StickyEverywhere, "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Pin(entries, true) }),
+		s.planning(keys.Snooze, "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Snooze(entries, edit.SnoozeDays) }),
 	)
 }
 
@@ -67,11 +68,11 @@ func (s *screen) entryOffers(entry *memory.Entry) []offer {
 // pinning makes entries sticky or, when all are, ordinary.
 func (s *screen) pinning(label string, entries ...*memory.Entry) offer {
 	if slices.ContainsFunc(entries, func(entry *memory.Entry) bool { return !entry.Sticky }) {
-		return s.planning(keys.Sticky, label, func(c *core.Catalog) (*change.Plan, error) {
-			return c.Pin(slices.DeleteFunc(slices.Clone(entries), func(entry *memory.Entry) bool { return entry.Sticky }), false)
+		return s.planning(keys.Sticky, label, func(c *core.Loaded) (*change.Plan, error) {
+			return c.Edit.Pin(slices.DeleteFunc(slices.Clone(entries), func(entry *memory.Entry) bool { return entry.Sticky }), false)
 		})
 	}
-	return s.planning(keys.Sticky, s.t("unpin"), func(c *core.Catalog) (*change.Plan, error) { return c.Unpin(entries) })
+	return s.planning(keys.Sticky, s.t("unpin"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Unpin(entries) })
 }
 
 // tagging edits the tags that all the entries have.
@@ -86,29 +87,29 @@ func (s *screen) tagging(entries []*memory.Entry) offer {
 			wanted := strings.Fields(typed)
 			add := slices.DeleteFunc(slices.Clone(wanted), func(tag string) bool { return slices.Contains(common, tag) })
 			remove := slices.DeleteFunc(common, func(tag string) bool { return slices.Contains(wanted, tag) })
-			return s.planning("", "", func(c *core.Catalog) (*change.Plan, error) { return c.Tag(entries, add, remove) }).run()
+			return s.planning("", "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Tag(entries, add, remove) }).run()
 		})
 	}}
 }
 
 func (s *screen) archiveAllButNewest(entries []*memory.Entry) tea.Cmd {
 	older := slices.SortedFunc(slices.Values(entries), bundle.NewestFirst)[1:]
-	return s.planning("", "", func(c *core.Catalog) (*change.Plan, error) { return c.Archive(older, memory.Person) }).run()
+	return s.planning("", "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Archive(older, memory.Person) }).run()
 }
 
 func (s *screen) promote(entry *memory.Entry) tea.Cmd {
-	everywhere := s.planning("", "", func(c *core.Catalog) (*change.Plan, error) { return c.Pin([]*memory.Entry{entry}, true) })
+	everywhere := s.planning("", "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Pin([]*memory.Entry{entry}, true) })
 	choices := []choice{{s.t("Sticky in every project"), "", everywhere.run}}
-	for _, file := range s.catalog.InstructionFiles() {
-		into := s.planning("", "", func(c *core.Catalog) (*change.Plan, error) { return c.Promote(entry, file) })
+	for _, file := range s.loaded.Sources.InstructionFiles(s.loaded.Project) {
+		into := s.planning("", "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Promote(entry, file) })
 		choices = append(choices, choice{s.t("Into %s", s.env.Short(file)), s.t("shows the diff"), into.run})
 	}
 	return s.choose(s.t("Promote"), choices)
 }
 
 func (s *screen) showPassage(entry *memory.Entry) tea.Cmd {
-	catalog := s.catalog
-	return start(&s.jobs.change, func(context.Context) (string, error) { return catalog.Passage(entry), nil }, func(passage string, _ error) tea.Cmd {
+	loaded := s.loaded
+	return start(&s.jobs.change, func(context.Context) (string, error) { return loaded.Capture.Passage(entry), nil }, func(passage string, _ error) tea.Cmd {
 		if passage == "" {
 			return s.warn(s.t("No passage of a conversation is kept for this entry"))
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"memtend/core"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -47,7 +46,7 @@ func (f findingItem) label(s *screen) (text.Span, string) {
 func (f findingItem) row(s *screen) widget.Row {
 	symbol, _ := f.label(s)
 	row := widget.Row{Symbol: symbol, Title: text.Plain(text.Line(s.say(f.Headline)))}
-	if s.catalog.All && len(f.Evidence) > 0 && s.entry(f.Evidence[0].Entry) != nil {
+	if s.loaded.All && len(f.Evidence) > 0 && s.entry(f.Evidence[0].Entry) != nil {
 		row.Note = text.In(s.theme.Muted, s.entry(f.Evidence[0].Entry).ProjectName).Cut(12)
 	}
 	return row
@@ -89,7 +88,7 @@ func (f findingItem) writePair(s *screen, p *page) {
 	} else {
 		p.add(slices.Concat(first.lines, []string{""}, second.lines)...)
 	}
-	if !core.SpansProjects(f.Finding) {
+	if f.Finding.Rule != memory.AcrossProjects {
 		p.gap()
 		p.words(s.theme.Muted, f.consequence(s, keys.Keep, newest)+"\n"+f.consequence(s, keys.KeepRight, oldest))
 	}
@@ -158,7 +157,7 @@ func (s *screen) writeQuote(p *page, badge text.Spans, evidence memory.Evidence,
 		if when = text.In(s.theme.Muted, " · "+s.ago(entry.Updated)); entry.Shape == memory.Record {
 			where = string(entry.Source)
 		}
-		if s.catalog.All {
+		if s.loaded.All {
 			where = filepath.Join(entry.ProjectName, where)
 		}
 	}

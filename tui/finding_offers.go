@@ -8,6 +8,7 @@ import (
 
 	"memtend/core"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -31,12 +32,12 @@ func (f findingItem) pairOffers(s *screen) []offer {
 	if oldest == nil || newest == nil {
 		return s.findingsOffers(found)
 	}
-	everywhere := s.planning(keys.StickyEverywhere, "", func(c *core.Catalog) (*change.Plan, error) { return c.Pin([]*memory.Entry{newest}, true) })
+	everywhere := s.planning(keys.StickyEverywhere, "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Pin([]*memory.Entry{newest}, true) })
 	more := []offer{
 		{keys.Edit, s.t("edit"), func() tea.Cmd { return f.chooseSide(s) }},
 		{keys.Timeline, "", func() tea.Cmd { return s.openTimeline(newest) }},
 	}
-	if core.SpansProjects(f.Finding) {
+	if f.Finding.Rule == memory.AcrossProjects {
 		everywhere.label = s.t("sticky everywhere")
 		return append([]offer{everywhere, s.dismissing(found)}, more...)
 	}
@@ -45,9 +46,9 @@ func (f findingItem) pairOffers(s *screen) []offer {
 		left, right = s.t("keep older"), s.t("keep newer")
 	}
 	return slices.Concat([]offer{
-		s.planning(keys.Keep, left, func(c *core.Catalog) (*change.Plan, error) { return c.Settle(found, 0) }),
-		s.planning(keys.KeepRight, right, func(c *core.Catalog) (*change.Plan, error) { return c.Settle(found, core.Newest) }),
-		s.merging(s.t("merge"), func(c *core.Catalog) []*memory.Entry { return c.MergeOrder(*f.Finding) }),
+		s.planning(keys.Keep, left, func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Settle(found, 0) }),
+		s.planning(keys.KeepRight, right, func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Settle(found, edit.Newest) }),
+		s.merging(s.t("merge"), func(c *core.Loaded) []*memory.Entry { return c.Edit.MergeOrder(*f.Finding) }),
 	}, s.findingsOffers(found), more)
 }
 
@@ -62,7 +63,7 @@ func (f findingItem) chooseSide(s *screen) tea.Cmd {
 }
 
 func (s *screen) dismissing(findings []memory.Finding) offer {
-	return s.planning(keys.Dismiss, s.t("dismiss"), func(c *core.Catalog) (*change.Plan, error) { return c.Dismiss(findings) })
+	return s.planning(keys.Dismiss, s.t("dismiss"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Dismiss(findings) })
 }
 
 // findingsOffers are the actions that take one finding or many. Each takes those that it fits.
@@ -74,10 +75,10 @@ func (s *screen) findingsOffers(findings []memory.Finding) (offers []offer) {
 	atFault := map[memory.FindingKind][]*memory.Entry{}
 	seen := map[*memory.Entry]bool{}
 	for _, finding := range findings {
-		if finding.IsPair() && !core.SpansProjects(&finding) {
+		if finding.IsPair() && finding.Rule != memory.AcrossProjects {
 			pairs = append(pairs, finding)
 		}
-		if core.Fixable(&finding) {
+		if edit.Fixable(&finding) {
 			fixable = append(fixable, finding)
 		}
 		for _, entry := range (findingItem{&finding}).entries(s) {
@@ -91,19 +92,19 @@ func (s *screen) findingsOffers(findings []memory.Finding) (offers []offer) {
 		if fixable[0].Rename != nil {
 			label = s.t("apply the rename")
 		}
-		offers = append(offers, s.planning(keys.Fix, label, func(c *core.Catalog) (*change.Plan, error) { return c.Fix(context.Background(), fixable) }))
+		offers = append(offers, s.planning(keys.Fix, label, func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Fix(context.Background(), fixable) }))
 	}
 	if stale := atFault[memory.Stale]; len(stale) > 0 {
 		offers = append(offers,
-			s.planning(keys.Archive, s.t("archive"), func(c *core.Catalog) (*change.Plan, error) { return c.Archive(stale, memory.Person) }),
-			s.planning(keys.Keep, s.t("keep"), func(c *core.Catalog) (*change.Plan, error) { return c.Keep(stale) }),
-			s.planning(keys.Snooze, s.t("snooze"), func(c *core.Catalog) (*change.Plan, error) { return c.Snooze(stale, core.SnoozeDays) }))
+			s.planning(keys.Archive, s.t("archive"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Archive(stale, memory.Person) }),
+			s.planning(keys.Keep, s.t("keep"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Keep(stale) }),
+			s.planning(keys.Snooze, s.t("snooze"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Snooze(stale, edit.SnoozeDays) }))
 	}
 	if leaking := atFault[memory.Secret]; len(leaking) > 0 {
-		offers = append(offers, s.planning(keys.Purge, s.t("purge the secret"), func(c *core.Catalog) (*change.Plan, error) { return c.PurgeSecrets(leaking) }), s.revealing(s.t("reveal")))
+		offers = append(offers, s.planning(keys.Purge, s.t("purge the secret"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.PurgeSecrets(leaking) }), s.revealing(s.t("reveal")))
 	}
 	if len(pairs) > 0 {
-		offers = append(offers, s.planning(keys.KeepRight, s.t("keep the newer of each"), func(c *core.Catalog) (*change.Plan, error) { return c.Settle(pairs, core.Newest) }))
+		offers = append(offers, s.planning(keys.KeepRight, s.t("keep the newer of each"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Settle(pairs, edit.Newest) }))
 	}
 	if offers = append(offers, s.dismissing(findings)); len(pairs) > 0 {
 		offers = append(offers, s.judging(s.t("second opinion"), pairs))

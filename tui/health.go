@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"memtend/core"
+	"memtend/core/catalog"
 	"memtend/core/change"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
@@ -19,7 +20,7 @@ import (
 )
 
 func (s *screen) listHealth() listing {
-	if s.catalog == nil {
+	if s.loaded == nil {
 		return listing{title: s.t("Health"), empty: s.t("Reading…")}
 	}
 	rows := []item{s.loadsTopic()}
@@ -33,7 +34,7 @@ func (s *screen) listHealth() listing {
 	for _, finding := range s.findings.faults {
 		faults = append(faults, findingItem{finding})
 	}
-	for _, warning := range s.catalog.Warnings {
+	for _, warning := range s.loaded.Warnings {
 		row := s.remark(warning.String(), "", place(warning.Path, warning.Line), s.masked(s.env.Short(warning.String())))
 		row.line = widget.Row{Symbol: text.Span{Text: "!", Style: s.theme.Warn}, Title: text.Plain(row.title)}
 		warnings = append(warnings, row)
@@ -58,12 +59,12 @@ func (s *screen) loadsTopic() topic {
 		write: func(p *page) {
 			p.words(s.theme.Muted, s.t("In order, with sizes in characters."))
 			for _, atStart := range []bool{true, false} {
-				files := slices.DeleteFunc(slices.Clone(s.survey.health.Loads), func(loaded core.Loaded) bool { return loaded.AtStart != atStart })
+				files := slices.DeleteFunc(slices.Clone(s.survey.health.Loads), func(loaded catalog.LoadedFile) bool { return loaded.AtStart != atStart })
 				if p.gap(); !atStart && len(files) > 0 {
 					p.words(s.theme.Muted, s.t("Only when Claude opens a file that they apply to:"))
 				}
 				for _, loaded := range files {
-					name := strings.TrimPrefix(loaded.Path, s.catalog.Project.Checkout()+string(filepath.Separator))
+					name := strings.TrimPrefix(loaded.Path, s.loaded.Project.Checkout()+string(filepath.Separator))
 					if loaded.Level == "memory" {
 						name = filepath.Base(name)
 					}
@@ -92,7 +93,7 @@ func (s *screen) indexMeter(cells int) text.Spans {
 	return slices.Concat(text.In(s.theme.Muted, claudecode.IndexName+" "), draw.Meter(s.theme, used, limit, cells)).Add(s.theme.Muted, " "+figure)
 }
 
-func (s *screen) indexTopic(index *core.Index) topic {
+func (s *screen) indexTopic(index *catalog.Index) topic {
 	const context = 6 // lines shown above the cut
 	return topic{
 		id: "index", title: claudecode.IndexName,
@@ -130,7 +131,7 @@ func (s *screen) lostTopic(line memory.Evidence) topic {
 	}
 	if entry != nil {
 		row.line.Title = text.Plain(s.entryTitle(entry))
-		raising := s.planning(keys.Fix, s.t("move above the cut"), func(c *core.Catalog) (*change.Plan, error) { return c.Raise(entry) })
+		raising := s.planning(keys.Fix, s.t("move above the cut"), func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Raise(entry) })
 		row.actions = append([]offer{raising}, entryItem{Entry: entry}.offers(s)...)
 	}
 	return row
@@ -143,7 +144,7 @@ func (s *screen) chartsTopic() topic {
 		id: "charts", title: s.t("Memory by age, kind and project"),
 		line: widget.Row{Title: text.Plain(s.t("Age, kind and project")), Note: text.In(s.theme.Muted, draw.Number(stats.Entries))},
 		write: func(p *page) {
-			for i, counts := range [][]core.Count{stats.Ages, stats.Kinds, stats.Projects} {
+			for i, counts := range [][]catalog.Count{stats.Ages, stats.Kinds, stats.Projects} {
 				var bars []draw.Bar
 				for _, count := range counts[:min(len(counts), mostBars)] {
 					if i < 2 {

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memtend/core"
+	"memtend/core/check"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -24,14 +24,14 @@ func (s *screen) meaningIndicator() text.Spans {
 
 // judging offers a second opinion on pairs, after saying how much text it sends.
 func (s *screen) judging(label string, pairs []memory.Finding) offer {
-	catalog := s.catalog
-	if catalog.Settings.LLMCommand == "" {
+	loaded := s.loaded
+	if loaded.Settings.LLMCommand == "" {
 		return s.refusal(keys.Judge, s.t("A second opinion needs llm_command in the settings; see `memtend help meaning`."))
 	}
 	return offer{keys.Judge, label, func() tea.Cmd {
-		return start(&s.jobs.change, func(context.Context) (*core.JudgeQuestion, error) {
-			return catalog.AskJudge(pairs)
-		}, func(question *core.JudgeQuestion, err error) tea.Cmd {
+		return start(&s.jobs.change, func(context.Context) (*check.JudgeQuestion, error) {
+			return loaded.Check.AskJudge(pairs)
+		}, func(question *check.JudgeQuestion, err error) tea.Cmd {
 			switch {
 			case err != nil:
 				return s.fail(err)
@@ -49,7 +49,7 @@ func (s *screen) judging(label string, pairs []memory.Finding) offer {
 	}}
 }
 
-func (s *screen) sendToJudge(question *core.JudgeQuestion) tea.Cmd {
+func (s *screen) sendToJudge(question *check.JudgeQuestion) tea.Cmd {
 	s.tell(s.t("Asking; you can go on meanwhile"))
 	return startLong(&s.jobs.judge, func(ctx context.Context, report progress) (struct{}, error) {
 		return struct{}{}, question.Send(ctx, report)

@@ -27,7 +27,7 @@ func (s *screen) click(mouse tea.Mouse) tea.Cmd {
 
 func (s *screen) clickHeader(x int) tea.Cmd {
 	name, tabs := s.headerParts()
-	if x -= name.Width(); x < 0 && s.catalog != nil {
+	if x -= name.Width(); x < 0 && s.loaded != nil {
 		return s.openProjects()
 	}
 	for pane, tab := range tabs {

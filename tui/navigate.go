@@ -47,7 +47,7 @@ func (s *screen) paneOffers() []offer {
 
 func (s *screen) commonOffers() []offer {
 	leaving := []offer{{keys.Help, s.t("help"), s.showHelp}, {keys.Quit, s.t("quit"), func() tea.Cmd { return tea.Quit }}}
-	if s.catalog == nil {
+	if s.loaded == nil {
 		return leaving
 	}
 	return append([]offer{

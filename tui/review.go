@@ -20,18 +20,18 @@ const (
 )
 
 func (s *screen) isEmpty() bool {
-	return s.catalog != nil && len(s.catalog.Entries) == 0 && s.findings.ready && len(s.findings.all)+len(s.survey.offers)+len(s.survey.changes.List) == 0
+	return s.loaded != nil && len(s.loaded.Entries) == 0 && s.findings.ready && len(s.findings.all)+len(s.survey.offers)+len(s.survey.changes.List) == 0
 }
 
 func (s *screen) listReview() listing {
 	switch {
-	case s.catalog == nil:
+	case s.loaded == nil:
 		return listing{title: s.t("Review"), empty: s.t("Reading…")}
 	case s.isEmpty():
 		return listing{title: s.t("No memory here yet"), empty: s.whereLooked()}
 	}
 	proposed := func() (rows []item) {
-		for _, entry := range s.catalog.Entries {
+		for _, entry := range s.loaded.Entries {
 			if entry.Status == memory.Proposed {
 				rows = append(rows, entryItem{Entry: entry})
 			}

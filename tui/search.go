@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memtend/core"
+	"memtend/core/recall"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
 	"memtend/tui/text"
@@ -19,7 +19,7 @@ const snippetRunes = 70
 // searchState is the newest query's answer. Old rows stay until new ones arrive.
 type searchState struct {
 	query   string // that the results answer
-	results *core.Results
+	results *recall.Results
 }
 
 func (s *screen) newSearchPane() *pane {
@@ -31,22 +31,22 @@ func (s *screen) newSearchPane() *pane {
 }
 
 func (s *screen) runSearch() tea.Cmd {
-	pane, catalog := s.panes[searchPane], s.catalog
-	if catalog == nil {
+	pane, loaded := s.panes[searchPane], s.loaded
+	if loaded == nil {
 		return nil
 	}
-	request := core.SearchRequest{Query: pane.input.Value(), GroupRepeats: true, Early: true}
-	return start(&s.jobs.search, func(ctx context.Context) (*core.Results, error) {
-		return catalog.Search(ctx, request)
-	}, func(results *core.Results, err error) tea.Cmd {
+	request := recall.Query{Text: pane.input.Value(), GroupRepeats: true, Early: true}
+	return start(&s.jobs.search, func(ctx context.Context) (*recall.Results, error) {
+		return loaded.Recall.Search(ctx, request)
+	}, func(results *recall.Results, err error) tea.Cmd {
 		s.revision++
 		if err != nil {
 			return s.warn(s.masked(err.Error()))
 		}
-		if request.Query != s.search.query {
+		if request.Text != s.search.query {
 			pane.rewind()
 		}
-		s.search = searchState{query: request.Query, results: results}
+		s.search = searchState{query: request.Text, results: results}
 		return nil
 	})
 }
@@ -74,7 +74,7 @@ func (s *screen) listHits() listing {
 	return list
 }
 
-func highlighter(results *core.Results) draw.Highlighter {
+func highlighter(results *recall.Results) draw.Highlighter {
 	return func(words string) []text.Range {
 		var ranges []text.Range
 		for _, match := range results.Highlight(words) {
@@ -87,7 +87,7 @@ func highlighter(results *core.Results) draw.Highlighter {
 // hitItem is an entry with the passage that matched.
 type hitItem struct {
 	entryItem
-	results *core.Results
+	results *recall.Results
 }
 
 func (h hitItem) row(s *screen) widget.Row {

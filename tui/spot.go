@@ -8,22 +8,23 @@ import (
 
 	"memtend/core"
 	"memtend/core/change"
+	"memtend/core/source/store"
 	"memtend/tui/keys"
 	"memtend/tui/text"
 )
 
 // spotCheck deals random entries to rate, one at a time. Leaving early keeps the ratings so far.
 func (s *screen) spotCheck() tea.Cmd {
-	entries := s.catalog.Deal()
+	entries := s.loaded.Sample()
 	if len(entries) == 0 {
 		return s.warn(s.t("There are no entries to rate"))
 	}
-	ratings, at := slices.Repeat([]core.Rating{{Accurate: true, Current: true, Useful: true}}, len(entries)), 0
+	ratings, at := slices.Repeat([]store.Rating{{Accurate: true, Current: true, Useful: true}}, len(entries)), 0
 	save := func() tea.Cmd {
 		if s.dialog = nil; at == 0 {
 			return nil
 		}
-		return s.planning("", "", func(c *core.Catalog) (*change.Plan, error) { return c.Rate(entries[:at], ratings) }).run()
+		return s.planning("", "", func(c *core.Loaded) (*change.Plan, error) { return c.Edit.Rate(entries[:at], ratings) }).run()
 	}
 	type question struct {
 		action keys.Action

@@ -17,11 +17,11 @@ func (s *screen) openTimeline(entry *memory.Entry) tea.Cmd {
 	everywhere := s.curator.Everywhere()
 	s.tell(s.t("Looking through every project…"))
 	return start(&s.jobs.page, func(ctx context.Context) ([]timeline.Event, error) {
-		catalog, err := everywhere.Load(ctx)
+		loaded, err := everywhere.Load(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return catalog.TimelineOf(ctx, entry)
+		return loaded.Recall.TimelineOf(ctx, entry)
 	}, func(events []timeline.Event, err error) tea.Cmd {
 		if s.notice = (notice{}); err != nil {
 			return s.fail(err)

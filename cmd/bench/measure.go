@@ -24,6 +24,7 @@ import (
 	"memtend/core"
 	"memtend/core/capture"
 	"memtend/core/change"
+	"memtend/core/recall"
 )
 
 // sought is a word of middling frequency: about one note in twenty has it.
@@ -191,14 +192,14 @@ func (b *bench) keystrokes() sample {
 	if b.err = cmp.Or(b.err, err); err != nil {
 		return sample{}
 	}
-	catalog, _ := curator.Load(ctx) // only a cancelled context fails it
-	b.err = cmp.Or(b.err, catalog.Prepare(ctx, nil))
+	loaded, _ := curator.Load(ctx) // only a cancelled context fails it
+	b.err = cmp.Or(b.err, loaded.Recall.Prepare(ctx, nil))
 	var times []time.Duration
 	for n := range 60 {
 		query := []rune(word(w.ranks.Uint64(), n%5 == 0) + " " + word(w.ranks.Uint64(), n%5 == 0))
 		for typed := range query {
 			began := time.Now()
-			results, err := catalog.Search(ctx, core.SearchRequest{Query: string(query[:typed+1]), GroupRepeats: true, Early: true})
+			results, err := loaded.Recall.Search(ctx, recall.Query{Text: string(query[:typed+1]), GroupRepeats: true, Early: true})
 			if b.err = cmp.Or(b.err, err); err != nil {
 				return sample{}
 			}

@@ -60,13 +60,13 @@ type call struct {
 // Run runs a command line and returns its exit status.
 func (app App) Run(ctx context.Context, args []string) int {
 	c := &call{App: app, ctx: ctx, answers: bufio.NewReader(app.In)}
-	root := c.commands()
+	root := rootCommand(c)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(app.Out)
 	root.SetErr(app.Err)
 	command, err := root.ExecuteC()
-	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" && c.curator.Meaning().Problem != nil {
-		c.warn("using words only: %v", c.curator.Meaning().Problem)
+	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" && c.curator.Meaning.Status().Problem != nil {
+		c.warn("using words only: %v", c.curator.Meaning.Status().Problem)
 	}
 	_, misused := errors.AsType[usageError](err)
 	switch {
@@ -82,7 +82,7 @@ func (app App) Run(ctx context.Context, args []string) int {
 	return exitFailed
 }
 
-func (c *call) commands() *cobra.Command {
+func rootCommand(c *call) *cobra.Command {
 	root := &cobra.Command{
 		Use:     "memtend",
 		Short:   "Review, prune and recall Claude Code's memory",
@@ -90,7 +90,7 @@ func (c *call) commands() *cobra.Command {
 		Example: "  memtend\n  memtend | claude\n  memtend help review",
 		Version: c.Version, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { c.parsed = true },
-		RunE:             c.opened(func([]string) error { return c.screen(c.curator) }),
+		RunE:             c.opened(func([]string) error { return openScreen(c, c.curator) }),
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.options.Project, "project", "", "work on another project, by `NAME` or path")
@@ -103,11 +103,19 @@ func (c *call) commands() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look", []*cobra.Command{c.list(), c.search(), c.show(), c.timeline(), c.recall(), c.check(), c.stats(), c.doctor(), c.demo()}},
-		{"Change", slices.Concat([]*cobra.Command{c.record(), c.edit()}, c.marks(), c.resolutions(), []*cobra.Command{c.purge(), c.clean()})},
-		{"Take back", []*cobra.Command{c.reverse(change.Undone), c.reverse(change.Redone), c.history()}},
-		{"Set up and move", []*cobra.Command{c.initialize(), c.importing(), c.export(), c.sync(), c.adopt(), c.model()}},
-		{"Claude Code", []*cobra.Command{c.setup(), c.listen(), c.hook(), c.serve()}},
+		{"Look", []*cobra.Command{
+			listCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c), checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
+		}},
+		{"Change", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c), findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
+		{"Take back", []*cobra.Command{
+			reverseCommand(c, change.Undone), reverseCommand(c, change.Redone), historyCommand(c),
+		}},
+		{"Set up and move", []*cobra.Command{
+			initCommand(c), importCommand(c), exportCommand(c), syncCommand(c), adoptCommand(c), modelCommand(c),
+		}},
+		{"Claude Code", []*cobra.Command{
+			setupCommand(c), listenCommand(c), hookCommand(c), serveCommand(c),
+		}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
@@ -115,8 +123,8 @@ func (c *call) commands() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	root.AddCommand(c.manPage())
-	root.SetHelpCommand(c.help())
+	root.AddCommand(manCommand(c))
+	root.SetHelpCommand(helpCommand(c))
 	return root
 }
 
@@ -143,22 +151,22 @@ func (c *call) opened(run func(args []string) error) func(*cobra.Command, []stri
 }
 
 // load reads the memory in scope, and warns of what could not be read.
-func (c *call) load() (*core.Catalog, error) {
-	catalog, err := c.curator.Load(c.ctx)
+func (c *call) load() (*core.Loaded, error) {
+	loaded, err := c.curator.Load(c.ctx)
 	if err == nil {
-		c.warnAll(catalog.Warnings)
+		c.warnAll(loaded.Warnings)
 	}
-	return catalog, err
+	return loaded, err
 }
 
-// loaded adapts a command's work that needs the catalog.
-func (c *call) loaded(run func(catalog *core.Catalog, args []string) error) func([]string) error {
+// withMemory adapts a command's work that needs the catalog.
+func (c *call) withMemory(run func(loaded *core.Loaded, args []string) error) func([]string) error {
 	return func(args []string) error {
-		catalog, err := c.load()
+		loaded, err := c.load()
 		if err != nil {
 			return err
 		}
-		return run(catalog, args)
+		return run(loaded, args)
 	}
 }
 

@@ -11,18 +11,20 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/catalog"
+	"memtend/core/check"
 	"memtend/core/memory"
 	"memtend/tui/text"
 )
 
-func (c *call) check() *cobra.Command {
+func checkCommand(c *call) *cobra.Command {
 	var strict, judge bool
 	command := c.writing("check", "Find conflicts, duplicates, stale entries, secrets and index faults",
 		"memtend check\nmemtend check --all --strict --json", noArgs, func([]string) error {
 			_ = c.curator.CountReads(c.ctx) // without the counts, more notes only look unused
-			catalog, findings, err := c.findings()
+			loaded, findings, err := loadFindings(c)
 			if err == nil && judge {
-				findings, err = c.judge(catalog, findings)
+				findings, err = askJudge(c, loaded, findings)
 			}
 			if err != nil {
 				return err
@@ -30,7 +32,7 @@ func (c *call) check() *cobra.Command {
 			if c.json {
 				err = report.JSON(c.Out, report.Each(findings, c.Finding))
 			} else {
-				c.printFindings(findings)
+				printFindings(c, findings)
 			}
 			if err == nil && strict && len(findings) > 0 {
 				return errFindings
@@ -42,33 +44,33 @@ func (c *call) check() *cobra.Command {
 	return command
 }
 
-func (c *call) findings() (*core.Catalog, []memory.Finding, error) {
-	catalog, err := c.load()
+func loadFindings(c *call) (*core.Loaded, []memory.Finding, error) {
+	loaded, err := c.load()
 	if err != nil {
 		return nil, nil, err
 	}
 	advance, end := c.meter("Checking")
 	defer end()
-	findings, err := catalog.Findings(c.ctx, core.CheckRequest{Progress: advance})
-	return catalog, findings, err
+	findings, err := loaded.Check.Findings(c.ctx, check.Request{Progress: advance})
+	return loaded, findings, err
 }
 
 // findingsByID looks in every project when an id is not in scope.
-func (c *call) findingsByID(ids []string) (*core.Catalog, []memory.Finding, error) {
-	catalog, all, err := c.findings()
+func findingsByID(c *call, ids []string) (*core.Loaded, []memory.Finding, error) {
+	loaded, all, err := loadFindings(c)
 	var chosen []memory.Finding
 	for _, id := range ids {
-		finding, unknown := core.FindingByID(all, id)
-		if errors.Is(unknown, core.ErrUnknownID) && err == nil && !catalog.All {
+		finding, unknown := check.ByID(all, id)
+		if errors.Is(unknown, catalog.ErrUnknownID) && err == nil && !loaded.All {
 			c.curator = c.curator.Everywhere()
-			return c.findingsByID(ids)
+			return findingsByID(c, ids)
 		}
 		chosen, err = append(chosen, finding), cmp.Or(err, unknown)
 	}
-	return catalog, chosen, err
+	return loaded, chosen, err
 }
 
-func (c *call) printFindings(findings []memory.Finding) {
+func printFindings(c *call, findings []memory.Finding) {
 	const mostQuoted = 6
 	var out strings.Builder
 	likely := 0
@@ -97,8 +99,8 @@ func (c *call) printFindings(findings []memory.Finding) {
 	c.printf("%sLikely: %d, possible: %d. Settle them in `memtend`, or with keep, merge, fix, archive, purge and dismiss.", out.String(), likely, len(findings)-likely)
 }
 
-func (c *call) judge(catalog *core.Catalog, findings []memory.Finding) ([]memory.Finding, error) {
-	question, err := catalog.AskJudge(slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return f.Confidence == memory.Likely }))
+func askJudge(c *call, loaded *core.Loaded, findings []memory.Finding) ([]memory.Finding, error) {
+	question, err := loaded.Check.AskJudge(slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return f.Confidence == memory.Likely }))
 	if err != nil || question.Pairs == 0 {
 		return findings, err
 	}
@@ -116,5 +118,5 @@ func (c *call) judge(catalog *core.Catalog, findings []memory.Finding) ([]memory
 	if end(); err != nil {
 		c.warn("%v", err)
 	}
-	return catalog.Findings(c.ctx, core.CheckRequest{})
+	return loaded.Check.Findings(c.ctx, check.Request{})
 }

@@ -10,7 +10,7 @@ import (
 	"memtend/core/setup"
 )
 
-func (c *call) setup() *cobra.Command {
+func setupCommand(c *call) *cobra.Command {
 	var remove, local, desktop bool
 	command := c.writing("setup", "Install the hooks and the MCP server in Claude Code, after showing the diff",
 		"memtend setup\nmemtend setup --local --yes\nmemtend setup --remove", noArgs, func([]string) error {
@@ -36,8 +36,8 @@ func (c *call) setup() *cobra.Command {
 	return command
 }
 
-// hook is here for its help, and for a flag before it. main runs it before any parsing.
-func (c *call) hook() *cobra.Command {
+// hookCommand is here for its help, and for a flag before it. main runs it before any parsing.
+func hookCommand(c *call) *cobra.Command {
 	return &cobra.Command{
 		Use: "hook", Short: "Answer one Claude Code hook event from standard input; always exits 0",
 		Example:            `  echo '{"hook_event_name":"SessionStart","session_id":"s","cwd":"."}' | memtend hook`,
@@ -46,7 +46,7 @@ func (c *call) hook() *cobra.Command {
 	}
 }
 
-func (c *call) serve() *cobra.Command {
+func serveCommand(c *call) *cobra.Command {
 	return c.command("serve", "Serve memory over MCP on standard input and output", "claude mcp add memtend -- memtend serve", noArgs, func([]string) error {
 		return mcp.Serve(c.ctx, c.curator, c.Version, c.In, c.Out)
 	})

@@ -17,7 +17,7 @@ func topics() []string {
 	return report.Each(pages, func(page string) string { return strings.TrimSuffix(path.Base(page), ".md") })
 }
 
-func (c *call) help() *cobra.Command {
+func helpCommand(c *call) *cobra.Command {
 	return &cobra.Command{
 		Use: "help [COMMAND|TOPIC]", Short: "Explain a command, or print a page of the manual", ValidArgs: topics(),
 		Example: "  memtend help recall\n  memtend help settings",
@@ -39,8 +39,8 @@ func (c *call) help() *cobra.Command {
 	}
 }
 
-// manPage is for packaging. It is written from the commands, so the two cannot disagree.
-func (c *call) manPage() *cobra.Command {
+// manCommand is for packaging. It is written from the commands, so the two cannot disagree.
+func manCommand(c *call) *cobra.Command {
 	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n", "\n\\&", "…", "...").Replace
 	var describe func(command *cobra.Command)
 	describe = func(command *cobra.Command) {

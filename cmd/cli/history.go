@@ -21,7 +21,7 @@ func number(args []string) (int, error) {
 	return n, nil
 }
 
-func (c *call) reverse(verb change.Verb) *cobra.Command {
+func reverseCommand(c *call, verb change.Verb) *cobra.Command {
 	short, done := "Take back your last change in this project, or change N", "Undid"
 	if verb == change.Redone {
 		short, done = "Make an undone change again", "Redid"
@@ -46,10 +46,10 @@ func (c *call) reverse(verb change.Verb) *cobra.Command {
 	})
 }
 
-func (c *call) history() *cobra.Command {
+func historyCommand(c *call) *cobra.Command {
 	return c.command("history [N]", "List the changes that memtend made, or show what step N did", "memtend history\nmemtend history 12", wants("one number", 0, 1), func(args []string) error {
 		if len(args) == 1 {
-			return c.showStep(args)
+			return showStep(c, args)
 		}
 		steps, err := c.curator.History()
 		if err != nil {
@@ -69,7 +69,7 @@ func (c *call) history() *cobra.Command {
 	})
 }
 
-func (c *call) showStep(args []string) error {
+func showStep(c *call, args []string) error {
 	step, err := number(args)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ type listener struct {
 	captured  []string // ids
 }
 
-func (c *call) listen() *cobra.Command {
+func listenCommand(c *call) *cobra.Command {
 	l := &listener{call: c, heard: map[*capture.Conversation]*strings.Builder{}}
 	command := c.writing("listen [TRANSCRIPT…]", "Capture from a pipe, which passes through unchanged, or from transcript files and folders",
 		"claude -p --output-format stream-json --verbose 'fix the build' | memtend listen\nmemtend listen ~/.claude/projects/*/*.jsonl", cobra.ArbitraryArgs,
@@ -69,7 +69,11 @@ func transcripts(env config.Environment, paths []string) (files []string) {
 }
 
 func (l *listener) resume(session string) *capture.Conversation {
-	conversation := capture.OpenSessions(l.Env).Load(session)
+	return l.overhear(capture.OpenSessions(l.Env).Load(session))
+}
+
+// overhear keeps what is said in a conversation, when a model is to summarize it.
+func (l *listener) overhear(conversation *capture.Conversation) *capture.Conversation {
 	if l.summarize {
 		l.heard[conversation] = &strings.Builder{}
 		conversation.Heard = func(speaker, text string) { fmt.Fprintf(l.heard[conversation], "%s: %s\n\n", speaker, text) }
@@ -102,32 +106,32 @@ func (l *listener) pipe() error {
 
 func (l *listener) transcript(path string) error {
 	session := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	release, err := capture.OpenSessions(l.Env).Lock(l.ctx, session)
-	if err != nil {
-		return err
-	}
-	defer release()
-	conversation := l.resume(session)
-	if l.summarize {
-		conversation.Rewind()
-	}
-	if err := conversation.Follow(l.ctx, path, l.Env.Now()); err != nil {
-		return errors.New(textfile.Warn(path, err).String())
-	}
-	if conversation.Last.IsZero() {
-		l.warn("%s holds no Claude Code conversation; pipe plain text in instead", path)
-	}
-	return l.store(conversation, true)
+	return capture.OpenSessions(l.Env).Resume(l.ctx, session, func(conversation *capture.Conversation) error {
+		if l.summarize {
+			l.overhear(conversation).Rewind()
+		}
+		if err := conversation.Follow(l.ctx, path, l.Env.Now()); err != nil {
+			return errors.New(textfile.Warn(path, err).String())
+		}
+		if conversation.Last.IsZero() {
+			l.warn("%s holds no Claude Code conversation; pipe plain text in instead", path)
+		}
+		return l.store(conversation, true)
+	})
 }
 
 func (l *listener) store(conversation *capture.Conversation, ended bool) (err error) {
 	var more []capture.Candidate
 	if heard := l.heard[conversation]; ended && heard != nil && heard.Len() > 0 && !l.dryRun {
-		more, err = l.curator.Summarize(l.ctx, heard.String(), func(chars int) {
+		more, err = capture.Summarize(l.ctx, l.curator.LLM(), heard.String(), func(chars int) {
 			l.warn("sending %d characters, redacted, to: %s", chars, l.curator.Settings.LLMCommand)
 		})
 	}
-	plan, failure := l.curator.At(l.ctx, conversation.Dir).Capture(l.ctx, conversation, more, ended, l.dryRun)
+	loaded, failure := l.curator.At(l.ctx, conversation.Dir).Load(l.ctx)
+	if failure != nil {
+		return errors.Join(err, failure)
+	}
+	plan, failure := loaded.Capture.Store(l.ctx, capture.Gain{Conversation: conversation, More: more, Ended: ended, DryRun: l.dryRun})
 	if failure == nil {
 		l.captured = append(l.captured, plan.Entries...)
 	}

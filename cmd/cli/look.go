@@ -11,24 +11,26 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/catalog"
 	"memtend/core/memory"
+	"memtend/core/recall"
 	"memtend/core/setup"
 	"memtend/search"
 )
 
-func (c *call) list() *cobra.Command {
+func listCommand(c *call) *cobra.Command {
 	var kind, tag string
 	command := c.command("list [FILTER…]", "List the entries that are not archived or superseded",
 		"memtend list\nmemtend list is:archived\nmemtend list --all --json kind:feedback older:90d", cobra.ArbitraryArgs,
-		c.loaded(func(catalog *core.Catalog, args []string) error {
-			results, err := catalog.Search(c.ctx, core.SearchRequest{Query: query(args), Filters: []search.Filter{{Name: "kind", Value: kind}, {Name: "tag", Value: tag}}})
+		c.withMemory(func(loaded *core.Loaded, args []string) error {
+			results, err := loaded.Recall.Search(c.ctx, recall.Query{Text: query(args), Filters: []search.Filter{{Name: "kind", Value: kind}, {Name: "tag", Value: tag}}})
 			if err != nil {
 				return err
 			}
 			if c.json {
-				return report.JSON(c.Out, report.Each(results.Hits, func(hit core.Hit) report.Entry { return c.Entry(hit.Entry) }))
+				return report.JSON(c.Out, report.Each(results.Hits, func(hit recall.Hit) report.Entry { return c.Entry(hit.Entry) }))
 			}
-			c.table(report.Each(results.Hits, func(hit core.Hit) []string { return c.row(catalog, hit.Entry) }))
+			c.table(report.Each(results.Hits, func(hit recall.Hit) []string { return c.row(loaded, hit.Entry) }))
 			return nil
 		}))
 	command.Flags().StringVar(&kind, "kind", "", "only entries of this `KIND`")
@@ -39,9 +41,9 @@ func (c *call) list() *cobra.Command {
 // query ends in a space, which says that its last word is finished.
 func query(args []string) string { return strings.Join(args, " ") + " " }
 
-func (c *call) row(catalog *core.Catalog, entry *memory.Entry) []string {
-	row := []string{entry.ID, entry.Updated.In(catalog.Now.Location()).Format(time.DateOnly), entry.Kind}
-	if catalog.All {
+func (c *call) row(loaded *core.Loaded, entry *memory.Entry) []string {
+	row := []string{entry.ID, entry.Updated.In(loaded.Now.Location()).Format(time.DateOnly), entry.Kind}
+	if loaded.All {
 		row = append(row, entry.ProjectName)
 	}
 	title := c.Text(entry.Title)
@@ -57,24 +59,24 @@ func (c *call) row(catalog *core.Catalog, entry *memory.Entry) []string {
 	return append(row, title)
 }
 
-func (c *call) search() *cobra.Command {
+func searchCommand(c *call) *cobra.Command {
 	var limit int
 	command := c.command("search QUERY", "Search by words, \"phrases\", -exclusions and filters",
 		"memtend search pnpm\nmemtend search --all 'redis -cache kind:project older:30d'", wants("a query", 1, -1),
-		c.loaded(func(catalog *core.Catalog, args []string) error {
-			if err := c.prepare(catalog); err != nil {
+		c.withMemory(func(loaded *core.Loaded, args []string) error {
+			if err := c.prepare(loaded); err != nil {
 				return err
 			}
-			results, err := catalog.Search(c.ctx, core.SearchRequest{Query: strings.Join(args, " "), Limit: limit})
+			results, err := loaded.Recall.Search(c.ctx, recall.Query{Text: strings.Join(args, " "), Limit: limit})
 			switch {
 			case err != nil:
 				return err
 			case c.json:
-				return report.JSON(c.Out, report.Each(results.Hits, func(hit core.Hit) report.Entry { return c.Scored(hit.Entry, hit.Score) }))
-			case results.Total == 0 && !catalog.All:
-				return c.mentionOtherProjects(query(args))
+				return report.JSON(c.Out, report.Each(results.Hits, func(hit recall.Hit) report.Entry { return c.Scored(hit.Entry, hit.Score) }))
+			case results.Total == 0 && !loaded.All:
+				return mentionOtherProjects(c, query(args))
 			}
-			c.table(report.Each(results.Hits, func(hit core.Hit) []string { return c.row(catalog, hit.Entry) }))
+			c.table(report.Each(results.Hits, func(hit recall.Hit) []string { return c.row(loaded, hit.Entry) }))
 			if results.Total > len(results.Hits) {
 				c.warn("%d of %d matches; --limit 0 shows them all", len(results.Hits), results.Total)
 			}
@@ -84,21 +86,21 @@ func (c *call) search() *cobra.Command {
 	return command
 }
 
-func (c *call) mentionOtherProjects(query string) error {
-	catalog, err := c.curator.Everywhere().Load(c.ctx)
+func mentionOtherProjects(c *call, query string) error {
+	loaded, err := c.curator.Everywhere().Load(c.ctx)
 	if err != nil {
 		return err
 	}
-	results, err := catalog.Search(c.ctx, core.SearchRequest{Query: query, Early: true})
+	results, err := loaded.Recall.Search(c.ctx, recall.Query{Text: query, Early: true})
 	if err == nil && results.Total > 0 {
-		c.warn("nothing matches in %s, but something does in %s; add --all", catalog.Project.Name, results.Hits[0].Entry.ProjectName)
+		c.warn("nothing matches in %s, but something does in %s; add --all", loaded.Project.Name, results.Hits[0].Entry.ProjectName)
 	}
 	return err
 }
 
-func (c *call) show() *cobra.Command {
+func showCommand(c *call) *cobra.Command {
 	return c.command("show ID", "Print one entry; the start of its id is enough", "memtend show 3fa9", wants("one id", 1, 1), func(ids []string) error {
-		catalog, entries, err := c.curator.LoadEntries(c.ctx, ids)
+		loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
 		if err != nil {
 			return err
 		}
@@ -115,7 +117,7 @@ func (c *call) show() *cobra.Command {
 			{"tags", strings.Join(entry.Tags, ", ")}, {"status", string(entry.Status)}, {"superseded by", entry.SupersededBy}, {"updated", entry.Updated},
 		}, func(row []string) bool { return row[1] == "" }))
 		c.printf("\n%s", entry.Text)
-		if passage := catalog.Passage(entries[0]); passage != "" {
+		if passage := loaded.Capture.Passage(entries[0]); passage != "" {
 			c.printf("\nCaptured from:\n%s", passage)
 		}
 		return nil
@@ -129,17 +131,17 @@ func (c *call) place(path string, line int) string {
 	return c.Env.Short(path) + ":" + strconv.Itoa(line)
 }
 
-func (c *call) timeline() *cobra.Command {
+func timelineCommand(c *call) *cobra.Command {
 	return c.command("timeline [QUERY]", "Show a topic across projects in time order, with what replaced what",
 		"memtend timeline redis\nmemtend timeline --project harbor-api", cobra.ArbitraryArgs, func(args []string) error {
 			if c.options.Project == "" && len(args) > 0 {
 				c.curator = c.curator.Everywhere()
 			}
-			catalog, err := c.load()
+			loaded, err := c.load()
 			if err != nil {
 				return err
 			}
-			events, err := catalog.Timeline(c.ctx, query(args))
+			events, err := loaded.Recall.Timeline(c.ctx, query(args))
 			if err != nil {
 				return err
 			}
@@ -148,7 +150,7 @@ func (c *call) timeline() *cobra.Command {
 			}
 			var rows [][]string
 			for _, event := range events {
-				row := c.row(catalog, event.Entry)
+				row := c.row(loaded, event.Entry)
 				rows = append(rows, row)
 				tie := func(label string, others ...*memory.Entry) {
 					for _, other := range others {
@@ -166,17 +168,17 @@ func (c *call) timeline() *cobra.Command {
 		})
 }
 
-func (c *call) stats() *cobra.Command {
+func statsCommand(c *call) *cobra.Command {
 	return c.command("stats", "Count entries by project, source, kind and age, and show spot checks over time", "memtend stats --all", noArgs,
-		c.loaded(func(catalog *core.Catalog, _ []string) error {
-			stats := catalog.Stats()
+		c.withMemory(func(loaded *core.Loaded, _ []string) error {
+			stats := loaded.Stats()
 			if c.json {
 				return report.JSON(c.Out, stats)
 			}
 			c.printf("Entries: %d, sticky: %d, archived or superseded: %d", stats.Entries, stats.Sticky, stats.Retired)
-			for i, counts := range [][]core.Count{stats.Projects, stats.Sources, stats.Kinds, stats.Ages} {
+			for i, counts := range [][]catalog.Count{stats.Projects, stats.Sources, stats.Kinds, stats.Ages} {
 				c.printf("\nBy %s", []string{"project", "source", "kind", "age"}[i])
-				c.table(report.Each(counts, func(count core.Count) []string { return []string{"", count.Name, strconv.Itoa(count.Count)} }))
+				c.table(report.Each(counts, func(count catalog.Count) []string { return []string{"", count.Name, strconv.Itoa(count.Count)} }))
 			}
 			if len(stats.SpotChecks) > 0 {
 				c.printf("\nSpot checks")
@@ -188,13 +190,13 @@ func (c *call) stats() *cobra.Command {
 		}))
 }
 
-func (c *call) doctor() *cobra.Command {
+func doctorCommand(c *call) *cobra.Command {
 	return c.command("doctor", "Say what was found where, and what is wrong", "memtend doctor", noArgs, func([]string) error {
-		catalog, err := c.curator.Load(c.ctx)
+		loaded, err := c.curator.Load(c.ctx)
 		if err != nil {
 			return err
 		}
-		checks := catalog.Doctor(c.ctx, c.Program)
+		checks := loaded.Doctor(c.ctx, c.Program)
 		for i := range checks {
 			checks[i].Detail = c.Text(checks[i].Detail)
 		}

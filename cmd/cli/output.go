@@ -110,7 +110,7 @@ func (c *call) confirm(question string) error {
 	return errors.New("nothing was changed; answer y, or add --yes")
 }
 
-func (c *call) diff(plan *change.Plan) string { return core.Diff(c.curator.Shown(plan), c.Text) }
+func (c *call) diff(plan *change.Plan) string { return change.Diff(c.curator.Shown(plan), c.Text) }
 
 func (c *call) tell(plan *change.Plan) error {
 	switch title := c.Text(plan.Title.String()); {
@@ -149,14 +149,14 @@ func (c *call) meter(label string) (advance func(done, total int), end func()) {
 }
 
 // prepare builds the index, and any vectors, behind a progress bar.
-func (c *call) prepare(catalog *core.Catalog) error {
+func (c *call) prepare(loaded *core.Loaded) error {
 	advance, end := c.meter("Indexing")
 	defer end()
-	return catalog.Prepare(c.ctx, advance)
+	return loaded.Recall.Prepare(c.ctx, advance)
 }
 
 // inEditor lets the person edit a text, and commits the plan that comes of it.
-func (c *call) inEditor(before string, plan func(after shell.Edited) (*change.Plan, error)) error {
+func inEditor(c *call, before string, plan func(after shell.Edited) (*change.Plan, error)) error {
 	draft, err := shell.NewDraft(c.Env, c.curator.Settings.Editor, before)
 	if err != nil {
 		return err

@@ -10,31 +10,32 @@ import (
 	"memtend/cmd/report"
 	"memtend/core"
 	"memtend/core/clipboard"
+	"memtend/core/recall"
 )
 
-func (c *call) recall() *cobra.Command {
-	var given core.RecallRequest
+func recallCommand(c *call) *cobra.Command {
+	var given recall.Request
 	var copying bool
 	var out string
 	var command *cobra.Command
 	command = c.writing("recall", "Print a bundle: sticky entries, then the best matches for a task",
 		"memtend recall --task 'add a logout endpoint'\nmemtend recall --max-chars 4000 --copy", cobra.ArbitraryArgs,
-		c.loaded(func(catalog *core.Catalog, args []string) error {
-			request, err := withFlags(catalog.RecallRequest(strings.TrimSpace(given.Task+" "+strings.Join(args, " "))), given, command.Flags().Changed)
+		c.withMemory(func(loaded *core.Loaded, args []string) error {
+			request, err := withFlags(loaded.Recall.Request(strings.TrimSpace(given.Task+" "+strings.Join(args, " "))), given, command.Flags().Changed)
 			if err == nil && request.Task != "" {
-				err = c.prepare(catalog)
+				err = c.prepare(loaded)
 			}
 			if err != nil {
 				return err
 			}
-			made, err := catalog.Recall(c.ctx, request)
+			made, err := loaded.Recall.Bundle(c.ctx, request)
 			if err != nil {
 				return err
 			}
 			if made.StickyOver {
 				c.warn("the sticky entries alone pass the budget; unpin some, or raise --max-chars")
 			}
-			if err := c.deliver(catalog, made.Text, out, copying); err != nil {
+			if err := deliver(c, loaded, made.Text, out, copying); err != nil {
 				return err
 			}
 			if c.json {
@@ -58,7 +59,7 @@ func (c *call) recall() *cobra.Command {
 }
 
 // withFlags lays the flags that were given over the settings.
-func withFlags(request, given core.RecallRequest, changed func(string) bool) (core.RecallRequest, error) {
+func withFlags(request, given recall.Request, changed func(string) bool) (recall.Request, error) {
 	if request.Kinds, request.Tags = given.Kinds, given.Tags; changed("top-k") {
 		request.TopK = given.TopK
 	}
@@ -79,12 +80,12 @@ func withFlags(request, given core.RecallRequest, changed func(string) bool) (co
 	return request, nil
 }
 
-func (c *call) deliver(catalog *core.Catalog, bundle, out string, copying bool) error {
+func deliver(c *call, loaded *core.Loaded, bundle, out string, copying bool) error {
 	if bundle == "" && !c.json {
 		c.warn("the bundle is empty: nothing is sticky, and nothing matches well enough; try other words, or a lower --min-score")
 	}
 	if out != "" {
-		if err := c.writeFile(catalog, out, bundle); err != nil {
+		if err := c.writeFile(loaded, out, bundle); err != nil {
 			return err
 		}
 	}
@@ -100,8 +101,8 @@ func (c *call) deliver(catalog *core.Catalog, bundle, out string, copying bool) 
 }
 
 // writeFile needs no yes, since the person named the file and undo brings back what it held.
-func (c *call) writeFile(catalog *core.Catalog, path, text string) error {
-	plan, err := catalog.WriteFile(c.Env.Abs(path), text)
+func (c *call) writeFile(loaded *core.Loaded, path, text string) error {
+	plan, err := loaded.Edit.WriteFile(c.Env.Abs(path), text)
 	if err != nil || c.dryRun {
 		return err
 	}

@@ -9,14 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"memtend/core"
+	"memtend/core/catalog"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/shell"
 )
 
 // chosen is what some ids name: entries, or else findings.
 type chosen struct {
-	*core.Catalog
+	*core.Loaded
 	entries  []*memory.Entry
 	findings []memory.Finding
 }
@@ -24,17 +26,17 @@ type chosen struct {
 // onEither makes a command that takes the ids of entries or those of findings.
 func (c *call) onEither(use, short, example string, run func(chosen) error) *cobra.Command {
 	return c.writing(use, short, example, wants("the id of an entry or a finding", 1, -1), func(ids []string) error {
-		catalog, entries, err := c.curator.LoadEntries(c.ctx, ids)
+		loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
 		var findings []memory.Finding
-		if noEntry := err; errors.Is(err, core.ErrUnknownID) {
-			if catalog, findings, err = c.findingsByID(ids); errors.Is(err, core.ErrUnknownID) {
+		if noEntry := err; errors.Is(err, catalog.ErrUnknownID) {
+			if loaded, findings, err = findingsByID(c, ids); errors.Is(err, catalog.ErrUnknownID) {
 				return fmt.Errorf("%w of entries, and `memtend check` those of findings", noEntry)
 			}
 		}
 		if err != nil {
 			return err
 		}
-		return run(chosen{catalog, entries, findings})
+		return run(chosen{loaded, entries, findings})
 	})
 }
 
@@ -50,29 +52,29 @@ func (ch chosen) atFault() (entries []*memory.Entry, err error) {
 	return append(entries, ch.entries...), nil
 }
 
-func (c *call) resolutions() []*cobra.Command {
+func findingCommands(c *call) []*cobra.Command {
 	return []*cobra.Command{
-		c.keep(), c.merge(),
+		keepCommand(c), mergeCommand(c),
 		c.onEither("fix ID…", "Apply a finding's rename or index repair; for an entry, move its index line to the top", "memtend fix c41e", func(ch chosen) error {
 			switch len(ch.entries) {
 			case 0:
-				return c.commit(ch.Fix(c.ctx, ch.findings))
+				return c.commit(ch.Edit.Fix(c.ctx, ch.findings))
 			case 1:
-				return c.commit(ch.Raise(ch.entries[0]))
+				return c.commit(ch.Edit.Raise(ch.entries[0]))
 			}
 			return usage("fix moves one entry's line at a time")
 		}),
 		c.writing("dismiss ID…", "Hide findings until one of their sentences changes", "memtend dismiss c41e", wants("the id of a finding", 1, -1), func(ids []string) error {
-			catalog, findings, err := c.findingsByID(ids)
+			loaded, findings, err := findingsByID(c, ids)
 			if err != nil {
 				return err
 			}
-			return c.commit(catalog.Dismiss(findings))
+			return c.commit(loaded.Edit.Dismiss(findings))
 		}),
 	}
 }
 
-func (c *call) keep() *cobra.Command {
+func keepCommand(c *call) *cobra.Command {
 	var side string
 	command := c.onEither("keep ID…", "Say that entries still hold, accept proposed ones, or keep one side of a pair",
 		"memtend keep 3fa9\nmemtend keep c41e --side right", func(ch chosen) error {
@@ -81,24 +83,24 @@ func (c *call) keep() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return c.commit(ch.Keep(entries))
+				return c.commit(ch.Edit.Keep(entries))
 			}
 			at := slices.IndexFunc(ch.findings[0].Evidence, func(e memory.Evidence) bool { return side != "" && strings.HasPrefix(e.Entry, side) })
 			switch {
 			case side == "left":
 				at = 0
 			case side == "right":
-				at = core.Newest
+				at = edit.Newest
 			case at < 0 || len(ch.findings) > 1:
 				return usage("a pair needs --side left (the oldest), right (the newest) or the id of one of its entries")
 			}
-			return c.commit(ch.Settle(ch.findings, at))
+			return c.commit(ch.Edit.Settle(ch.findings, at))
 		})
 	command.Flags().StringVar(&side, "side", "", "the `SIDE` of a pair to keep: left, right or an entry's id")
 	return command
 }
 
-func (c *call) merge() *cobra.Command {
+func mergeCommand(c *call) *cobra.Command {
 	var given string
 	command := c.onEither("merge ID…", "Merge entries into the first, or those of a finding; on a terminal you edit the draft",
 		"memtend merge 3fa9 77c0\nmemtend merge c41e --text 'Never mock the database.'", func(ch chosen) (err error) {
@@ -106,9 +108,9 @@ func (c *call) merge() *cobra.Command {
 			if len(ch.findings) > 1 {
 				return usage("merge takes one finding at a time")
 			} else if len(ch.findings) == 1 {
-				entries = ch.MergeOrder(ch.findings[0])
+				entries = ch.Edit.MergeOrder(ch.findings[0])
 			}
-			draft, err := ch.MergeDraft(entries)
+			draft, err := edit.MergeDraft(entries)
 			if err == nil && given != "" {
 				draft, err = c.words([]string{given})
 			}
@@ -116,20 +118,20 @@ func (c *call) merge() *cobra.Command {
 			case err != nil:
 				return err
 			case given == "" && isTerminal(c.In) && !c.yes && !c.dryRun:
-				return c.inEditor(draft, func(after shell.Edited) (*change.Plan, error) {
+				return inEditor(c, draft, func(after shell.Edited) (*change.Plan, error) {
 					if after.Abandoned {
 						return &change.Plan{}, nil
 					}
-					return ch.Merge(entries, after.Text)
+					return ch.Edit.Merge(entries, after.Text)
 				})
 			}
-			return c.commit(ch.Merge(entries, draft))
+			return c.commit(ch.Edit.Merge(entries, draft))
 		})
 	command.Flags().StringVar(&given, "text", "", "the merged `TEXT`, in place of the draft; - reads standard input")
 	return command
 }
 
-func (c *call) purge() *cobra.Command {
+func purgeCommand(c *call) *cobra.Command {
 	var secretsOnly bool
 	command := c.onEither("purge ID…", "Destroy entries, or the secrets of a secret finding, here and in memtend's history",
 		"memtend purge 3fa9\nmemtend purge --secrets 3fa9 --yes", func(ch chosen) error {
@@ -138,9 +140,9 @@ func (c *call) purge() *cobra.Command {
 			case err != nil:
 				return err
 			case secretsOnly || slices.ContainsFunc(ch.findings, func(f memory.Finding) bool { return f.Kind == memory.Secret }):
-				return c.commit(ch.PurgeSecrets(entries))
+				return c.commit(ch.Edit.PurgeSecrets(entries))
 			}
-			return c.commit(ch.Purge(entries))
+			return c.commit(ch.Edit.Purge(entries))
 		})
 	command.Flags().BoolVar(&secretsOnly, "secrets", false, "destroy only the secrets, and keep the rest of the text")
 	return command

@@ -13,8 +13,8 @@ import (
 	"memtend/tui"
 )
 
-// screen opens the curator. When standard output is not the terminal, the bundle goes there.
-func (c *call) screen(curator *core.Curator) error {
+// openScreen opens the curator. When standard output is not the terminal, the bundle goes there.
+func openScreen(c *call, curator *core.Curator) error {
 	in, out := c.In, c.Out
 	piped := !isTerminal(out)
 	if piped || !isTerminal(in) {
@@ -31,20 +31,20 @@ func (c *call) screen(curator *core.Curator) error {
 	case err != nil:
 		return err
 	case outcome.Demo:
-		return c.runDemo()
+		return runDemo(c)
 	}
 	_, err = io.WriteString(c.Out, outcome.Bundle)
 	return err
 }
 
-func (c *call) demo() *cobra.Command {
+func demoCommand(c *call) *cobra.Command {
 	return &cobra.Command{
 		Use: "demo", Short: "Open the curator on throw-away sample data", Example: "  memtend demo", Args: noArgs,
-		RunE: func(*cobra.Command, []string) error { return c.runDemo() },
+		RunE: func(*cobra.Command, []string) error { return runDemo(c) },
 	}
 }
 
-func (c *call) runDemo() error {
+func runDemo(c *call) error {
 	dir, err := os.MkdirTemp("", "memtend-demo-")
 	if err != nil {
 		return err
@@ -54,5 +54,5 @@ func (c *call) runDemo() error {
 	if err != nil {
 		return err
 	}
-	return c.screen(curator)
+	return openScreen(c, curator)
 }

@@ -75,7 +75,7 @@ func TestEverythingAtOnce(t *testing.T) {
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	for _, command := range (&call{}).commands().Commands() {
+	for _, command := range rootCommand(&call{}).Commands() {
 		if !command.Hidden && !strings.Contains(command.Example, "memtend "+command.Name()) {
 			t.Errorf("%s has none", command.Name())
 		}

@@ -10,26 +10,27 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
-	"memtend/core/carry"
+	"memtend/core/exchange"
+	"memtend/core/exchange/replica"
 	"memtend/core/memory"
 )
 
-func (c *call) initialize() *cobra.Command {
+func initCommand(c *call) *cobra.Command {
 	var shared bool
 	command := c.writing("init", "Write a commented settings file and the store; nothing requires it", "memtend init\nmemtend init --shared", noArgs,
-		c.loaded(func(catalog *core.Catalog, _ []string) error { return c.commit(catalog.Init(shared)) }))
+		c.withMemory(func(loaded *core.Loaded, _ []string) error { return c.commit(loaded.Edit.Init(shared)) }))
 	command.Flags().BoolVar(&shared, "shared", false, "opt this repository in to a team store, committed with the code")
 	return command
 }
 
-func (c *call) importing() *cobra.Command {
+func importCommand(c *call) *cobra.Command {
 	return c.writing("import FILE", "Add an export of memtend or claude-mem, JSONL, or a list with one fact a line",
 		"memtend import facts.txt\nmemtend import memory.jsonl --dry-run", wants("one file or folder", 1, 1), func(args []string) error {
-			catalog, err := c.curator.Everywhere().Load(c.ctx)
+			loaded, err := c.curator.Everywhere().Load(c.ctx)
 			if err != nil {
 				return err
 			}
-			plan, imported, err := catalog.Import(c.Env.Abs(args[0]))
+			plan, imported, err := loaded.Exchange.Import(c.Env.Abs(args[0]))
 			if err == nil {
 				err = c.apply(plan)
 			}
@@ -46,44 +47,44 @@ func (c *call) importing() *cobra.Command {
 			if imported.Expired > 0 {
 				c.printf("Older than ttl_days, so left out of recall until you keep them: %d.", imported.Expired)
 			}
-			c.mentionOffers(imported.Offered)
+			mentionOffers(c, imported.Offered)
 			return cmp.Or(err, c.tell(plan))
 		})
 }
 
-func (c *call) mentionOffers(count int) {
+func mentionOffers(c *call, count int) {
 	if count > 0 {
 		c.printf("Claude Code's own notes that wait to be put in place: %d. See them with `memtend adopt --all`.", count)
 	}
 }
 
-func (c *call) export() *cobra.Command {
+func exportCommand(c *call) *cobra.Command {
 	var out, format string
 	command := c.writing("export", "Write everything, unredacted, as JSONL for `import` or as notes for Obsidian",
 		"memtend export --all > memory.jsonl\nmemtend export --format markdown --out vault", wants("one path", 0, 1),
-		c.loaded(func(catalog *core.Catalog, args []string) error {
+		c.withMemory(func(loaded *core.Loaded, args []string) error {
 			if len(args) == 1 {
 				out = args[0]
 			}
 			if format != "jsonl" && (format != "markdown" || out == "") {
 				return usage("use --format jsonl, or --format markdown with --out FOLDER")
 			}
-			if holders := catalog.WithSecrets(); len(holders) > 0 {
+			if holders := loaded.Exchange.WithSecrets(); len(holders) > 0 {
 				ids := report.Each(holders[:min(len(holders), 10)], func(entry *memory.Entry) string { return entry.ID })
 				c.warn("the export is not redacted, and entries in scope hold secrets (%d: %s); keep it private, or purge them first", len(holders), strings.Join(ids, " "))
 			}
 			if format == "markdown" {
-				return c.commit(catalog.ExportVault(c.Env.Abs(out)))
+				return c.commit(loaded.Exchange.ExportVault(c.Env.Abs(out)))
 			}
-			text, warnings, err := catalog.Export()
+			text, warnings, err := loaded.Exchange.Export()
 			if c.warnAll(warnings); err != nil {
 				return err
 			}
-			if !catalog.All {
-				c.warn("this is %s and the global entries; --all exports every project", catalog.Project.Name)
+			if !loaded.All {
+				c.warn("this is %s and the global entries; --all exports every project", loaded.Project.Name)
 			}
 			if out != "" {
-				return c.writeFile(catalog, out, text)
+				return c.writeFile(loaded, out, text)
 			}
 			if isTerminal(c.Out) {
 				text = safe(text)
@@ -96,10 +97,10 @@ func (c *call) export() *cobra.Command {
 	return command
 }
 
-func (c *call) sync() *cobra.Command {
+func syncCommand(c *call) *cobra.Command {
 	return c.writing("sync [REMOTE]", "Merge the store with a git remote, which is remembered",
 		"memtend sync git@example.com:me/memory.git\nmemtend sync", wants("one remote", 0, 1), func(args []string) error {
-			synced, err := c.curator.Sync(c.ctx, strings.Join(args, ""), c.dryRun)
+			synced, err := c.curator.Syncer().Sync(c.ctx, strings.Join(args, ""), c.dryRun)
 			if c.warnAll(synced.Warnings); err != nil {
 				return err
 			}
@@ -110,20 +111,20 @@ func (c *call) sync() *cobra.Command {
 				c.printf("Dry run, so nothing was changed.")
 			}
 			c.printf("%s: lines sent: %d, received: %d.", synced.Remote, synced.Sent, synced.Received)
-			c.mentionOffers(synced.Offered)
+			mentionOffers(c, synced.Offered)
 			return nil
 		})
 }
 
-func (c *call) adopt() *cobra.Command {
+func adoptCommand(c *call) *cobra.Command {
 	var take, decline bool
 	command := c.writing("adopt [ID…]", "Show, take or decline Claude Code notes that came from another machine",
-		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs, c.loaded(func(catalog *core.Catalog, ids []string) error {
-			offers, err := catalog.Offers()
+		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs, c.withMemory(func(loaded *core.Loaded, ids []string) error {
+			offers, err := loaded.Exchange.Offers()
 			if len(ids) > 0 {
 				all := offers
-				offers = report.Each(ids, func(id string) core.Offer {
-					offer, unknown := core.OfferByID(all, id)
+				offers = report.Each(ids, func(id string) exchange.Offer {
+					offer, unknown := exchange.OfferByID(all, id)
 					err = cmp.Or(err, unknown)
 					return offer
 				})
@@ -134,22 +135,22 @@ func (c *call) adopt() *cobra.Command {
 			case take && decline:
 				return usage("give --take or --decline, not both")
 			case take || decline:
-				return c.commit(catalog.Adopt(offers, take))
+				return c.commit(loaded.Exchange.Adopt(offers, take))
 			}
-			return c.printOffers(offers)
+			return printOffers(c, offers)
 		}))
 	command.Flags().BoolVar(&take, "take", false, "put them in place")
 	command.Flags().BoolVar(&decline, "decline", false, "keep this machine's side")
 	return command
 }
 
-func (c *call) printOffers(offers []core.Offer) error {
+func printOffers(c *call, offers []exchange.Offer) error {
 	reported := report.Each(offers, c.Offer)
 	if c.json {
 		return report.JSON(c.Out, reported)
 	}
 	for _, offer := range reported {
-		if c.printf("%s  %s  %s  %s", offer.ID, offer.Kind, offer.Project, c.Env.Short(offer.Path)); offer.Kind != carry.New {
+		if c.printf("%s  %s  %s  %s", offer.ID, offer.Kind, offer.Project, c.Env.Short(offer.Path)); offer.Kind != replica.New {
 			c.printf("%s", offer.Diff)
 		}
 	}

@@ -20,11 +20,10 @@ import (
 	"memtend/config"
 	"memtend/core"
 	"memtend/core/capture"
+	"memtend/core/llm"
 )
 
 const (
-	// maxUnits is the most that Claude Code passes on from one hook.
-	maxUnits = 10000
 	maxInput = 32 << 20
 	// deadline is within the time-out that setup installs; work stops early enough to answer by then.
 	deadline = 4 * time.Second
@@ -52,7 +51,7 @@ type reply struct {
 
 // Run answers one event, within the deadline.
 func Run(env config.Environment, args []string, in io.Reader, out io.Writer) {
-	if env.Get(core.NoHooks) != "" {
+	if env.Get(llm.NoHooks) != "" {
 		return
 	}
 	if len(args) > 0 {
@@ -115,20 +114,19 @@ func (e event) capture(ctx context.Context, curator *core.Curator) error {
 	if e.Session == "" || e.Transcript == "" {
 		return errors.New("the event has no session_id or no transcript_path, so nothing was captured")
 	}
-	sessions := capture.OpenSessions(curator.Env)
-	release, err := sessions.Lock(ctx, e.Session)
-	if err != nil {
+	return capture.OpenSessions(curator.Env).Resume(ctx, e.Session, func(conversation *capture.Conversation) error {
+		reading, cancel := context.WithTimeout(ctx, patience/2)
+		defer cancel()
+		err := conversation.Follow(reading, curator.Env.Abs(e.Transcript), curator.Env.Now())
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil // a conversation in which nothing was said has no file
+		} else if err != nil {
+			return err
+		}
+		loaded, err := curator.Load(ctx)
+		if err == nil {
+			_, err = loaded.Capture.Store(ctx, capture.Gain{Conversation: conversation, Ended: e.Name != "Stop"})
+		}
 		return err
-	}
-	defer release()
-	conversation := sessions.Load(e.Session)
-	reading, cancel := context.WithTimeout(ctx, patience/2)
-	defer cancel()
-	if err := conversation.Follow(reading, curator.Env.Abs(e.Transcript), curator.Env.Now()); errors.Is(err, fs.ErrNotExist) {
-		return nil // a conversation in which nothing was said has no file
-	} else if err != nil {
-		return err
-	}
-	_, err = curator.Capture(ctx, conversation, nil, e.Name != "Stop", false)
-	return err
+	})
 }

@@ -10,7 +10,9 @@ import (
 	"memtend/cmd/report"
 	"memtend/core"
 	"memtend/core/bundle"
+	"memtend/core/check"
 	"memtend/core/memory"
+	"memtend/core/recall"
 	"memtend/core/timeline"
 	"memtend/search"
 )
@@ -50,9 +52,6 @@ func (t tools) line(entry *memory.Entry) line {
 	return line{entry.ID, t.report.Text(entry.Title), entry.Kind, entry.ProjectName, entry.Updated.Format(time.DateOnly), entry.Status, entry.Sticky, entry.SupersededBy}
 }
 
-// visible hides what the person has yet to accept, and what its own store calls sensitive.
-func visible(entry *memory.Entry) bool { return entry.Status != memory.Proposed && !entry.Sensitive }
-
 type searchInput struct {
 	Query       string `json:"query,omitempty" jsonschema:"words, \"a phrase\", -word, and the filters project: is:sticky older:30d newer:7d; empty lists everything"`
 	Kind        string `json:"kind,omitempty" jsonschema:"such as feedback, decision or preference"`
@@ -64,17 +63,16 @@ type searchInput struct {
 }
 
 func (t tools) matches(ctx context.Context, in searchInput) ([]*memory.Entry, error) {
-	catalog, err := t.load(ctx, in.AllProjects)
+	loaded, err := t.load(ctx, in.AllProjects)
 	if err != nil {
 		return nil, err
 	}
 	filters := []search.Filter{{Name: "kind", Value: in.Kind}, {Name: "tag", Value: in.Tag}, {Name: "source", Value: in.Source}}
-	results, err := catalog.Search(ctx, core.SearchRequest{Query: in.Query, Filters: filters, GroupRepeats: true})
+	results, err := loaded.Recall.Search(ctx, recall.Query{Text: in.Query, Audience: recall.Model, Filters: filters, GroupRepeats: true})
 	if err != nil {
 		return nil, err
 	}
-	entries := report.Each(results.Hits, func(hit core.Hit) *memory.Entry { return hit.Entry })
-	entries = slices.DeleteFunc(entries, func(entry *memory.Entry) bool { return !visible(entry) })
+	entries := report.Each(results.Hits, func(hit recall.Hit) *memory.Entry { return hit.Entry })
 	switch in.Order {
 	case "", "relevance":
 	case "newest":
@@ -98,12 +96,12 @@ type timelineInput struct {
 }
 
 func (t tools) timeline(ctx context.Context, in timelineInput) (index, error) {
-	catalog, err := t.load(ctx, true)
+	loaded, err := t.load(ctx, true)
 	if err != nil {
 		return index{}, err
 	}
-	events, err := catalog.Timeline(ctx, in.Query)
-	events = slices.DeleteFunc(events, func(event timeline.Event) bool { return !visible(event.Entry) })
+	events, err := loaded.Recall.Timeline(ctx, in.Query)
+	events = slices.DeleteFunc(events, func(event timeline.Event) bool { return !loaded.Recall.Shows(recall.Model, event.Entry) })
 	latest := events[len(events)-len(limited(events, in.Limit)):]
 	return index{report.Each(latest, func(event timeline.Event) line { return t.line(event.Entry) }), len(events)}, err
 }
@@ -124,9 +122,11 @@ func (t tools) read(ctx context.Context, in readInput) (out readOutput, err erro
 		entries, err = t.matches(ctx, searchInput{Query: in.Query})
 		entries = limited(entries, 5)
 	} else {
-		_, entries, err = t.byIDs(ctx, in.IDs)
+		var loaded *core.Loaded
+		loaded, entries, err = t.byIDs(ctx, in.IDs)
+		entries = slices.DeleteFunc(entries, func(entry *memory.Entry) bool { return !loaded.Recall.Shows(recall.Model, entry) })
 	}
-	out.Entries = report.Each(limited(slices.DeleteFunc(entries, func(entry *memory.Entry) bool { return !visible(entry) }), mostListed), t.report.Entry)
+	out.Entries = report.Each(limited(entries, mostListed), t.report.Entry)
 	room := mostText
 	for i, entry := range out.Entries {
 		text := []rune(entry.Text)
@@ -150,18 +150,18 @@ type recallOutput struct {
 }
 
 func (t tools) recall(ctx context.Context, in recallInput) (recallOutput, error) {
-	catalog, err := t.load(ctx, false)
+	loaded, err := t.load(ctx, false)
 	if err != nil {
 		return recallOutput{}, err
 	}
-	request := catalog.RecallRequest(in.Task)
+	request := loaded.Recall.Request(in.Task)
 	request.TopK, request.MaxChars = cmp.Or(max(in.TopK, 0), request.TopK), min(cmp.Or(max(in.MaxChars, 0), request.MaxChars), mostText)
-	made, err := catalog.Recall(ctx, request)
+	made, err := loaded.Recall.Bundle(ctx, request)
 	if err != nil {
 		return recallOutput{}, err
 	}
 	if in.Task != "" {
-		_ = catalog.CountUse(made.Included) // a lost count is no reason to withhold the answer
+		_ = loaded.Recall.CountUse(made) // a lost count is no reason to withhold the answer
 	}
 	return recallOutput{made.Text, report.Each(made.Included, func(item bundle.Item) string { return item.Entry.ID })}, nil
 }
@@ -178,11 +178,11 @@ type findingsOutput struct {
 }
 
 func (t tools) findings(ctx context.Context, in findingsInput) (findingsOutput, error) {
-	catalog, err := t.load(ctx, false)
+	loaded, err := t.load(ctx, false)
 	if err != nil {
 		return findingsOutput{}, err
 	}
-	findings, err := catalog.Findings(ctx, core.CheckRequest{})
+	findings, err := loaded.Check.Findings(ctx, check.Request{})
 	findings = slices.DeleteFunc(findings, func(f memory.Finding) bool {
 		return in.Kind != "" && string(f.Kind) != in.Kind || in.LikelyOnly && f.Confidence != memory.Likely
 	})

@@ -66,7 +66,7 @@ func add[In, Out any](server *sdk.Server, t tools, name string, readOnly bool, h
 	})
 }
 
-func (t tools) load(ctx context.Context, everywhere bool) (*core.Catalog, error) {
+func (t tools) load(ctx context.Context, everywhere bool) (*core.Loaded, error) {
 	if everywhere {
 		return t.curator.Everywhere().Load(ctx)
 	}
@@ -74,7 +74,7 @@ func (t tools) load(ctx context.Context, everywhere bool) (*core.Catalog, error)
 }
 
 // byIDs looks in the other projects only when this one lacks an id.
-func (t tools) byIDs(ctx context.Context, ids []string) (*core.Catalog, []*memory.Entry, error) {
+func (t tools) byIDs(ctx context.Context, ids []string) (*core.Loaded, []*memory.Entry, error) {
 	if len(ids) == 0 {
 		return nil, nil, errors.New("no id was given; search_memories lists them")
 	}

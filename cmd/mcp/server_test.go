@@ -13,6 +13,7 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/review"
 	"memtend/core/testhome"
 )
 
@@ -82,17 +83,18 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 	c.call("delete_memory", `{"ids":["`+id+`"]}`, id)
 	c.call("read_memory", `{"ids":["`+id[:6]+`"]}`, `"status":"archived"`)
 
-	catalog, _ := c.curator.Load(t.Context())
-	changes := catalog.Changes().List
-	if len(changes) != 3 || changes[0].What != core.Removed {
+	loaded, _ := c.curator.Load(t.Context())
+	found, _ := loaded.Review.Changes()
+	changes := found.List
+	if len(changes) != 3 || changes[0].What != review.Removed {
 		t.Fatalf("Review shows %+v", changes)
 	}
-	plan, err := catalog.Revert(changes[0])
+	plan, err := loaded.Review.Revert(changes[0])
 	if err != nil || c.curator.Apply(t.Context(), plan) != nil || !project.Exists(filepath.Join(project.Memory, "npm.md")) {
 		t.Fatal("the deletion was not taken back", err)
 	}
-	catalog, entries, _ := c.curator.LoadEntries(t.Context(), []string{id})
-	if plan, err = catalog.Pin(entries, false); err != nil || c.curator.Apply(t.Context(), plan) != nil {
+	loaded, entries, _ := c.curator.LoadEntries(t.Context(), []string{id})
+	if plan, err = loaded.Edit.Pin(entries, false); err != nil || c.curator.Apply(t.Context(), plan) != nil {
 		t.Fatal(err)
 	}
 	c.call("delete_memory", `{"ids":["`+id+`"]}`, "ERROR", "sticky")

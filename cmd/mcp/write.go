@@ -5,8 +5,9 @@ import (
 	"errors"
 
 	"memtend/cmd/report"
-	"memtend/core"
 	"memtend/core/bundle"
+	"memtend/core/check"
+	"memtend/core/edit"
 	"memtend/core/memory"
 )
 
@@ -29,7 +30,7 @@ func (t tools) store(ctx context.Context, in storeInput) (storeOutput, error) {
 	if (in.Content == "") == (in.Value == "") || in.Value != "" && in.Key == "" {
 		return storeOutput{}, errors.New("give either content, or a key and a value")
 	}
-	catalog, err := t.load(ctx, false)
+	loaded, err := t.load(ctx, false)
 	if err != nil {
 		return storeOutput{}, err
 	}
@@ -38,14 +39,15 @@ func (t tools) store(ctx context.Context, in storeInput) (storeOutput, error) {
 		text = in.Key + ": " + in.Value
 	}
 	// A server for all projects is in none of them.
-	plan, entry, err := catalog.Record(core.NewEntry{Text: text, Key: in.Key, Kind: in.Kind, Tags: in.Tags, Global: in.Global || catalog.All, Actor: memory.Model})
+	plan, entry, err := loaded.Edit.Record(edit.NewEntry{Text: text, Key: in.Key, Kind: in.Kind, Tags: in.Tags, Global: in.Global || loaded.All, Actor: memory.Model})
 	if err != nil {
 		return storeOutput{}, err
 	}
-	clashes, err := catalog.Clashes(ctx, entry)
+	near, err := loaded.Recall.Near(ctx, entry.Text, check.Neighbours)
 	if err != nil {
 		return storeOutput{}, err
 	}
+	clashes := check.Clashes(entry, near)
 	return storeOutput{entry.ID, t.report.Plan(plan, true, "").Notes, report.Each(clashes, t.finding)}, t.curator.Apply(ctx, plan)
 }
 
@@ -59,11 +61,11 @@ type deleteOutput struct {
 }
 
 func (t tools) delete(ctx context.Context, in deleteInput) (deleteOutput, error) {
-	catalog, entries, err := t.byIDs(ctx, in.IDs)
+	loaded, entries, err := t.byIDs(ctx, in.IDs)
 	if err != nil {
 		return deleteOutput{}, err
 	}
-	plan, err := catalog.Archive(entries, memory.Model)
+	plan, err := loaded.Edit.Archive(entries, memory.Model)
 	if err != nil {
 		return deleteOutput{}, err
 	}

@@ -6,10 +6,11 @@ import (
 	"math"
 	"time"
 
-	"memtend/core"
 	"memtend/core/bundle"
-	"memtend/core/carry"
 	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/exchange"
+	"memtend/core/exchange/replica"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/timeline"
@@ -130,7 +131,7 @@ func (w Writer) Finding(f memory.Finding) Finding {
 	return Finding{
 		f.ID, f.Kind, f.Confidence, f.Rule, w.Text(f.Headline.String()), w.Text(f.Reason.String()),
 		Each(f.Evidence, func(e memory.Evidence) Evidence { return Evidence{e.Entry, e.Path, e.Line, w.Text(e.Quote)} }),
-		core.Fixable(&f), (*Verdict)(f.Verdict),
+		edit.Fixable(&f), (*Verdict)(f.Verdict),
 	}
 }
 
@@ -189,16 +190,16 @@ func (w Writer) Step(step change.Step) Step {
 
 // Offer is a note from another machine.
 type Offer struct {
-	ID      string     `json:"id"`
-	Kind    carry.Kind `json:"kind"`
-	Project string     `json:"project"`
-	Path    string     `json:"path"`
-	Diff    string     `json:"diff"`
+	ID      string       `json:"id"`
+	Kind    replica.Kind `json:"kind"`
+	Project string       `json:"project"`
+	Path    string       `json:"path"`
+	Diff    string       `json:"diff"`
 }
 
 // Offer reports one offer.
-func (w Writer) Offer(offer core.Offer) Offer {
-	return Offer{offer.ID(), offer.Kind, offer.Project.Name, offer.Path, core.Diff([]change.Edit{offer.Edit()}, w.Text)}
+func (w Writer) Offer(offer exchange.Offer) Offer {
+	return Offer{offer.ID(), offer.Kind, offer.Project.Name, offer.Path, change.Diff([]change.Edit{offer.Edit()}, w.Text)}
 }
 
 // Meaning says which model is in use.

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"time"
 
 	"memtend/config"
+	"memtend/core/home"
 	"memtend/core/secret"
-	"memtend/core/source"
 	"memtend/core/textfile"
 )
 
@@ -23,23 +22,20 @@ type Failure struct {
 	Problem string    `json:"problem"`
 }
 
-// LogPath is where hook failures are written.
-func LogPath(env config.Environment) string { return filepath.Join(env.StateDir, "hook.log") }
-
 // LogFailure adds to the hook log, if it can.
 func LogFailure(env config.Environment, event, problem string) {
 	const longestEvent, longestProblem = 40, 2000
 	data, _ := json.Marshal(Failure{env.Now().UTC(), clip(secret.Redact(event), longestEvent), clip(secret.Redact(problem), longestProblem)})
-	if size, _ := appendTo(LogPath(env), string(data)+"\n"); size > longestLog {
-		log, _ := os.ReadFile(LogPath(env))
+	if size, _ := home.Append(home.HookLog.Path(env), string(data)+"\n"); size > longestLog {
+		log, _ := os.ReadFile(home.HookLog.Path(env))
 		_, newer, _ := bytes.Cut(log[max(0, len(log)-longestLog/2):], []byte("\n"))
-		source.WriteCache(LogPath(env), newer)
+		home.WriteDisposable(home.HookLog.Path(env), newer)
 	}
 }
 
 // Failures reads the hook log, oldest first.
 func Failures(env config.Environment) []Failure {
-	log, _ := os.ReadFile(LogPath(env))
+	log, _ := os.ReadFile(home.HookLog.Path(env))
 	var failures []Failure
 	for _, line := range textfile.Lines(log) {
 		var failure Failure

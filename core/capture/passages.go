@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"memtend/config"
+	"memtend/core/home"
 	"memtend/core/memory"
-	"memtend/core/source"
 )
 
 // mostPassages of at most about 8 KiB each are kept; the oldest go first.
@@ -21,7 +21,7 @@ type Passages struct{ dir string }
 
 // OpenPassages touches no file.
 func OpenPassages(env config.Environment) Passages {
-	return Passages{filepath.Join(env.DataDir, "raw")}
+	return Passages{home.Excerpts.Path(env)}
 }
 
 // PassageName is what an entry calls its passage. It is also the passage's checksum.
@@ -30,7 +30,7 @@ func PassageName(passage string) string { return memory.Hash(passage) }
 // Keep saves passages under their names.
 func (p Passages) Keep(passages []string) {
 	for _, passage := range passages {
-		source.WriteCache(filepath.Join(p.dir, PassageName(passage)), []byte(passage))
+		home.WriteDisposable(filepath.Join(p.dir, PassageName(passage)), []byte(passage))
 	}
 	if len(passages) > 0 {
 		keepNewest(p.dir, mostPassages)

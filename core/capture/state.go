@@ -1,10 +1,7 @@
 package capture
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,8 +13,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"memtend/config"
+	"memtend/core/home"
 	"memtend/core/memory"
-	"memtend/core/source"
 )
 
 // mostStateFiles is enough for 1,000 conversations; the oldest go first.
@@ -29,17 +26,12 @@ type Sessions struct{ dir string }
 
 // OpenSessions touches no file.
 func OpenSessions(env config.Environment) Sessions {
-	return Sessions{filepath.Join(env.StateDir, "conversations")}
+	return Sessions{home.Conversations.Path(env)}
 }
 
 // file hashes the id, which comes from outside and may hold path separators.
 func (s Sessions) file(session, suffix string) string {
 	return filepath.Join(s.dir, memory.Hash(session)+suffix)
-}
-
-// Lock keeps two processes from capturing one conversation at once.
-func (s Sessions) Lock(ctx context.Context, session string) (release func(), err error) {
-	return lock(ctx, s.file(session, ".lock"))
 }
 
 func lock(ctx context.Context, path string) (release func(), err error) {
@@ -53,10 +45,20 @@ func lock(ctx context.Context, path string) (release func(), err error) {
 	return func() { held.Close() }, nil
 }
 
+// Resume locks a conversation, loads it and passes it to read, so that one process at a time captures it.
+func (s Sessions) Resume(ctx context.Context, session string, read func(*Conversation) error) error {
+	release, err := lock(ctx, s.file(session, ".lock"))
+	if err != nil {
+		return err
+	}
+	defer release()
+	return read(s.Load(session))
+}
+
 // Load returns a conversation as it was saved, or a new one.
 func (s Sessions) Load(session string) *Conversation {
 	var conversation Conversation
-	if !readSealed(s.file(session, ".json"), &conversation) {
+	if !home.ReadJSON(home.Sealed{Path: s.file(session, ".json")}, &conversation) {
 		return &Conversation{Session: session}
 	}
 	return &conversation
@@ -68,7 +70,7 @@ func (s Sessions) Save(conversation *Conversation) {
 	if _, err := os.Stat(path); err != nil {
 		keepNewest(s.dir, mostStateFiles)
 	}
-	writeSealed(path, conversation)
+	home.CacheJSON(home.Sealed{Path: path}, conversation)
 }
 
 // Shown returns the ids of the entries that a conversation has been given.
@@ -80,7 +82,7 @@ func (s Sessions) Shown(session string) []string {
 // SetShown replaces them.
 func (s Sessions) SetShown(session string, ids []string) {
 	const mostShown = 2000
-	source.WriteCache(s.file(session, ".shown"), []byte(strings.Join(ids[max(0, len(ids)-mostShown):], "\n")))
+	home.WriteDisposable(s.file(session, ".shown"), []byte(strings.Join(ids[max(0, len(ids)-mostShown):], "\n")))
 }
 
 // DropSummary forgets a conversation's summary and makes no other.
@@ -95,7 +97,8 @@ func (s Sessions) Forget(texts []string) {
 	files, _ := os.ReadDir(s.dir)
 	for _, file := range files {
 		var conversation Conversation
-		if filepath.Ext(file.Name()) == ".json" && readSealed(filepath.Join(s.dir, file.Name()), &conversation) {
+		saved := home.Sealed{Path: filepath.Join(s.dir, file.Name())}
+		if filepath.Ext(file.Name()) == ".json" && home.ReadJSON(saved, &conversation) {
 			if progress := conversation.Progress; holdsAny(progress.text()+fmt.Sprint(progress.Calls), texts) {
 				s.DropSummary(conversation.Session)
 			}
@@ -106,19 +109,6 @@ func (s Sessions) Forget(texts []string) {
 func holdsAny(text string, parts []string) bool {
 	text = oneLine(text)
 	return slices.ContainsFunc(parts, func(part string) bool { return oneLine(part) != "" && strings.Contains(text, oneLine(part)) })
-}
-
-// writeSealed saves a value after its checksum, so that damage reads as absence.
-func writeSealed[T any](path string, value *T) {
-	if data, err := json.Marshal(value); err == nil {
-		source.WriteCache(path, append([]byte(memory.Hash(string(data))+"\n"), data...))
-	}
-}
-
-func readSealed[T any](path string, value *T) bool {
-	data, _ := os.ReadFile(path)
-	seal, body, _ := bytes.Cut(data, []byte("\n"))
-	return string(seal) == memory.Hash(string(body)) && json.Unmarshal(body, value) == nil
 }
 
 // keepNewest removes a folder's oldest files, beyond a count.
@@ -137,21 +127,4 @@ func keepNewest(dir string, count int) {
 	for _, file := range files[:max(0, len(files)-count)] {
 		os.Remove(filepath.Join(dir, file.Name()))
 	}
-}
-
-// appendTo adds to a log in one write, so that processes do not interleave, and returns the log's size.
-func appendTo(path, text string) (int64, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return 0, err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return 0, err
-	}
-	_, writeErr := file.WriteString(text)
-	info, err := file.Stat()
-	if err := errors.Join(writeErr, err, file.Close()); err != nil {
-		return 0, err
-	}
-	return info.Size(), nil
 }

@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"memtend/core/home"
 	"memtend/core/testhome"
+	"memtend/core/usage"
 )
 
 func size(t *testing.T, path string) int64 {
@@ -35,18 +37,8 @@ func TestEverythingKeptIsBounded(t *testing.T) {
 	for i := range 500 {
 		LogFailure(env, "Stop", fmt.Sprint(strings.Repeat("x", 500), i))
 	}
-	if failures := Failures(env); size(t, LogPath(env)) > longestLog || !strings.HasSuffix(failures[len(failures)-1].Problem, "499") {
-		t.Errorf("the log is %d bytes", size(t, LogPath(env)))
-	}
-
-	tally := OpenTally(env, "shop")
-	for range 8000 {
-		if err := tally.Add(map[string]Use{"0123456789ab": {1, f.project.Now}}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if got := tally.Read()["0123456789ab"].Count; got != 8000 || size(t, tally.path) > longestTally {
-		t.Errorf("%d uses in %d bytes", got, size(t, tally.path))
+	if failures := Failures(env); size(t, home.HookLog.Path(env)) > longestLog || !strings.HasSuffix(failures[len(failures)-1].Problem, "499") {
+		t.Errorf("the log is %d bytes", size(t, home.HookLog.Path(env)))
 	}
 
 	passages := OpenPassages(env)
@@ -85,12 +77,12 @@ func TestAPassageNameIsNoPath(t *testing.T) {
 
 func TestReadsAreCountedOnce(t *testing.T) {
 	f := newFixture(t)
-	tally := OpenTally(f.project.Env, "shop")
+	tally := usage.Open(f.project.Env, "shop")
 	for want := 1; want <= 2; want++ {
 		f.Tool("Read", "file_path", "/m/note.md", "/m/note.md", false).Tool("Read", "file_path", "/m/other.md", "", false).
 			Record(`"type":"api-request","message":{"role":"assistant","content":[{"name":"Read","input":{"file_path":"/m/note.md"}}]}`)
 		idOf := func(path string) string { return map[string]string{"/m/note.md": "note"}[path] }
-		if err := tally.CountReads(t.Context(), []string{f.Path}, idOf); err != nil {
+		if err := countReads(t.Context(), tally, []string{f.Path}, idOf); err != nil {
 			t.Fatal(err)
 		}
 		if uses := tally.Read(); len(uses) != 1 || uses["note"].Count != want || !uses["note"].Last.Equal(f.project.Now) {

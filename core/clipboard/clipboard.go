@@ -6,15 +6,14 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 
 	native "github.com/atotto/clipboard"
 
 	"memtend/config"
+	"memtend/core/home"
 	"memtend/core/memory"
 )
 
@@ -69,9 +68,6 @@ func loadTmuxBuffer(ctx context.Context, env config.Environment, text string) er
 }
 
 func save(env config.Environment, text string) (string, error) {
-	if err := os.MkdirAll(env.CacheDir, 0o700); err != nil {
-		return "", err
-	}
-	path := filepath.Join(env.CacheDir, "copied.md")
-	return path, os.WriteFile(path, []byte(text), 0o600)
+	path := home.CopiedBundle.Path(env)
+	return path, home.Write(path, []byte(text))
 }

@@ -19,6 +19,7 @@ import (
 	"memtend/config"
 	"memtend/core"
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/source/claudecode"
 )
 
@@ -35,18 +36,18 @@ func Open(ctx context.Context, outside config.Environment, dir string) (*core.Cu
 		return nil, err
 	}
 	commitHistory(ctx, env)
-	curator, err := core.Open(ctx, env, core.Options{})
-	if err != nil {
+	if err := review(ctx, env); err != nil {
 		return nil, err
 	}
-	if err := review(ctx, *curator); err != nil {
+	curator, err := core.Open(ctx, env, core.Options{})
+	if err != nil {
 		return nil, err
 	}
 	if own, err := config.Load(outside); err == nil {
 		look := &curator.Settings
 		look.Language, look.Theme, look.Borders, look.Mouse, look.Editor, look.Keys = own.Language, own.Theme, own.Borders, own.Mouse, own.Editor, own.Keys
 	}
-	curator.MentionMeaning()
+	curator.Meaning.Mention()
 	return curator, unpack(env, "since-review", "harbor-api")
 }
 
@@ -87,14 +88,18 @@ func commitHistory(ctx context.Context, env config.Environment) {
 }
 
 // review leaves a sticky preference and the record of a review three days ago.
-func review(ctx context.Context, curator core.Curator) error {
-	then := curator.Env.Now().AddDate(0, 0, -3)
-	curator.Env.Now = func() time.Time { return then }
-	catalog, err := curator.Load(ctx)
+func review(ctx context.Context, env config.Environment) error {
+	then := env.Now().AddDate(0, 0, -3)
+	env.Now = func() time.Time { return then }
+	curator, err := core.Open(ctx, env, core.Options{})
 	if err != nil {
 		return err
 	}
-	plan, _, err := catalog.Record(core.NewEntry{Text: "Reply in the language of the question; 代码注释一律用英文。", Sticky: true, Global: true})
+	loaded, err := curator.Load(ctx)
+	if err != nil {
+		return err
+	}
+	plan, _, err := loaded.Edit.Record(edit.NewEntry{Text: "Reply in the language of the question; 代码注释一律用英文。", Sticky: true, Global: true})
 	if err != nil {
 		return err
 	}

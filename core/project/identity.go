@@ -3,7 +3,6 @@ package project
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"memtend/config"
 	"memtend/core/change"
 	"memtend/core/git"
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/textfile"
@@ -110,13 +110,13 @@ func (r record) project(env config.Environment, root string) memory.Project {
 	return memory.Project{Key: keys[0], Aliases: keys[1:], Name: name}
 }
 
-func recordPath(env config.Environment, root string) string {
-	return filepath.Join(env.StateDir, "projects", memory.Hash(root)+".json")
+func recordFile(env config.Environment, root string) home.Sealed {
+	return home.Sealed{Path: home.ProjectKeys.Path(env, memory.Hash(root)+".json")}
 }
 
 func remembered(env config.Environment, root string) record {
 	var known record
-	if data, err := os.ReadFile(recordPath(env, root)); err != nil || json.Unmarshal(source.Unseal(data), &known) != nil {
+	if !home.ReadJSON(recordFile(env, root), &known) {
 		return record{}
 	}
 	return known
@@ -150,9 +150,7 @@ func refresh(ctx context.Context, env config.Environment, root, gitDir string) r
 		known.Remotes = append([]string{remote}, slices.DeleteFunc(known.Remotes, func(other string) bool { return other == remote })...)
 	}
 	known.Stamp = stamp.String()
-	if data, err := json.Marshal(known); err == nil {
-		source.WriteCache(recordPath(env, root), source.Seal(data))
-	}
+	home.CacheJSON(recordFile(env, root), known)
 	return known
 }
 

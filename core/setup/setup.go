@@ -13,6 +13,7 @@ import (
 
 	"memtend/config"
 	"memtend/core/change"
+	"memtend/core/home"
 	"memtend/core/memory"
 )
 
@@ -112,7 +113,7 @@ func Remove(env config.Environment, target Target) (*change.Plan, error) {
 type receipt map[string]map[string]string
 
 // ReceiptFile is memtend's own note of what setup found, of no interest in a preview.
-func ReceiptFile(env config.Environment) string { return filepath.Join(env.DataDir, "setup.json") }
+func ReceiptFile(env config.Environment) string { return home.SetupReceipt.Path(env) }
 
 func edit(env config.Environment, target Target, apply func(connection, *document) error) (*change.Draft, error) {
 	draft := change.NewDraft(env.Now())

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"memtend/config"
+	"memtend/core/home"
 	"memtend/core/textfile"
 )
 
@@ -49,7 +49,7 @@ type Edited struct {
 
 // NewDraft writes the file and prepares the editor, which the caller runs on its terminal.
 func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
-	dir := filepath.Join(env.StateDir, "drafts")
+	dir := home.Drafts.Path(env)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}

@@ -1,12 +1,10 @@
 package source
 
 import (
-	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 
+	"memtend/core/home"
 	"memtend/core/memory"
 )
 
@@ -19,42 +17,20 @@ type Cache struct{ Dir string }
 // Load returns the reading kept under key if it was made from files with this
 // stamp. Otherwise it calls read, and keeps the result for next time.
 func (c Cache) Load(key string, project memory.Project, stamp Stamp, read func() Reading) Reading {
-	path := filepath.Join(c.Dir, memory.Hash(key, project.Key))
-	label := []byte(memory.Hash(cacheFormat, project.Name, stamp.String()))
-	data, _ := os.ReadFile(path)
-	if body, current := bytes.CutPrefix(Unseal(data), label); current {
-		return decodeReading(body, project)
+	file := home.Sealed{Path: c.path(key, project), Stamp: memory.Hash(cacheFormat, project.Name, stamp.String())}
+	if content, current := file.Read(); current {
+		return decodeReading(content, project)
 	}
 	reading := read()
 	if stamp.Settled() {
-		WriteCache(path, Seal(encodeReading(label, reading)))
+		file.Cache(encodeReading(reading))
 	}
 	return reading
 }
 
-// Seal appends a checksum to a cache's bytes.
-func Seal(data []byte) []byte { return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data)) }
+// Forget drops a kept reading whose failure may pass with no change to its stamp.
+func (c Cache) Forget(key string, project memory.Project) { os.Remove(c.path(key, project)) }
 
-// Unseal returns the bytes that were sealed, or nil when they are damaged.
-func Unseal(data []byte) []byte {
-	end := len(data) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		return nil
-	}
-	return data[:end]
-}
-
-// WriteCache replaces a disposable file. A failure costs only time, so it is not reported.
-func WriteCache(path string, data []byte) {
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".tmp-")
-	if err != nil {
-		return
-	}
-	_, err = file.Write(data)
-	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
-		os.Remove(file.Name())
-	}
+func (c Cache) path(key string, project memory.Project) string {
+	return filepath.Join(c.Dir, memory.Hash(key, project.Key))
 }

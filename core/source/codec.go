@@ -16,8 +16,8 @@ type codec struct {
 	decoding bool
 }
 
-func encodeReading(prefix []byte, reading Reading) []byte {
-	c := codec{data: prefix}
+func encodeReading(reading Reading) []byte {
+	var c codec
 	c.reading(&reading)
 	return c.data
 }
@@ -147,9 +147,9 @@ func touched[Item any](length int) []Item {
 	return items
 }
 
-// EncodeFindings appends findings, and the time until which they hold, to prefix.
-func EncodeFindings(prefix []byte, findings []memory.Finding, until time.Time) []byte {
-	c := codec{data: prefix}
+// EncodeFindings encodes findings, and the time until which they hold.
+func EncodeFindings(findings []memory.Finding, until time.Time) []byte {
+	var c codec
 	c.findings(&findings, &until)
 	return c.data
 }

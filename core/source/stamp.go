@@ -38,6 +38,9 @@ func (s *Stamp) Add(path string) {
 	s.add(path, found)
 }
 
+// AddText includes something other than a file on which a reading depends.
+func (s *Stamp) AddText(text string) { s.add(text, facts{}) }
+
 // Join includes another folder's stamp.
 func (s *Stamp) Join(name string, other Stamp) {
 	s.add(name, facts{size: int64(other.sum), changed: other.newest})

@@ -3,11 +3,11 @@
 package claudecode
 
 import (
-	"path/filepath"
 	"sync"
 
 	"memtend/config"
 	"memtend/core/change"
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/source"
 )
@@ -31,7 +31,7 @@ type Installation struct {
 func New(env config.Environment, config config.Config) *Installation {
 	return &Installation{
 		env: env, config: config, dir: env.ClaudeDir(),
-		cache: source.Cache{Dir: filepath.Join(env.CacheDir, "entries")},
+		cache: source.Cache{Dir: home.Entries.Path(env)},
 		state: sync.OnceValue(func() state { return readState(env.ClaudeState()) }),
 	}
 }

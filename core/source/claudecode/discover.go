@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"memtend/core/source"
+	"memtend/core/home"
 )
 
 const (
@@ -31,11 +31,9 @@ type Home struct {
 // file system, and is confirmed by slugging it again.
 func (in *Installation) Homes() []Home {
 	folders, _ := os.ReadDir(in.ProjectsDir())
-	cachePath := filepath.Join(in.env.CacheDir, "directories")
+	cached := home.Sealed{Path: home.ClaudeDirectories.Path(in.env)}
 	known, found := map[string]string{}, map[string]string{} // directory by slug
-	if data, err := os.ReadFile(cachePath); err == nil {
-		_ = json.Unmarshal(source.Unseal(data), &known) // what is damaged is looked up again
-	}
+	home.ReadJSON(cached, &known)
 	var homes []Home
 	for _, folder := range folders {
 		slug := folder.Name()
@@ -51,8 +49,8 @@ func (in *Installation) Homes() []Home {
 		}
 		homes = append(homes, home)
 	}
-	if data, err := json.Marshal(found); err == nil && !maps.Equal(known, found) {
-		source.WriteCache(cachePath, source.Seal(data))
+	if !maps.Equal(known, found) {
+		home.CacheJSON(cached, found)
 	}
 	return homes
 }

@@ -2,13 +2,13 @@ package claudecode
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"memtend/core/git"
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/source"
 )
@@ -24,15 +24,15 @@ func (in *Installation) nestedDirs(ctx context.Context, project memory.Project, 
 	var stamp source.Stamp
 	stamp.Add(filepath.Join(project.GitDir, "index"))
 	stamp.Add(filepath.Join(project.GitDir, "worktrees", filepath.Base(top), "index"))
-	cachePath := filepath.Join(in.env.CacheDir, "nested", memory.Hash(top))
-	data, _ := os.ReadFile(cachePath)
-	label, names, _ := strings.Cut(string(source.Unseal(data)), "\n")
+	cached := home.Sealed{Path: home.NestedInstructions.Path(in.env, memory.Hash(top))}
+	data, _ := cached.Read()
+	label, names, _ := strings.Cut(string(data), "\n")
 	if label != stamp.String() && !in.Early {
 		ctx, cancel := context.WithTimeout(ctx, listingPatience)
 		defer cancel()
 		listed, err := git.Inspect(ctx, in.env, top, "ls-files", "-z", "--", "*CLAUDE.md", "*AGENTS.md", "*.claude/rules/*")
 		if names = string(listed); err == nil {
-			source.WriteCache(cachePath, source.Seal([]byte(stamp.String()+"\n"+names)))
+			cached.Cache([]byte(stamp.String() + "\n" + names))
 		}
 	}
 	var dirs []string

@@ -3,17 +3,16 @@ package claudemem
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/textfile"
@@ -161,12 +160,9 @@ func (d *Database) survey(ctx context.Context) (census, stamp, error) {
 }
 
 func (d *Database) loadCensus(ctx context.Context, at stamp) (found census, err error) {
-	path := filepath.Join(d.cache.Dir, memory.Hash("census", d.path))
-	if data, err := os.ReadFile(path); err == nil {
-		seal, body, _ := strings.Cut(string(data), "\n")
-		if seal == memory.Hash(fmt.Sprint(at), body) && json.Unmarshal([]byte(body), &found) == nil {
-			return found, nil
-		}
+	cached := home.Sealed{Path: filepath.Join(d.cache.Dir, memory.Hash("census", d.path)), Stamp: memory.Hash(fmt.Sprint(at))}
+	if home.ReadJSON(cached, &found) {
+		return found, nil
 	}
 	err = view(ctx, d.path, d.cache.Dir, func(tx *sql.Tx) (err error) {
 		found, err = takeCensus(ctx, tx)
@@ -175,8 +171,8 @@ func (d *Database) loadCensus(ctx context.Context, at stamp) (found census, err 
 	if err != nil {
 		return census{}, err
 	}
-	if body, err := json.Marshal(found); err == nil && time.Since(time.Unix(0, at.Modified)).Abs() > clockTick {
-		source.WriteCache(path, fmt.Appendf(nil, "%s\n%s", memory.Hash(fmt.Sprint(at), string(body)), body))
+	if time.Since(time.Unix(0, at.Modified)).Abs() > clockTick {
+		home.CacheJSON(cached, found)
 	}
 	return found, nil
 }

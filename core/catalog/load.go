@@ -1,0 +1,141 @@
+package catalog
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"memtend/core/marks"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/store"
+	"memtend/core/usage"
+)
+
+// Scope says which memory to load.
+type Scope struct {
+	Project memory.Project
+	All     bool
+	Extra   []string // more folders or files, of any known format, as --source names them
+}
+
+// loader fills one catalog.
+type loader struct {
+	*Sources
+	scope       Scope
+	now         time.Time
+	globalMarks []store.Mark
+}
+
+// Load reads every source. What cannot be read becomes a warning, so only a cancelled context fails it.
+func Load(ctx context.Context, sources *Sources, scope Scope) (*Catalog, error) {
+	globalMarks, warnings := sources.Store.Marks(memory.Global())
+	marks.Sort(globalMarks)
+	l := loader{sources, scope, sources.Env.Now(), globalMarks}
+	projects := []memory.Project{withAliases(scope.Project, globalMarks)}
+	if scope.All {
+		projects = sources.Projects().all(ctx, scope.Project, globalMarks)
+	}
+	c := &Catalog{Project: projects[0], All: scope.All, Now: l.now, Warnings: warnings}
+	c.Settings = sources.Settings(c.Project)
+	for _, project := range append([]memory.Project{memory.Global()}, projects...) {
+		c.Parts = append(c.Parts, &Part{Project: project, Settings: sources.Settings(project)})
+	}
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, p := range c.Parts {
+		readers.Go(func() error {
+			l.read(ctx, p, p == c.Current())
+			return ctx.Err()
+		})
+	}
+	err := readers.Wait()
+	c.Global().Entries = append(c.Global().Entries, l.stickyFromElsewhere(c.Parts)...)
+	c.join(sources.Archive.Holds)
+	return c, err
+}
+
+func (l loader) read(ctx context.Context, p *Part, current bool) {
+	for _, from := range l.all() {
+		p.Add(from.Read(ctx, p.Project))
+	}
+	p.Add(l.readTeam(p.Project))
+	if current {
+		for _, path := range l.scope.Extra {
+			p.Add(extraReader{l.Sources, p.Project}.read(ctx, path, p.Entries))
+		}
+	}
+	p.addArchived(l.Archive.Read(p.Project))
+	l.readMarks(p)
+	p.Marks = l.fold(p.Log)
+	p.Entries = p.Marks.Apply(p.Entries, p.Project)
+	p.age(usage.Open(l.Env, p.Project.Key).Read(), l.now)
+}
+
+func (l loader) readMarks(p *Part) {
+	if !p.Project.IsGlobal() {
+		log, warnings := l.Store.Marks(p.Project)
+		p.Log, p.Warnings = log, append(p.Warnings, warnings...)
+	}
+	p.Places = append(p.Places, filepath.Join(l.Store.MarksDir(), store.FolderName(p.Project)))
+	for _, mark := range l.globalMarks {
+		if p.Project.Has(mark.Project) {
+			p.Log = append(p.Log, mark)
+		}
+	}
+	marks.Sort(p.Log)
+}
+
+func (l loader) fold(log []store.Mark) *marks.Set {
+	return marks.Fold(log, filepath.Join(l.Store.MarksDir(), memory.GlobalKey))
+}
+
+// stickyFromElsewhere returns copies of what was made sticky everywhere in projects that are not loaded.
+func (l loader) stickyFromElsewhere(loaded []*Part) (copies []*memory.Entry) {
+	byProject := map[string][]store.Mark{}
+	for _, mark := range l.globalMarks {
+		byProject[mark.Project] = append(byProject[mark.Project], mark)
+	}
+	for _, key := range slices.Sorted(maps.Keys(byProject)) {
+		if !slices.ContainsFunc(loaded, func(p *Part) bool { return p.Project.Has(key) }) {
+			copies = append(copies, Live(l.fold(byProject[key]).Apply(nil, memory.Project{Key: key}))...)
+		}
+	}
+	return copies
+}
+
+// addArchived gives an item an id of its own when a live entry, or a later item, has taken its place.
+func (p *Part) addArchived(archived source.Reading) {
+	if len(archived.Entries) > 0 {
+		taken := map[string]bool{}
+		for _, entry := range p.Entries {
+			taken[entry.ID] = true
+		}
+		for _, entry := range archived.Entries {
+			if taken[entry.ID] {
+				entry.Locator += "#" + filepath.Base(entry.Path)
+				entry.Identify(p.Project)
+			}
+			taken[entry.ID] = true
+		}
+	}
+	p.Add(archived)
+}
+
+// age adds how each entry has been used, and expires the records that are past their time.
+func (p *Part) age(uses map[string]usage.Use, now time.Time) {
+	for _, entry := range p.Entries {
+		if use, ok := uses[entry.ID]; ok {
+			entry.Uses, entry.LastUsed = use.Count, use.Last
+		}
+		mayExpire := entry.Shape == memory.Record && entry.Status == memory.Active && !entry.Sticky && !IsTeam(entry)
+		if mayExpire && memory.Outlived(entry.Confirmed(), now, p.Settings.TTLDays) {
+			entry.Status = memory.Expired
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package catalog
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memtend/config"
+	"memtend/core/archive"
+	"memtend/core/home"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+	"memtend/core/source/claudemem"
+	"memtend/core/source/store"
+	"memtend/core/source/threelayer"
+	"memtend/core/textfile"
+)
+
+// Sources are the places on disk that a catalog is read from, and that its plans change.
+// They list their folders once, so each load takes new ones.
+type Sources struct {
+	Env     config.Environment
+	Claude  *claudecode.Installation
+	Store   *store.Store
+	Archive *archive.Folder
+
+	config    config.Config
+	cache     source.Cache
+	claudeMem *claudemem.Database
+}
+
+// NewSources touches no file but claude-mem's settings.
+func NewSources(env config.Environment, settings config.Config) *Sources {
+	cache := source.Cache{Dir: home.Entries.Path(env)}
+	return &Sources{Env: env, config: settings, cache: cache, claudeMem: claudemem.New(claudemem.Locate(env), cache)}
+}
+
+// For returns the sources afresh, with a project's store. What is known of claude-mem's database is kept.
+func (s *Sources) For(project memory.Project) *Sources {
+	fresh := *s
+	fresh.Claude = claudecode.New(s.Env, s.config)
+	fresh.Store = &store.Store{Dir: s.Settings(project).MemoryDir, Cache: s.cache, Machine: s.Machine}
+	fresh.Archive = archive.New(home.Archive.Path(s.Env), s.cache)
+	return &fresh
+}
+
+// Settings are a project's own.
+func (s *Sources) Settings(project memory.Project) config.Settings {
+	return s.config.For(project.Name, project.Key)
+}
+
+// Machine names this machine. It is derived and not stored, so that a copied home does not write another's logs.
+func (s *Sources) Machine() (string, error) {
+	host, err := os.Hostname()
+	id, _ := os.ReadFile("/etc/machine-id")
+	return memory.Hash(host, string(id), s.Env.DataDir), err
+}
+
+func (s *Sources) all() []source.Source {
+	return []source.Source{
+		claudecode.AutoMemory{Installation: s.Claude}, claudecode.Instructions{Installation: s.Claude},
+		s.Store, s.claudeMem, s.threeLayer(),
+	}
+}
+
+func (s *Sources) threeLayer() threelayer.Source {
+	trusted := func(project memory.Project) bool { return s.Settings(project).TrustRepo }
+	return threelayer.Source{Env: s.Env, Cache: s.cache, Trusted: trusted}
+}
+
+// Of returns the source that can change an entry of a project.
+func (s *Sources) Of(entry *memory.Entry, project memory.Project) source.Source {
+	if IsTeam(entry) {
+		return s.TeamStore(project)
+	}
+	all := s.all()
+	return all[max(0, slices.IndexFunc(all, func(from source.Source) bool { return from.Name() == entry.Source }))]
+}
+
+// Location is where a source is looked for.
+type Location struct {
+	Source memory.SourceName
+	Path   string
+}
+
+// Locations says where each source is looked for, for a project.
+func (s *Sources) Locations(project memory.Project) []Location {
+	main, _, _ := s.Claude.Main(project)
+	return []Location{
+		{memory.AutoMemory, main.Dir},
+		{memory.Instructions, s.InstructionFiles(project)[0]},
+		{memory.Store, s.Store.Dir},
+		{memory.ClaudeMem, claudemem.Locate(s.Env)},
+		{memory.ThreeLayer, filepath.Join(project.Checkout(), ".claude", "memory")},
+	}
+}
+
+// InstructionFiles are the CLAUDE.md files that can take an entry: the project's, its private one, and the user's.
+func (s *Sources) InstructionFiles(project memory.Project) []string {
+	user := filepath.Join(s.Env.ClaudeDir(), "CLAUDE.md")
+	if project.Root == "" {
+		return []string{user}
+	}
+	top := project.Checkout()
+	team := filepath.Join(top, "CLAUDE.md")
+	if nested := filepath.Join(top, ".claude", "CLAUDE.md"); !textfile.Exists(team) && textfile.Exists(nested) {
+		team = nested
+	}
+	return []string{team, filepath.Join(top, "CLAUDE.local.md"), user}
+}
+
+// Relocate maps an archived item's paths to where the project's memory is now, which a move or an import changes.
+func (s *Sources) Relocate(project memory.Project, label archive.Label) archive.Label {
+	file, _, _ := strings.Cut(label.Locator, "#")
+	former, inMainFolder := strings.CutSuffix(filepath.ToSlash(label.Path), "/"+strings.ReplaceAll(file, "%23", "#"))
+	dir := project.Checkout()
+	if label.Source == memory.AutoMemory {
+		main, _, _ := s.Claude.Main(project)
+		dir = main.Dir
+	}
+	if !inMainFolder || dir == "" || label.Source == memory.ThreeLayer {
+		return label
+	}
+	return label.WithPaths(func(path string) string {
+		if rest, ok := strings.CutPrefix(filepath.ToSlash(path), former+"/"); ok {
+			return filepath.Join(dir, rest)
+		}
+		return path
+	})
+}
+
+// SyncState is the file that names the store's remote. It exists once the store has been synced.
+func (s *Sources) SyncState() string {
+	return home.SyncState.Path(s.Env, memory.Hash(s.Store.Dir)+".json")
+}

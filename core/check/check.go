@@ -1,0 +1,187 @@
+// Package check gathers the evidence for findings, calls audit, and caches the answers.
+package check
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"memtend/core/audit"
+	"memtend/core/catalog"
+	"memtend/core/history"
+	"memtend/core/llm"
+	"memtend/core/meaning"
+	"memtend/core/memory"
+	"memtend/core/source/threelayer"
+	"memtend/search/embed"
+)
+
+// Checker finds what may need the person in one catalog.
+type Checker struct {
+	Catalog *catalog.Catalog
+	Sources *catalog.Sources
+	Model   *meaning.Model
+	LLM     llm.Client
+}
+
+// Request says how to look for findings.
+type Request struct {
+	// Early compares by words alone where vectors are not built yet.
+	Early    bool
+	Progress func(done, total int) // in projects; may be nil
+}
+
+// Findings returns what may need the person, most urgent first, without what they dismissed.
+func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Finding, error) {
+	// The global part goes last, so that a finding that it shares with a project is the project's.
+	parts := append(slices.Clone(c.Catalog.Parts[1:]), c.Catalog.Global())
+	found := make([][]memory.Finding, len(parts))
+	var reporting sync.Mutex
+	var checks errgroup.Group
+	checks.SetLimit(runtime.GOMAXPROCS(0))
+	done := 0
+	for i, p := range slices.Backward(parts) {
+		checks.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			found[i] = c.inPart(ctx, p, request)
+			reporting.Lock()
+			defer reporting.Unlock()
+			done++
+			if request.Progress != nil {
+				request.Progress(done, len(parts))
+			}
+			return ctx.Err()
+		})
+	}
+	err := checks.Wait()
+	seen := map[string]bool{}
+	findings := slices.DeleteFunc(slices.Concat(found...), func(f memory.Finding) bool {
+		repeated := seen[f.ID] // every project is checked against the global entries
+		seen[f.ID] = true
+		return repeated || c.Catalog.Dismissed(f)
+	})
+	audit.Sort(findings)
+	findings = audit.WithoutMereAge(findings)
+	c.addVerdicts(findings)
+	return findings, err
+}
+
+func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) []memory.Finding {
+	if p.Project.IsGlobal() {
+		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p))
+	}
+	return slices.Concat(c.audit(ctx, p, request.Early), c.faults(p), c.aged(p))
+}
+
+// ByID finds a finding by its id, or by a prefix that only one has.
+func ByID(findings []memory.Finding, prefix string) (memory.Finding, error) {
+	return catalog.ByPrefix(findings, prefix, func(f memory.Finding) string { return f.ID }, "check")
+}
+
+// Outdates reports whether a finding that was made from an earlier catalog may no longer hold.
+func (c *Checker) Outdates(finding memory.Finding, earlier *catalog.Catalog) bool {
+	return c.Catalog.Dismissed(finding) || slices.ContainsFunc(finding.Evidence, func(e memory.Evidence) bool {
+		was, is := earlier.ByID(e.Entry), c.Catalog.ByID(e.Entry)
+		return was != nil && (is == nil || is.Status != was.Status || is.Version != was.Version || is.Line != was.Line ||
+			finding.Kind == memory.Stale && (!is.KeptOn.Equal(was.KeptOn) || !is.SnoozedUntil.Equal(was.SnoozedUntil)))
+	})
+}
+
+func (c *Checker) aged(p *catalog.Part) (findings []memory.Finding) {
+	for _, entry := range p.Entries {
+		if finding, ok := audit.Aged(entry, p.Settings.TTLDays, c.Catalog.Now); ok {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// audit checks one project together with the global entries.
+func (c *Checker) audit(ctx context.Context, p *catalog.Part, early bool) []memory.Finding {
+	entries := slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
+		isLog := entry.Source == memory.ThreeLayer && entry.Kind == threelayer.LogKind
+		return entry.Retired() || entry.Status == memory.Proposed || isLog
+	})
+	stamp := stampOf(entries)
+	history.Watch(&stamp, p.Project)
+	check := func(byMeaning bool) func() (audit.Report, bool) {
+		return func() (audit.Report, bool) {
+			read := audit.Read(entries)
+			facts, complete := history.Ask(ctx, c.Sources.Env, p.Project, read.Names())
+			evidence := audit.Evidence{Now: c.Catalog.Now, Repository: facts}
+			if byMeaning {
+				evidence.Closeness = c.closeness(ctx, p, read.Sentences(), early)
+			}
+			return read.Check(evidence), complete && (!byMeaning || evidence.Closeness != nil)
+		}
+	}
+	if model := c.Model.ID(); model != "" {
+		stamp.AddText(model)
+		return c.cached("meaning", p, stamp, check(true))
+	}
+	return c.cached("words", p, stamp, check(false))
+}
+
+// acrossProjects finds the preferences that had to be taught in more than one project.
+func (c *Checker) acrossProjects() []memory.Finding {
+	if !c.Catalog.All {
+		return nil
+	}
+	preferences := slices.DeleteFunc(slices.Clone(c.Catalog.Entries), func(entry *memory.Entry) bool {
+		return entry.Status != memory.Active || entry.Global() || !entry.IsPreference()
+	})
+	return c.cached("across", c.Catalog.Global(), stampOf(preferences), func() (audit.Report, bool) {
+		gists := make([]*memory.Entry, len(preferences))
+		for i, entry := range preferences {
+			gist := *entry
+			gist.Pointers = nil
+			gist.Text, _, _ = strings.Cut(entry.Text, "\n\n")
+			gists[i] = &gist
+		}
+		var report audit.Report
+		for _, f := range audit.Pairs(gists) {
+			projects, promoted := map[string]bool{}, false
+			for _, entry := range c.Catalog.Quoted(f.Evidence) {
+				projects[entry.Project], promoted = true, promoted || entry.StickyGlobal
+			}
+			if f.Kind == memory.Duplicate && f.Confidence == memory.Likely && len(projects) > 1 && !promoted {
+				f.Rule = memory.AcrossProjects
+				f.Reason = memory.Say("%s projects were each taught this; make it sticky everywhere", strconv.Itoa(len(projects)))
+				report.Findings = append(report.Findings, f)
+			}
+		}
+		return report, true
+	})
+}
+
+// closeness compares sentences by their vectors, or is nil when some have none yet.
+func (c *Checker) closeness(ctx context.Context, p *catalog.Part, sentences []string, early bool) func(i, j int) float32 {
+	documents := make([]embed.Document, len(sentences))
+	for i, sentence := range sentences {
+		documents[i] = embed.Document{
+			Shelf: "sentences " + p.Project.Key, Content: sentence, Passages: func() []string { return []string{sentence} },
+		}
+	}
+	vectors, complete := c.Model.Vectors(ctx, documents, early, nil)
+	if !complete || slices.ContainsFunc(vectors, func(own []embed.Vector) bool { return len(own) == 0 }) {
+		return nil
+	}
+	return func(i, j int) float32 { return vectors[i][0].Cosine(vectors[j][0]) }
+}
+
+// Neighbours is how many of the entries most like a new one are worth giving to Clashes.
+const Neighbours = 30
+
+// Clashes returns what a new entry repeats or contradicts among its neighbours, but for the value that it replaces.
+func Clashes(entry *memory.Entry, neighbours []*memory.Entry) []memory.Finding {
+	return audit.Against(entry, slices.DeleteFunc(neighbours, func(other *memory.Entry) bool {
+		return entry.Key != "" && strings.EqualFold(other.Key, entry.Key)
+	}))
+}

@@ -1,0 +1,143 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memtend/core/audit"
+	"memtend/core/catalog"
+	"memtend/core/memory"
+	"memtend/core/source/claudecode"
+	"memtend/core/textfile"
+	"memtend/core/timeline"
+)
+
+// The rules of the index faults that memtend cannot repair.
+const (
+	switchedOff memory.Rule = "switched-off"
+	sharedSlug  memory.Rule = "shared-slug"
+)
+
+func fault(rule memory.Rule, confidence memory.Confidence, headline, reason memory.Message, evidence []memory.Evidence) memory.Finding {
+	return audit.Identified(memory.Finding{Kind: memory.IndexFault, Confidence: confidence, Rule: rule, Headline: headline, Reason: reason, Evidence: evidence})
+}
+
+// faults finds what keeps a project's memory from reaching Claude.
+func (c *Checker) faults(p *catalog.Part) []memory.Finding {
+	stamp, home := stampOf(p.Entries), filepath.Dir(c.Sources.Claude.DefaultDir(p.Project))
+	stamp.Add(home)
+	for _, owner := range []*catalog.Part{p, c.Catalog.Global()} {
+		folders, _ := c.Sources.Claude.Folders(owner.Project)
+		for _, folder := range folders {
+			stamp.Add(folder.Index())
+			stamp.Add(folder.Dir)
+		}
+	}
+	findings := c.cached("faults", p, stamp, func() (report audit.Report, complete bool) {
+		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
+			report.Findings = slices.Concat(report.Findings, cutFault(index), linkFaults(index))
+		}
+		report.Findings = append(report.Findings, c.slugFault(p, home)...)
+		return report, stamp.Settled()
+	})
+	hasNotes := slices.ContainsFunc(p.Entries, func(entry *memory.Entry) bool { return entry.Traits().Indexed && !entry.Retired() })
+	if off, ok := c.Sources.Claude.SwitchedOff(p.Project); ok && hasNotes {
+		findings = append(findings, fault(switchedOff, memory.Likely, memory.Say("Auto memory is switched off"),
+			memory.Say("%s keeps Claude Code from loading any of these notes; remove it if that is not meant", off.Setting),
+			[]memory.Evidence{{Path: off.Path, Quote: off.Setting}}))
+	}
+	return findings
+}
+
+func cutFault(ix catalog.Index) []memory.Finding {
+	lost := ix.Lost()
+	if len(lost) == 0 {
+		return nil
+	}
+	rule, reason := memory.PastCut, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Archive some notes, or move the lines that matter above the cut")
+	if facts := ix.Facts(); len(facts) > 2 {
+		rule, reason = memory.InlineFacts, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Moving its %s inline facts to a topic file makes room", strconv.Itoa(len(facts)))
+	}
+	return []memory.Finding{fault(rule, memory.Likely, memory.Say("Index lines that never load: %s", strconv.Itoa(len(lost))), reason, lost)}
+}
+
+// linkFaults finds index lines with no note, and notes with no index line.
+func linkFaults(ix catalog.Index) (findings []memory.Finding) {
+	var broken []memory.Evidence
+	linked := map[string]bool{}
+	for _, link := range claudecode.Links(ix.Path, ix.Text) {
+		linked[link.Target] = true
+		if !link.Backticks && filepath.Dir(link.Target) == filepath.Dir(ix.Path) && !textfile.Exists(link.Target) {
+			broken = append(broken, ix.Line(link.Line))
+		}
+	}
+	if len(broken) > 0 {
+		findings = append(findings, fault(memory.Dangling, memory.Possible, memory.Say("Index lines that lead nowhere: %s", strconv.Itoa(len(broken))),
+			memory.Say("They name notes that do not exist. The fix archives these lines"), broken))
+	}
+
+	text, graph := strings.Join(ix.Text, "\n"), timeline.NewGraph(ix.Entries)
+	unlisted := map[memory.Confidence][]memory.Evidence{}
+	for _, note := range ix.Entries {
+		if note.Shape != memory.Note || linked[note.Path] || len(note.Pointers) > 0 || strings.Contains(text, filepath.Base(note.Path)) ||
+			slices.ContainsFunc(claudecode.WikiNames(note), func(name string) bool { return strings.Contains(text, "[["+name+"]]") }) {
+			continue
+		}
+		confidence := memory.Likely
+		if filepath.Dir(note.Path) != filepath.Dir(ix.Path) || len(graph.Event(note).Backlinks) > 0 {
+			confidence = memory.Possible
+		}
+		unlisted[confidence] = append(unlisted[confidence], memory.Evidence{Entry: note.ID, Path: note.Path, Line: note.Line, Quote: note.Title, Whole: true})
+	}
+	if notes := unlisted[memory.Likely]; len(notes) > 0 {
+		findings = append(findings, fault(memory.Orphan, memory.Likely, memory.Say("Notes missing from the index: %s", strconv.Itoa(len(notes))),
+			memory.Say("Claude is told of a note only by its line in MEMORY.md. The fix adds the lines"), notes))
+	}
+	if notes := unlisted[memory.Possible]; len(notes) > 0 {
+		findings = append(findings, fault(memory.Orphan, memory.Possible, memory.Say("Notes that are hard to reach: %s", strconv.Itoa(len(notes))),
+			memory.Say("They are in a subfolder, or only another note links to them. The fix adds them to MEMORY.md"), notes))
+	}
+	return findings
+}
+
+func (c *Checker) slugFault(p *catalog.Part, home string) []memory.Finding {
+	if p.Project.Root == "" {
+		return nil
+	}
+	dirs := c.Sources.Claude.Claimants(home)
+	if claudecode.Slug(p.Project.Root) == filepath.Base(home) && !slices.Contains(dirs, p.Project.Root) {
+		dirs = slices.Sorted(slices.Values(append(dirs, p.Project.Root)))
+	}
+	if len(dirs) < 2 {
+		return nil
+	}
+	var evidence []memory.Evidence
+	for _, dir := range dirs {
+		evidence = append(evidence, memory.Evidence{Path: home, Quote: dir})
+	}
+	return []memory.Finding{fault(sharedSlug, memory.Possible, memory.Say("%s directories share one memory", strconv.Itoa(len(dirs))),
+		memory.Say("Claude Code gives their paths one folder, so each sees the other's notes; rename one, or give it its own autoMemoryDirectory"), evidence)}
+}
+
+// strandedFaults is likely for a folder that was the current project's, and possible for one that may have been.
+func (c *Checker) strandedFaults(ctx context.Context) (findings []memory.Finding) {
+	hasNotes := slices.ContainsFunc(c.Catalog.Current().Entries, func(entry *memory.Entry) bool { return entry.Traits().Indexed })
+	for _, p := range c.Sources.Projects().Stranded(ctx, c.Catalog.Project) {
+		ours := strings.EqualFold(p.Name, c.Catalog.Project.Name) || slices.ContainsFunc(p.Keys(), c.Catalog.Project.Has)
+		if !ours && hasNotes && !c.Catalog.All {
+			continue
+		}
+		confidence := memory.Possible
+		if ours || c.Catalog.All {
+			confidence = memory.Likely
+		}
+		findings = append(findings, fault(memory.Stranded, confidence, memory.Say("Stranded memory of %s", p.Name),
+			memory.Say("Its directory was moved or removed, so Claude no longer loads it. The fix moves the notes into %s", c.Catalog.Project.Name),
+			[]memory.Evidence{{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))}}))
+	}
+	return findings
+}

@@ -1,0 +1,116 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"memtend/core/home"
+	"memtend/core/llm"
+	"memtend/core/memory"
+	"memtend/core/secret"
+	"memtend/core/source/store"
+)
+
+const (
+	pairsPerCall = 20
+	mostVerdicts = 5000
+)
+
+// JudgeQuestion is what a second opinion would send. Nothing is sent until Send.
+type JudgeQuestion struct {
+	Pairs, Chars int
+	Command      string
+
+	checker *Checker
+	batches []batch
+}
+
+type batch struct {
+	prompt string
+	ids    []string
+}
+
+// AskJudge prepares a question about the pairs that have no verdict yet.
+func (c *Checker) AskJudge(findings []memory.Finding) (*JudgeQuestion, error) {
+	question := &JudgeQuestion{Command: c.LLM.Command, checker: c}
+	open := slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return !f.IsPair() || f.Verdict != nil })
+	for pairs := range slices.Chunk(open, pairsPerCall) {
+		next := batch{prompt: llm.Prompt("judge")}
+		for i, f := range pairs {
+			line, _ := store.Encode(struct {
+				Pair int    `json:"pair"`
+				A    string `json:"a"`
+				B    string `json:"b"`
+			}{i + 1, c.inContext(f.Evidence[0]), c.inContext(f.Evidence[len(f.Evidence)-1])})
+			next.prompt, next.ids = next.prompt+line, append(next.ids, f.ID)
+		}
+		question.batches = append(question.batches, next)
+		question.Pairs, question.Chars = question.Pairs+len(pairs), question.Chars+utf8.RuneCountInString(next.prompt)
+	}
+	return question, c.LLM.Ready()
+}
+
+// inContext is a quote, redacted, after the title of its entry.
+func (c *Checker) inContext(evidence memory.Evidence) string {
+	entry := c.Catalog.ByID(evidence.Entry)
+	if entry == nil || strings.Contains(evidence.Quote, strings.TrimSuffix(entry.Title, "…")) {
+		return secret.Redact(evidence.Quote)
+	}
+	return "(" + secret.Redact(entry.Title) + ") " + secret.Redact(evidence.Quote)
+}
+
+// Send asks, batch by batch, and keeps the valid answers. It changes no entry.
+func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)) error {
+	type answer struct {
+		Pair            int
+		Verdict, Reason string
+	}
+	answered := 0
+	for n, next := range q.batches {
+		progress(n, len(q.batches))
+		answers, err := llm.Ask[answer](ctx, q.checker.LLM, next.prompt)
+		if err != nil {
+			return err
+		}
+		verdicts := q.checker.readVerdicts()
+		if len(verdicts) > mostVerdicts {
+			clear(verdicts)
+		}
+		for _, a := range answers {
+			verdict := strings.ToLower(a.Verdict)
+			if a.Pair >= 1 && a.Pair <= len(next.ids) && next.ids[a.Pair-1] != "" && slices.Contains([]string{"duplicate", "conflict", "distinct"}, verdict) {
+				reason := []rune(strings.Join(strings.Fields(secret.Redact(a.Reason)), " "))
+				verdicts[next.ids[a.Pair-1]] = memory.Verdict{Answer: verdict, Reason: string(reason[:min(len(reason), 300)])}
+				next.ids[a.Pair-1], answered = "", answered+1
+			}
+		}
+		home.CacheJSON(q.checker.verdictsFile(), verdicts)
+	}
+	if answered < q.Pairs {
+		return fmt.Errorf("llm_command gave a valid answer for %d of %d pairs; ask again for the rest", answered, q.Pairs)
+	}
+	return nil
+}
+
+func (c *Checker) verdictsFile() home.Sealed {
+	return home.Sealed{Path: home.Verdicts.Path(c.Sources.Env, memory.Hash(c.LLM.Command))}
+}
+
+// readVerdicts returns them by finding id, which changes with either sentence.
+func (c *Checker) readVerdicts() map[string]memory.Verdict {
+	verdicts := map[string]memory.Verdict{}
+	home.ReadJSON(c.verdictsFile(), &verdicts) // what is damaged is asked again
+	return verdicts
+}
+
+func (c *Checker) addVerdicts(findings []memory.Finding) {
+	verdicts := c.readVerdicts()
+	for i := range findings {
+		if verdict, ok := verdicts[findings[i].ID]; ok {
+			findings[i].Verdict = &verdict
+		}
+	}
+}

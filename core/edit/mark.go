@@ -1,0 +1,129 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"memtend/core/change"
+	"memtend/core/memory"
+	"memtend/core/setup"
+	"memtend/core/source/store"
+)
+
+// Pin makes entries sticky, in their own project or in every one.
+func (e *Editor) Pin(entries []*memory.Entry, everywhere bool) (*change.Plan, error) {
+	a := e.Begin()
+	for _, entry := range entries {
+		if entry.Retired() {
+			return nil, retiredError(entry)
+		}
+		if entry.StickyGlobal && !everywhere && !entry.Global() {
+			a.Mark(store.Mark{Op: store.Unpin}, entry)
+		}
+		if err := a.marks.pin(entry, everywhere); err != nil {
+			return nil, err
+		}
+	}
+	a.sayHowStickyReachesClaude()
+	if everywhere {
+		return a.Plan(titled(entries, memory.Say("Made “%s” sticky everywhere"), memory.Say("Made %s entries sticky everywhere")))
+	}
+	return a.Plan(titled(entries, memory.Say("Made “%s” sticky"), memory.Say("Made %s entries sticky")))
+}
+
+func (a *Action) sayHowStickyReachesClaude() {
+	if setup.Connected(a.sources.Env, a.catalog.Project.Root) {
+		a.Draft.Note(memory.Say("It goes into every bundle and every new conversation"))
+	} else {
+		a.Draft.Note(memory.Say("It goes into every bundle, and to Claude by itself after `memtend setup`"))
+	}
+}
+
+// Unpin makes entries ordinary again.
+func (e *Editor) Unpin(entries []*memory.Entry) (*change.Plan, error) {
+	a := e.Begin()
+	sticky := slices.DeleteFunc(slices.Clone(entries), func(entry *memory.Entry) bool { return !entry.Sticky })
+	a.Mark(store.Mark{Op: store.Unpin}, sticky...)
+	return a.Plan(titled(entries, memory.Say("Unpinned “%s”"), memory.Say("Unpinned %s entries")))
+}
+
+// Tag adds some tags to entries and removes others.
+func (e *Editor) Tag(entries []*memory.Entry, add, remove []string) (*change.Plan, error) {
+	a := e.Begin()
+	tags, err := e.allowedTags(add)
+	if err != nil {
+		return nil, err
+	}
+	if len(tags) > 0 {
+		a.Mark(store.Mark{Op: store.Tag, Tags: tags}, entries...)
+	}
+	if tags := plainTags(remove); len(tags) > 0 {
+		a.Mark(store.Mark{Op: store.Untag, Tags: tags}, entries...)
+	}
+	return a.Plan(titled(entries, memory.Say("Changed the tags of “%s”"), memory.Say("Changed the tags of %s entries")))
+}
+
+// plainTags splits words at commas and spaces, and spells each as it is stored.
+func plainTags(words []string) []string {
+	tags := strings.FieldsFunc(strings.ToLower(strings.Join(words, ",")), func(r rune) bool {
+		return strings.ContainsRune(",，、", r) || unicode.IsSpace(r) || unicode.IsControl(r)
+	})
+	for i := range tags {
+		tags[i] = strings.TrimLeft(tags[i], "#")
+	}
+	slices.Sort(tags)
+	return slices.DeleteFunc(slices.Compact(tags), func(tag string) bool { return tag == "" })
+}
+
+func (e *Editor) allowedTags(words []string) ([]string, error) {
+	tags, allowed := plainTags(words), plainTags(e.Catalog.Settings.TagWhitelist)
+	for _, tag := range tags {
+		if len(allowed) > 0 && !slices.Contains(allowed, tag) {
+			return nil, fmt.Errorf("the tag %q is not in tag_whitelist; use one of %s, or add it in %s",
+				tag, strings.Join(allowed, ", "), e.Sources.Env.SettingsFile())
+		}
+	}
+	return tags, nil
+}
+
+// Keep says that entries still hold: their age counts from now, and proposed ones are accepted.
+func (e *Editor) Keep(entries []*memory.Entry) (*change.Plan, error) {
+	a := e.Begin()
+	a.Mark(store.Mark{Op: store.Keep}, entries...)
+	return a.Plan(titled(entries, memory.Say("Kept “%s”"), memory.Say("Kept %s entries")))
+}
+
+// SnoozeDays is how long a snooze lasts unless the person says otherwise.
+const SnoozeDays = 14
+
+// Snooze keeps entries out of the stale findings for some days.
+func (e *Editor) Snooze(entries []*memory.Entry, days int) (*change.Plan, error) {
+	a := e.Begin()
+	until := a.Draft.Now.AddDate(0, 0, days)
+	a.Mark(store.Mark{Op: store.Snooze, Until: store.Time{Time: until.UTC()}}, entries...)
+	a.Draft.Note(memory.Say("Back on %s", until.Format(time.DateOnly)))
+	return a.Plan(titled(entries, memory.Say("Snoozed “%s”"), memory.Say("Snoozed %s entries")))
+}
+
+// Dismiss hides findings until one of their sentences changes.
+func (e *Editor) Dismiss(findings []memory.Finding) (*change.Plan, error) {
+	a := e.Begin()
+	a.marks.dismiss(findings)
+	if len(findings) == 1 {
+		return a.Plan(memory.Say("Dismissed “%s”", Brief(findings[0].Headline.String())))
+	}
+	return a.Plan(memory.Say("Dismissed %s findings", strconv.Itoa(len(findings))))
+}
+
+// Rate records a spot check: one rating for each entry.
+func (e *Editor) Rate(entries []*memory.Entry, ratings []store.Rating) (*change.Plan, error) {
+	a := e.Begin()
+	for i, entry := range entries {
+		a.Mark(store.Mark{Op: store.Rate, Rating: &ratings[i]}, entry)
+	}
+	return a.Plan(titled(entries, memory.Say("Rated “%s”"), memory.Say("Rated %s entries")))
+}

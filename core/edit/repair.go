@@ -1,0 +1,187 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memtend/core/catalog"
+	"memtend/core/change"
+	"memtend/core/markdown"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+)
+
+// Fixable reports whether Fix can settle a finding.
+func Fixable(finding *memory.Finding) bool {
+	repairable := []memory.Rule{memory.Orphan, memory.Dangling, memory.Stranded, memory.InlineFacts}
+	return finding.Rename != nil || slices.Contains(repairable, finding.Rule)
+}
+
+// Fix applies the renames, or the repairs to an index, that findings propose.
+func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Plan, error) {
+	a := e.Begin()
+	var renamed []*memory.Entry
+	var title memory.Message
+	renames := map[*memory.Entry][]memory.Rename{}
+	for _, f := range findings {
+		var err error
+		switch entry := e.Catalog.ByID(f.Evidence[0].Entry); {
+		case !Fixable(&f):
+			err = fmt.Errorf("%s has no fix that is safe to apply; edit, archive or dismiss instead", f.ID)
+		case f.Rename != nil && entry != nil:
+			if renames[entry] == nil {
+				renamed = append(renamed, entry)
+			}
+			renames[entry] = append(renames[entry], *f.Rename)
+			title = memory.Say("Renamed %s to %s", f.Rename.From, f.Rename.To)
+		default:
+			title, err = indexEditor{a}.repair(ctx, f)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, entry := range a.changeable(renamed) {
+		if err := a.replaceNames(entry, renames[entry]); err != nil {
+			return nil, err
+		}
+	}
+	if len(findings) != 1 {
+		title = memory.Say("Fixed %s findings", strconv.Itoa(len(findings)))
+	}
+	return a.Plan(title)
+}
+
+// Raise moves an entry's lines to the top of the index, where Claude Code is sure to load them.
+func (e *Editor) Raise(entry *memory.Entry) (*change.Plan, error) {
+	lines := memory.Pointer{Path: entry.Path, Line: entry.Line, Text: entry.Text}
+	if len(entry.Pointers) > 0 {
+		lines = entry.Pointers[0]
+	} else if entry.Shape != memory.Passage || !entry.Traits().Indexed || entry.Retired() {
+		return nil, fmt.Errorf("%s has no line in an index; `memtend check` lists what can be fixed", entry.ID)
+	}
+	a := e.Begin()
+	_, err := source.ReplaceLines(a.Draft, lines.Path, lines.Line, lines.Text, "")
+	if err := cmp.Or(err, listFirst(a.Draft, lines.Path, lines.Text)); err != nil {
+		return nil, err
+	}
+	a.Concern(entry)
+	a.Confirm = entry.Shared
+	return a.Plan(memory.Say("Moved “%s” to the top of the index", Brief(entry.Title)))
+}
+
+// indexEditor repairs what keeps notes from reaching Claude.
+type indexEditor struct{ *Action }
+
+// repair fixes one index fault, and says what it did.
+func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.Message, error) {
+	entries := x.catalog.Quoted(fault.Evidence)
+	count := strconv.Itoa(len(entries))
+	switch fault.Rule {
+	case memory.Dangling:
+		x.Confirm = true // such a line may be the only place where its fact is written
+		return memory.Say("Archived index lines that led nowhere: %s", count), x.Retire(nil, entries...)
+	case memory.Orphan:
+		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
+	case memory.InlineFacts:
+		first := entries[:min(len(entries), 1)]
+		return memory.Say("Moved the index's inline facts to a topic file"), each(first, x.moveFactsOut)
+	}
+	stranded := slices.DeleteFunc(x.sources.Projects().Stranded(ctx, x.catalog.Project), func(p memory.Project) bool {
+		return filepath.Join(p.Folder, "memory") != fault.Evidence[0].Path
+	})
+	return memory.Say("Moved stranded memory into %s", x.catalog.Project.Name), each(stranded, x.reattach)
+}
+
+func (x indexEditor) indexOf(entry *memory.Entry) (catalog.Index, bool) {
+	for _, index := range x.sources.Indexes(x.catalog.PartOf(entry)) {
+		if change.Within(filepath.Dir(index.Path), entry.Path) {
+			return index, true
+		}
+	}
+	return catalog.Index{}, false
+}
+
+func (x indexEditor) list(note *memory.Entry) error {
+	index, ok := x.indexOf(note)
+	if !ok {
+		return nil
+	}
+	x.Concern(note)
+	x.Confirm = x.Confirm || note.Shared
+	return source.AppendLines(x.Draft, index.Path, claudecode.IndexLine(index.Path, note))
+}
+
+// moveFactsOut leaves an entry's index one line for all the facts that stood in it.
+func (x indexEditor) moveFactsOut(entry *memory.Entry) error {
+	index, _ := x.indexOf(entry)
+	facts := index.Facts()
+	if len(facts) == 0 {
+		return nil
+	}
+	var body strings.Builder
+	var topics []string
+	section := ""
+	for _, fact := range facts {
+		if fact.Section != section {
+			section = fact.Section
+			trail := strings.Split(section, " › ")
+			topics = append(topics, trail[len(trail)-1])
+			fmt.Fprintf(&body, "\n## %s\n\n", section)
+		} else if markdown.BulletWidth(fact.Text) == 0 {
+			body.WriteString("\n")
+		}
+		body.WriteString(fact.Text + "\n")
+		if _, err := source.RemovePassage(x.Draft, fact); err != nil {
+			return err
+		}
+		x.Concern(fact)
+	}
+	path, err := freePath(x.Draft, filepath.Join(filepath.Dir(index.Path), "facts.md"))
+	if err != nil {
+		return err
+	}
+	note := &memory.Entry{Path: path, Title: "Facts"}
+	note.Description = markdown.Title(cmp.Or(strings.Join(topics, ", "), facts[0].Title))
+	text := "---\nname: Facts\n" + markdown.FieldLine("description", note.Description) + "\ntype: project\n---\n" +
+		strings.TrimLeft(body.String(), "\n")
+	x.Confirm = true
+	return cmp.Or(
+		x.Draft.Put(note.Path, change.Content{Data: []byte(text), Mode: 0o644, Modified: facts[0].Updated}),
+		listFirst(x.Draft, index.Path, claudecode.IndexLine(index.Path, note)),
+	)
+}
+
+// freePath numbers a file's name until nothing has it.
+func freePath(draft *change.Draft, path string) (string, error) {
+	stem, extension := strings.TrimSuffix(path, filepath.Ext(path)), filepath.Ext(path)
+	for n := 2; ; n++ {
+		if taken, err := draft.Content(path); taken == nil {
+			return path, err
+		}
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+}
+
+// listFirst puts lines at the top of an index, under its front matter and title.
+func listFirst(draft *change.Draft, index, addition string) error {
+	text, err := draft.Read(index)
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(text, "\n")
+	at := markdown.ParseFront(text).Lines
+	if level, _ := markdown.HeadingOf(lines[min(at, len(lines)-1)]); level == 1 {
+		at++
+	}
+	for at < len(lines)-1 && lines[at] == "" {
+		at++
+	}
+	return draft.Write(index, strings.Join(slices.Insert(lines, min(at, len(lines)), addition), "\n"))
+}

@@ -1,0 +1,125 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"memtend/core/audit"
+	"memtend/core/catalog"
+	"memtend/core/change"
+	"memtend/core/markdown"
+	"memtend/core/memory"
+	"memtend/core/secret"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+	"memtend/core/source/store"
+	"memtend/core/textfile"
+)
+
+// Editable returns the text to put in an editor: all of a note's file, or just the words of anything else.
+func Editable(entry *memory.Entry) (string, error) {
+	if err := mayEdit(entry); err != nil {
+		return "", err
+	}
+	if entry.Shape != memory.Note {
+		return entry.Text + "\n", nil
+	}
+	text, _, err := textfile.Read(entry.Path, textfile.MaxNote)
+	return text, err
+}
+
+func retiredError(entry *memory.Entry) error {
+	return fmt.Errorf("%s is %s; restore it first", entry.ID, entry.Status)
+}
+
+func mayEdit(entry *memory.Entry) error {
+	switch {
+	case entry.Retired():
+		return retiredError(entry)
+	case entry.Copy:
+	case entry.Traits().Foreign:
+		return errors.New("memtend never writes to claude-mem; archive the entry and record a new one")
+	case entry.ReadOnly:
+		return fmt.Errorf("memtend only reads %s; change it where it comes from", entry.Path)
+	}
+	return nil
+}
+
+// Rewrite replaces what Editable returned, before, with after.
+func (e *Editor) Rewrite(entry *memory.Entry, before, after string) (*change.Plan, error) {
+	a, whole := e.Begin(), entry.Shape == memory.Note
+	if whole {
+		if err := Expect(a.Draft, entry.Path, before); err != nil {
+			return nil, err
+		}
+	}
+	after = textfile.LF(after)
+	if strings.TrimSpace(after) != strings.TrimSpace(before) {
+		same := memory.Normalize(after) == memory.Normalize(before)
+		revised, err := a.rewrite(entry, source.Revision{Text: after, WholeFile: whole, SameMeaning: same})
+		if err != nil {
+			return nil, err
+		}
+		if entry.Status == memory.Proposed {
+			a.Mark(store.Mark{Op: store.Accept}, revised)
+		}
+	}
+	return a.Plan(memory.Say("Edited “%s”", Brief(entry.Title)))
+}
+
+// rewrite gives an entry new words, takes its marks along, and returns it as it will be read.
+func (a *Action) rewrite(entry *memory.Entry, revision source.Revision) (*memory.Entry, error) {
+	err := mayEdit(entry)
+	if err == nil && catalog.IsTeam(entry) {
+		err = secret.Refuse(revision.Text, "the text", "the team store")
+	}
+	if err != nil {
+		return nil, err
+	}
+	revised := revise(*entry, revision, a.Draft.Now)
+	if !entry.Copy {
+		revised.Locator, err = a.sourceOf(entry).Rewrite(a.Draft, entry, revision)
+	} else if revised.Text == "" {
+		err = errors.New("the text is empty; unpin the entry instead")
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.Concern(entry)
+	a.Confirm = a.Confirm || entry.Shared
+	return revised, a.marks.follow(entry, revised)
+}
+
+func revise(entry memory.Entry, revision source.Revision, now time.Time) *memory.Entry {
+	entry.Text, entry.Description = strings.TrimRight(revision.Text, " \t\n"), revision.Description
+	if revision.WholeFile {
+		front := markdown.ParseFront(revision.Text)
+		entry.Text, _ = front.Body(revision.Text)
+		entry.Description = front.Get("description").Value
+	} else if entry.Shape != memory.Note && !entry.Copy {
+		entry.Title = markdown.Title(entry.Text)
+	}
+	if !revision.SameMeaning {
+		entry.Updated = now
+	}
+	return &entry
+}
+
+// replaceNames replaces stale names with their successors, in the text, the description and the index lines.
+func (a *Action) replaceNames(entry *memory.Entry, renames []memory.Rename) error {
+	replace := func(text string) string {
+		for _, rename := range renames {
+			text = audit.ReplaceName(text, rename.From, rename.To)
+		}
+		return text
+	}
+	revision := source.Revision{Text: replace(entry.Text), Description: replace(entry.Description), SameMeaning: true}
+	if _, err := a.rewrite(entry, revision); err != nil || entry.Shape != memory.Note {
+		return err
+	}
+	return claudecode.MendPointers(a.Draft, entry, func(pointer memory.Pointer) string {
+		return claudecode.WithHook(pointer, replace(pointer.Hook))
+	})
+}
