@@ -65,8 +65,8 @@ func Rebase(base, wanted, current string) (string, bool) {
 	baseLines, wantedLines, currentLines := splitLines(base), splitLines(wanted), splitLines(current)
 	inWanted, inCurrent := align(baseLines, wantedLines), align(baseLines, currentLines)
 
-	addedSince := map[string]bool{}
-	for j, from := range align(currentLines, baseLines) {
+	addedSince, inBase := map[string]bool{}, align(currentLines, baseLines)
+	for j, from := range inBase {
 		if from < 0 && strings.TrimSpace(currentLines[j]) != "" {
 			addedSince[currentLines[j]] = true
 		}
@@ -93,6 +93,8 @@ func Rebase(base, wanted, current string) (string, bool) {
 		}
 		if inCurrent[i] >= 0 {
 			at = inCurrent[i] + 1
+		} else if at < len(currentLines) && inBase[at] < 0 { // the line was reworded
+			at++
 		}
 	}
 	insertUpTo(len(wantedLines))

@@ -38,6 +38,8 @@ func (e Edit) takenOutOf(current string) (string, bool) {
 		return rebaseJSON(after, before, current)
 	case e.Before == nil: // only what was added since would be left of the file
 		return "", false
+	case leavesFragment(after, before, current):
+		return "", false
 	}
 	return Rebase(after, before, current)
 }

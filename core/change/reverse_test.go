@@ -56,6 +56,17 @@ func TestJSONIsUndoneByWholeValues(t *testing.T) {
 func TestUndoLeavesNoFragment(t *testing.T) {
 	for name, c := range map[string]undoCase{
 		"a file that we made has grown": {"", "Deploy with make.\n", "Deploy with make.\nTell support.\n", refused},
+		"our item has a child":          {"- a\n", "- a\n- b\n", "- a\n- b\n  - why\n", refused},
+		"our paragraph goes on":         {"A.\n", "A.\n\nB and\n", "A.\n\nB and\nmore.\n", refused},
+		"our section has a rule":        {"- a\n", "- a\n\n## Live\n- b\n", "- a\n\n## Live\n- b\n- c\n", refused},
+		"our code has a line":           {"A.\n", "A.\n\n```\nx\n```\n", "A.\n\n```\nx\ny\n```\n", refused},
+		"our front matter has a key":    {"A.\n", "---\na: 1\n---\nA.\n", "---\na: 1\nb: 2\n---\nA.\n", refused},
+		"the parent has gone":           {"- a\n  - b\n- c\n", "- a\n- c\n", "- c\n", refused},
+		"the table has gone":            {"A.\n\n|a|\n|-|\n|1|\n|2|\n", "A.\n\n|a|\n|-|\n|1|\n", "A.\n", refused},
+		"our item has a neighbour":      {"- a\n", "- a\n- b\n", "- a\n- b\n- c\n", "- a\n- c\n"},
+		"a reworded item has a child":   {"- a\n", "- b\n", "- b\n  - why\n", "- a\n  - why\n"},
+		"the parent was reworded":       {"- a\n  - b\n", "- a\n", "- A\n", "- A\n  - b\n"},
+		"an index lost its heading":     {"- a\n## B\n- b\n", "- a\n## B\n", "- a\n", "- a\n- b\n"},
 		"it is no longer text":          {"a\n", "", "\xff\xff", refused},
 	} {
 		t.Run(name, func(t *testing.T) { c.check(t, "note.md") })
