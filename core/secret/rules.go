@@ -32,6 +32,7 @@ type ruleSet struct {
 	Placeholders []string
 	Plain        string
 	Rules        []*rule `toml:"rule"`
+	Columns      []*rule `toml:"column"`
 
 	// Most bytes start no keyword. These let one pass over the text skip them,
 	// and no pattern is compiled until its keyword turns up.

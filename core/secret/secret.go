@@ -1,4 +1,5 @@
-// Package secret finds credentials and <private> spans in text, and removes them.
+// Package secret is the one owner of redaction. It finds credentials, <private> spans and invisible text, and
+// masks them in a whole text or in any part of one.
 package secret
 
 import (
@@ -27,10 +28,12 @@ type Span struct {
 	Confidence memory.Confidence
 }
 
-// Find returns the secrets in text, in order and without overlaps.
-func Find(text string) []Span {
+// Find returns the secrets and the invisible text, in order and without overlaps.
+func Find(text string) []Span { return joinOverlaps(append(invisible(text), credentials(text)...)) }
+
+func credentials(text string) []Span {
 	set := rules()
-	var found []Span
+	found := set.inTables(text)
 	for i := range len(text) - 1 {
 		if !set.starts[pairAt(text, i)] {
 			continue
@@ -47,10 +50,12 @@ func Find(text string) []Span {
 	return joinOverlaps(found)
 }
 
-// Redact masks every secret and every private span.
+// Redact masks every secret and every private span, and takes out invisible text. It needs a whole file or entry:
+// Scan masks a part of one.
 func Redact(text string) string {
+	text = replace(text, invisible(text), "")
 	text = replace(text, Private(text), PrivateMask)
-	return replace(text, Find(text), Mask)
+	return replace(text, credentials(text), Mask)
 }
 
 // StripPrivate removes every private span, tags included.

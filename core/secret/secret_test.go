@@ -60,6 +60,9 @@ func TestLookAlikesStay(t *testing.T) {
 		"The password is stored in the vault.", "A password is required.", "The password is `DB_PASSWORD` in .env",
 		"密码是必填项", "密码用 bcrypt 加密", "max_tokens: 128000", "Authorization: Bearer <token>", "Authorization: Bearer YOUR_TOKEN",
 		"token = lexer.nextToken()", "password: string", "api_key=sk-xxxxxxxxxxxxxxxxxxxxxxxx",
+		"mysql -u shop -p orders", "docker run mysql -p3306:3306", "ssh -p 2222 box", "mysql -p$DB_PASS", "pass=12 fail=0",
+		"curl -u $USER:$TOKEN host", "curl -u user:password host", "docker login --password-stdin", "the --password flag is gone",
+		"git push -u origin a:b", "sshpass -p \"$PASS\" ssh box", "use --token to sign in", "mkdir -p build/2026",
 		"Text in `<private>` tags is dropped.", "ssh -i <private key> host", "<private-key>", "a </private> b",
 	} {
 		if got := Redact(text); got != text {

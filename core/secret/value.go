@@ -13,6 +13,7 @@ type valueShape string
 const (
 	anyValue      valueShape = ""
 	passwordValue valueShape = "password" // chosen by a person, so it may be a word
+	argumentValue valueShape = "argument" // stands where only a password can
 	randomValue   valueShape = "random"   // made by a machine
 )
 
@@ -45,6 +46,8 @@ func (set *ruleSet) judge(r *rule, c candidate) (memory.Confidence, bool) {
 		return memory.Possible, true
 	case r.Value == randomValue:
 		return memory.Likely, looksRandom(c.text) && !isPath(c.text) && !c.public()
+	case r.Value == argumentValue:
+		return memory.Likely, !isName(c.text) && !isPath(c.text)
 	case r.Value == passwordValue:
 		return judgePassword(c)
 	}
