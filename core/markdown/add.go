@@ -52,9 +52,9 @@ func (d *Document) Excerpt(blocks ...*Block) string {
 func (d *Document) Add(section *Block, text string) string {
 	text = strings.Trim(text, "\n")
 	if section == nil {
-		return d.insert(d.filledUpTo(len(d.lines)), text, true)
+		return d.insert(d.filledUpTo(len(d.lines)), text, (*Document).numberedOn)
 	}
-	return d.addUnder(section, text, true)
+	return d.addUnder(section, text, (*Document).numberedOn)
 }
 
 // AddFirst returns the text with more blocks at its top, below its front matter and title.
@@ -63,7 +63,7 @@ func (d *Document) AddFirst(text string) string {
 	if len(d.Blocks) > 0 && d.Blocks[0].Level == 1 {
 		line = d.Blocks[0].Line + strings.Count(d.Opening(d.Blocks[0]), "\n")
 	}
-	return d.insert(line, strings.Trim(text, "\n"), false)
+	return d.insert(line, strings.Trim(text, "\n"), nil)
 }
 
 // fellows returns the children of a block, or of the file for nil, among which a text may stand:
@@ -83,7 +83,7 @@ func opensSection(text string) bool {
 	return len(blocks) > 0 && blocks[0].Kind == Section
 }
 
-func (d *Document) addUnder(parent *Block, text string, numbered bool) string {
+func (d *Document) addUnder(parent *Block, text string, number numbering) string {
 	var line int
 	switch fellows, section := d.fellows(parent, text), opensSection(text); {
 	case section && parent == nil:
@@ -97,12 +97,12 @@ func (d *Document) addUnder(parent *Block, text string, numbered bool) string {
 	default:
 		line = ParseFront(d.Text).Lines
 	}
-	return d.insert(line, text, numbered)
+	return d.insert(line, text, number)
 }
 
 // insert puts text below a line that is not blank, or at the top for 0, with a blank line on each side
 // unless it carries on a list or a table there.
-func (d *Document) insert(line int, text string, numbered bool) string {
+func (d *Document) insert(line int, text string, number numbering) string {
 	added := Parse(text)
 	if len(added.Blocks) == 0 {
 		return d.Text
@@ -129,8 +129,8 @@ func (d *Document) insert(line int, text string, numbered bool) string {
 		lines = append(lines, "")
 	}
 	text = strings.Join(append(lines, d.lines[below-1:]...), "\n")
-	if numbered {
-		return Parse(text).numberedAround(at)
+	if number != nil {
+		return number(Parse(text), at)
 	}
 	return text
 }

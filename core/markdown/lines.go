@@ -98,15 +98,23 @@ func fenceOf(trimmed string) string {
 func HeadingOf(line string) (level int, words string) {
 	words = strings.TrimLeft(line, "#")
 	level = len(line) - len(words)
-	if level == 0 || level > 6 || !strings.HasPrefix(words, " ") {
+	space, _ := utf8.DecodeRuneInString(words)
+	if level == 0 || level > deepestHeading || !isGapAfterMark(space) {
 		return 0, ""
 	}
-	return level, strings.TrimSpace(words)
+	words = strings.TrimSpace(words)
+	if open := strings.TrimRight(words, "#"); strings.HasSuffix(open, " ") { // "## Ports ##"
+		words = strings.TrimSpace(open)
+	}
+	return level, words
 }
 
+func isGapAfterMark(r rune) bool { return r == ' ' || r == '\t' || r == '\u3000' || r == '\u00a0' }
+
 const (
-	digits        = "0123456789"
-	longestNumber = 9
+	digits         = "0123456789"
+	longestNumber  = 9
+	deepestHeading = 6
 )
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
@@ -128,7 +136,7 @@ func BulletWidth(line string) int {
 	}
 	width := len(line) - len(afterDigits) + markSize
 	switch space, size := utf8.DecodeRuneInString(line[width:]); {
-	case space == ' ', space == '\t', space == '\u3000', space == '\u00a0':
+	case isGapAfterMark(space):
 		return width + size
 	case isMark:
 		return 0

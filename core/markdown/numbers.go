@@ -69,6 +69,30 @@ func (d *Document) closeNumbers(lines []string, first, last int) (counted bool) 
 	return len(following) > 1 || len(d.counting(item, -1)) > 1
 }
 
+// numbering returns a document's text with the items that were just put on a line numbered to fit.
+type numbering func(d *Document, line int) string
+
+func (c Cut) numbering() numbering {
+	if c.Numbered {
+		return (*Document).numberedAround
+	}
+	return nil
+}
+
+// numberedOn counts new items on from the item that they stand right below.
+func (d *Document) numberedOn(line int) string {
+	item := line - 1
+	above := d.nextNumbered(item, -1)
+	if above < 0 || d.roles[item] != itemLine || numberOf(d.lines[item]) < 0 || d.At(above+1).Last != line-1 {
+		return d.Text
+	}
+	lines := slices.Clone(d.lines)
+	for n, i := range d.counting(item, 1) {
+		lines[i] = withNumber(lines[i], numberOf(lines[above])+1+n)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // numberedAround returns the text with an item that was just put on this line counted into its list.
 func (d *Document) numberedAround(line int) string {
 	item := line - 1

@@ -59,8 +59,11 @@ func rolesOf(whole string, lines []string) []role {
 		if last < front {
 			continue
 		}
-		opening := max(first, front)
-		if role := roles[opening]; role == headingLine || role == blankLine || role == ruleLine {
+		opening := indexFrom(lines, max(first, front), func(line string) bool { return strings.TrimSpace(line) != "" })
+		if opening > last {
+			continue
+		}
+		if role := roles[opening]; role == headingLine || role == ruleLine {
 			roles[opening] = textLine
 		}
 		join(roles, opening, last)
@@ -99,6 +102,7 @@ type outline struct {
 
 func (o *outline) add(line int, indent, mark string) {
 	o.starts, o.lines = append(o.starts, len(o.source)), append(o.lines, line)
+	indent = strings.ReplaceAll(indent, "\t", "    ") // goldmark's positions are off after a tab
 	o.source = append(append(append(o.source, indent[:min(len(indent), maxIndent)]...), mark...), '\n')
 }
 

@@ -34,12 +34,12 @@ func PutBack(text string, cut Cut) string {
 	case len(missing) == 0 && d.holds(parent, cut.Own()):
 		return text
 	case len(missing) == 0 && cut.Along > 0: // its heading is back without it
-		return d.addUnder(parent, cut.Own(), cut.Numbered)
+		return d.addUnder(parent, cut.Own(), cut.numbering())
 	case len(missing) == 0:
 	case cut.Along > 0 && strings.HasPrefix(cut.Text, missing[0]): // what is missing went along with it
 	case cut.Along == 0 && above > 0: // its heading was reworded
 	default:
-		return d.addUnder(parent, underOpenings(missing, cut.Own()), false)
+		return d.addUnder(parent, underOpenings(missing, cut.Own()), nil)
 	}
 	if above > 0 || cut.Line == cut.Gap+1 {
 		return d.insertBelow(above, cut)
@@ -105,11 +105,10 @@ func (d *Document) insertBelow(above int, cut Cut) string {
 	if lines[end-1] == "" {
 		end-- // the last line end
 	}
-	at := above
-	for at > 0 && at < end && d.roles[at] == joinedLine { // never into code or a private span
-		at++
+	for kinds := Classify(lines); above < end && d.roles[above] == joinedLine && kinds[above] == Fenced; {
+		above++ // a line of code that looks like the one above
 	}
-	above = at
+	at := above
 	for at-above < cut.Gap && at < end && d.roles[at] == blankLine {
 		at++
 	}
@@ -136,8 +135,8 @@ func (d *Document) insertNear(parent *Block, cut Cut) string {
 	}
 	for _, sibling := range d.fellows(parent, text) {
 		if sibling.Line >= cut.Line {
-			return d.insert(d.filledUpTo(sibling.Line-1), text, cut.Numbered)
+			return d.insert(d.filledUpTo(sibling.Line-1), text, cut.numbering())
 		}
 	}
-	return d.addUnder(parent, text, cut.Numbered)
+	return d.addUnder(parent, text, cut.numbering())
 }

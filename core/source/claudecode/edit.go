@@ -61,11 +61,11 @@ func withRevision(text string, front markdown.Front, entry *memory.Entry, revisi
 		}
 		lines = slices.Concat(head, []string{strings.TrimRight(revision.Text, " \t\n") + tail})
 	}
-	if field := front.Get("description"); field.Line > 0 && revision.Description != entry.Description {
-		key, _, _ := strings.Cut(lines[field.Line-1], ":")
-		lines = slices.Replace(lines, field.Line-1, field.Line-1+field.Lines, markdown.FieldLine(key, revision.Description))
+	text = strings.Join(lines, "\n")
+	if revision.Description != entry.Description {
+		return front.Get("description").Set(text, revision.Description)
 	}
-	return strings.Join(lines, "\n")
+	return text
 }
 
 // reread returns a note's file from the draft, provided that it still says what the person saw.

@@ -82,8 +82,8 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 		case strings.EqualFold(path.Base(name), IndexName):
 			indexes = append(indexes, entry)
 		default:
-			if front := parseNote(entry, textfile.LF(entry.Text)); front.Unclosed {
-				reading.Warnings = append(reading.Warnings, memory.Warning{Path: entry.Path, Line: 1, Problem: "its front matter never ends, so it is read as text; add the closing ---"})
+			if problem := frontProblem(parseNote(entry, textfile.LF(entry.Text))); problem != "" {
+				reading.Warnings = append(reading.Warnings, memory.Warning{Path: entry.Path, Line: 1, Problem: problem})
 			}
 			notes[entry.Path] = entry
 			reading.Entries = append(reading.Entries, entry)
@@ -99,6 +99,16 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 	}
 	reading.Entries = append(reading.Entries, facts...)
 	return reading
+}
+
+func frontProblem(front markdown.Front) string {
+	switch {
+	case front.Unclosed:
+		return "its front matter never ends, so it is read as text; add the closing ---"
+	case front.Foreign:
+		return "its front matter is not YAML, so it is read as text; write `key: value` lines between two ---"
+	}
+	return ""
 }
 
 // parseIndex gives each note its index lines, and returns the rest of the index as passages.
