@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"memtend/core/markdown"
@@ -65,7 +66,7 @@ func (in *Installation) ReadFolder(project memory.Project, folder Folder) source
 func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 	var reading source.Reading
 	var indexes []*memory.Entry
-	notes := map[string]*memory.Entry{}
+	notes, stamps := map[string]*memory.Entry{}, map[*memory.Entry]string{}
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		entry := &memory.Entry{
 			Source: memory.AutoMemory, Path: filepath.Join(f.Dir, name), InRepo: f.InRepo, Shared: f.Shared,
@@ -82,13 +83,16 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 		case strings.EqualFold(path.Base(name), IndexName):
 			indexes = append(indexes, entry)
 		default:
-			if problem := frontProblem(parseNote(entry, textfile.LF(entry.Text))); problem != "" {
+			front := parseNote(entry, textfile.LF(entry.Text))
+			stamps[entry] = front.Get("modified").Value
+			if problem := frontProblem(front); problem != "" {
 				reading.Warnings = append(reading.Warnings, memory.Warning{Path: entry.Path, Line: 1, Problem: problem})
 			}
 			notes[entry.Path] = entry
 			reading.Entries = append(reading.Entries, entry)
 		}
 	}
+	dateCopies(reading.Entries, stamps)
 	var facts []*memory.Entry
 	for _, index := range indexes {
 		facts = append(facts, f.parseIndex(project, *index, notes)...)
@@ -109,6 +113,32 @@ func frontProblem(front markdown.Front) string {
 		return "its front matter is not YAML, so it is read as text; write `key: value` lines between two ---"
 	}
 	return ""
+}
+
+// dateCopies gives a note the date of its "modified" stamp where a copy or a
+// checkout has reset its mtime, which shows in another note's having the same.
+// A later mtime of its own is an edit that left the stamp behind.
+func dateCopies(notes []*memory.Entry, stamps map[*memory.Entry]string) {
+	const (
+		oneCopy = 5 * time.Second
+		oneSave = time.Minute // between the stamp and the write
+	)
+	written := make([]time.Time, len(notes))
+	for i, note := range notes {
+		written[i] = note.Updated
+	}
+	slices.SortFunc(written, time.Time.Compare)
+	for _, note := range notes {
+		stamp, err := time.Parse(time.RFC3339, stamps[note])
+		if err != nil || note.Updated.Sub(stamp) < oneSave {
+			continue
+		}
+		first, _ := slices.BinarySearchFunc(written, note.Updated.Add(-oneCopy), time.Time.Compare)
+		end, _ := slices.BinarySearchFunc(written, note.Updated.Add(oneCopy), time.Time.Compare)
+		if end-first > 1 {
+			note.Updated = stamp.Local()
+		}
+	}
 }
 
 // parseIndex gives each note its index lines, and returns the rest of the index as passages.
