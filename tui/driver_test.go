@@ -4,9 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"charm.land/bubbles/v2/spinner"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
@@ -15,15 +17,18 @@ import (
 	"memtend/core/demo"
 	"memtend/core/source/claudecode"
 	"memtend/core/testhome"
+	"memtend/tui/pane"
+	"memtend/tui/text"
 )
 
 // driver presses keys and runs the work that they start until the screen is idle.
 type driver struct {
 	*screen
-	t *testing.T
+	t   testing.TB
+	env config.Environment
 }
 
-func drive(t *testing.T, curator *core.Curator) driver {
+func drive(t testing.TB, curator *core.Curator) driver {
 	s, err := newScreen(curator, Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -31,13 +36,13 @@ func drive(t *testing.T, curator *core.Curator) driver {
 	s.handOver = func(editor *exec.Cmd, ended tea.ExecCallback) tea.Cmd {
 		return func() tea.Msg { return ended(editor.Run()) }
 	}
-	d := driver{s, t}
+	d := driver{s, t, curator.Env}
 	d.send(tea.WindowSizeMsg{Width: 100, Height: 30})
-	d.run(s.load())
+	d.run(s.Init())
 	return d
 }
 
-func open(t *testing.T, env config.Environment) driver {
+func open(t testing.TB, env config.Environment) driver {
 	curator, err := core.Open(t.Context(), env, core.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +50,7 @@ func open(t *testing.T, env config.Environment) driver {
 	return drive(t, curator)
 }
 
-func openDemo(t *testing.T, variables ...string) driver {
+func openDemo(t testing.TB, variables ...string) driver {
 	env := testhome.New(t).Env
 	env.Vars = append(env.Vars, variables...)
 	curator, err := demo.Open(t.Context(), env, t.TempDir())
@@ -55,39 +60,80 @@ func openDemo(t *testing.T, variables ...string) driver {
 	return drive(t, curator)
 }
 
-func (d driver) run(cmd tea.Cmd) {
-	for queue := []tea.Cmd{cmd}; len(queue) > 0; queue = queue[1:] {
-		if queue[0] == nil {
-			continue
-		}
-		switch msg := queue[0]().(type) {
-		case tea.BatchMsg:
-			queue = append(queue, msg...)
-		case nil:
-		default:
-			_, next := d.Update(msg)
-			queue = append(queue, next)
-		}
+// deliver gives the screen a message, and returns the work that this starts.
+func (d driver) deliver(msg tea.Msg) []tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.BatchMsg:
+		return msg
+	case nil, spinner.TickMsg: // turning the spinner would only sleep
+		return nil
+	}
+	if _, next := d.Update(msg); next != nil {
+		return []tea.Cmd{next}
+	}
+	return nil
+}
+
+func (d driver) run(queue ...tea.Cmd) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		queue = append(queue, d.deliver(queue[0]())...)
 	}
 }
 
-func (d driver) send(msg tea.Msg) { d.run(func() tea.Msg { return msg }) }
+func (d driver) send(msg tea.Msg) { d.run(d.deliver(msg)...) }
 
-// press takes keys by name, and types any other word.
-func (d driver) press(words ...string) {
+func (d driver) reload() { d.run(d.route(pane.FilesChangedMsg{})) }
+
+// presses takes keys by name, and types any other word.
+func presses(words ...string) (all []tea.KeyPressMsg) {
 	named := map[string]tea.KeyPressMsg{
-		"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab}, "down": {Code: tea.KeyDown},
-		"ctrl+a": {Code: 'a', Mod: tea.ModCtrl}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
+		"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "space": {Code: tea.KeySpace, Text: " "},
+		"tab": {Code: tea.KeyTab}, "shift+tab": {Code: tea.KeyTab, Mod: tea.ModShift},
+		"down": {Code: tea.KeyDown}, "pgdown": {Code: tea.KeyPgDown}, "pgup": {Code: tea.KeyPgUp},
 	}
 	for _, word := range words {
 		if key, ok := named[word]; ok {
-			d.send(key)
-			continue
-		}
-		for _, r := range word {
-			d.send(tea.KeyPressMsg{Code: r, Text: string(r)})
+			all = append(all, key)
+		} else if letter, ok := strings.CutPrefix(word, "ctrl+"); ok {
+			all = append(all, tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
+		} else {
+			for _, r := range word {
+				all = append(all, tea.KeyPressMsg{Code: r, Text: string(r)})
+			}
 		}
 	}
+	return all
+}
+
+// press lets the screen finish with each key before the next.
+func (d driver) press(words ...string) {
+	for _, key := range presses(words...) {
+		d.send(key)
+	}
+}
+
+// hurry presses all the keys before any work that they start has ended.
+func (d driver) hurry(words ...string) {
+	var work []tea.Cmd
+	for _, key := range presses(words...) {
+		work = append(work, d.deliver(key)...)
+	}
+	d.run(work...)
+}
+
+// fits checks that the frame fills the window exactly.
+func (d driver) fits() bool {
+	lines := strings.Split(d.View().Content, "\n")
+	return (len(lines) == d.height || d.tooSmall()) &&
+		!slices.ContainsFunc(lines, func(line string) bool { return text.Width(line) != d.width })
+}
+
+// cursorRow is the title of the row under the cursor.
+func (d driver) cursorRow() string {
+	if d.front().current() == nil {
+		return ""
+	}
+	return d.front().current().Line(d.state).Title.String()
 }
 
 func (d driver) text() string { return ansi.Strip(d.View().Content) }
@@ -96,8 +142,8 @@ func (d driver) text() string { return ansi.Strip(d.View().Content) }
 func (d driver) moveTo(words string) {
 	d.t.Helper()
 	d.press("g")
-	for range d.front().listing.count {
-		if strings.Contains(d.front().current().row(d.screen).Title.String(), words) {
+	for range d.front().listing.Count {
+		if strings.Contains(d.cursorRow(), words) {
 			return
 		}
 		d.press("j")
@@ -122,7 +168,7 @@ func (d driver) shows(wanted ...string) {
 
 // file reads a file of the project's memory folder, or "absent".
 func (d driver) file(name string) string {
-	return d.read(filepath.Join(d.env.ClaudeDir(), "projects", claudecode.Slug(d.curator.Project().Root), "memory", name))
+	return d.read(filepath.Join(d.env.ClaudeDir(), "projects", claudecode.Slug(d.state.Curator.Project().Root), "memory", name))
 }
 
 func (d driver) read(path string) string {

@@ -9,7 +9,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"memtend/core"
-	"memtend/tui/widget"
+	"memtend/tui/pane"
 )
 
 // framesPerSecond is the most that Bubble Tea allows. At its default of 60, a frame waits longer than a search takes.
@@ -24,10 +24,7 @@ type Options struct {
 }
 
 // Outcome is what the person asked for on leaving.
-type Outcome struct {
-	Bundle string // to write to standard output
-	Demo   bool
-}
+type Outcome = pane.FinishedMsg
 
 // Run shows the curator until the person quits.
 func Run(ctx context.Context, curator *core.Curator, options Options) (Outcome, error) {
@@ -37,40 +34,13 @@ func Run(ctx context.Context, curator *core.Curator, options Options) (Outcome, 
 	}
 	if files, err := fsnotify.NewWatcher(); err == nil { // without one, only the person's own changes show
 		defer files.Close()
-		s.watcher = &watcher{files}
+		s.loader.watcher = &watcher{files}
 	}
-	_, err = tea.NewProgram(s, tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(curator.Env.Vars)).Run()
+	_, err = tea.NewProgram(s, tea.WithContext(ctx), tea.WithFPS(framesPerSecond),
+		tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(curator.Env.Vars)).Run()
+	s.jobs.stop(func(running *job) bool { return running.Name != pane.Foreground }) // that one may be writing
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return Outcome{}, err
 	}
-	return s.outcome, s.finish(ctx)
-}
-
-func newScreen(curator *core.Curator, options Options) (*screen, error) {
-	look, err := newLook(curator.Env, curator.Settings)
-	if err != nil {
-		return nil, err
-	}
-	s := &screen{look: look, scope: scope{curator: curator, settling: true}, options: options, handOver: tea.ExecProcess, revision: 1, reviewed: map[string]*core.Curator{}}
-	task := widget.NewField("")
-	s.panes = []*pane{
-		reviewPane: {list: s.listReview, input: s.taskInput(task, true), offers: s.reviewOffers},
-		searchPane: s.newSearchPane(),
-		pairsPane:  {list: s.listPairs},
-		stalePane:  {list: s.listStale},
-		bundlePane: {list: s.listBundle, input: s.taskInput(task, false)},
-		healthPane: {list: s.listHealth},
-	}
-	return s, nil
-}
-
-// finish ends the review of each project whose changes were shown.
-func (s *screen) finish(ctx context.Context) (err error) {
-	for _, job := range []*job{&s.jobs.load, &s.jobs.survey, &s.jobs.check, &s.jobs.prepare, &s.jobs.judge} {
-		job.stop()
-	}
-	for _, curator := range s.reviewed {
-		err = errors.Join(err, curator.EndReview(ctx))
-	}
-	return err
+	return s.outcome, s.loader.endReviews(ctx)
 }

@@ -1,6 +1,5 @@
-// Package tui is the full-screen curator. The root in this file only routes: to
-// the dialog, the input being typed in, the current row, its pane, and then the
-// keys that work everywhere. All I/O runs in jobs, and all logic is in core.
+// Package tui is the full-screen curator. Its root only routes input and messages, runs jobs, and draws a frame
+// around the list in front. What is listed, and what each key does to it, is in package pane.
 package tui
 
 import (
@@ -12,159 +11,241 @@ import (
 
 	"memtend/core"
 	"memtend/tui/keys"
+	"memtend/tui/pane"
+	"memtend/tui/theme"
 	"memtend/tui/widget"
-)
-
-// The six panes, in the order of their tabs.
-const (
-	reviewPane = iota
-	searchPane
-	pairsPane
-	stalePane
-	bundlePane
-	healthPane
 )
 
 // screen is the root model.
 type screen struct {
-	look
-	scope
-	jobs     jobs
-	search   searchState
-	bundle   bundleState
-	options  Options
-	outcome  Outcome
-	watcher  *watcher                                  // nil where files cannot be watched
-	reviewed map[string]*core.Curator                  // the projects whose changes were shown, by key
+	state   pane.State
+	loader  loader
+	jobs    jobs
+	tabs    tabs
+	dialog  *dialog // nil when none is open
+	notice  pane.NoticeMsg
+	outcome Outcome
+
+	// held is input that came while the screen was busy. It waits, so that it does the same however fast it came.
+	held     []tea.Msg
+	editing  bool
 	handOver func(*exec.Cmd, tea.ExecCallback) tea.Cmd // gives the terminal to an editor
 
-	panes  []*pane
-	active int
-	pages  []*pane // opened over the active pane, topmost last
-	dialog *dialog
-	notice notice
-
-	// revision counts changes to anything that panes list or draw.
-	revision      int
+	terminal      theme.Terminal
+	ascii         bool
 	width, height int
 	layout        widget.Layout
-	// held are keys typed ahead of a change that is still being made. They wait,
-	// so that each applies to the row that the person expects to come next.
-	held []tea.Msg
+}
+
+type editorClosedMsg struct{ next tea.Msg }
+
+func newScreen(curator *core.Curator, options Options) (*screen, error) {
+	s := &screen{
+		tabs: newTabs(), handOver: tea.ExecProcess, ascii: curator.Settings.Borders == "ascii",
+		terminal: theme.Terminal{Setting: curator.Settings.Theme, NoColour: curator.Env.Get("NO_COLOR") != ""},
+	}
+	s.jobs = newJobs(s.ascii)
+	s.loader = loader{running: s.jobs.running, reviewed: map[string]*core.Curator{}}
+	look, err := pane.NewLook(curator.Env, curator.Settings, s.terminal.Theme())
+	s.state = pane.State{Look: look, Piped: options.Piped}.In(curator)
+	return s, err
 }
 
 func (s *screen) Init() tea.Cmd {
-	if s.watcher == nil {
-		return tea.Batch(tea.RequestBackgroundColor, s.load())
-	}
-	return tea.Batch(tea.RequestBackgroundColor, s.load(), s.watcher.wait)
+	return tea.Batch(tea.RequestBackgroundColor, s.route(pane.MemoryChangedMsg{}), s.loader.watch())
 }
 
 func (s *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmds := []tea.Cmd{s.route(msg)}
-	s.settling = s.settling && (s.jobs.load.running() || s.jobs.survey.running() || s.jobs.bundle.running())
-	for s.prepare(); len(s.held) > 0 && !s.busy(); s.prepare() {
-		next := s.held[0]
+	cmds := []tea.Cmd{s.receive(msg)}
+	for s.refresh(); len(s.held) > 0 && !s.busy(); s.refresh() {
+		input := s.held[0]
 		s.held = s.held[1:]
-		typing := s.front().typing
-		if cmds = append(cmds, s.take(next)); s.front().typing != typing {
-			s.revision++ // Review lists only the bundle while its task is typed
-		}
+		cmds = append(cmds, s.route(s.take(input)))
 	}
 	return s, tea.Batch(cmds...)
 }
 
-func (s *screen) route(msg tea.Msg) tea.Cmd {
+// receive handles what comes from outside: the terminal, the disk and jobs.
+func (s *screen) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		if msg.String() == "ctrl+c" {
 			return tea.Quit
 		}
 		s.held = append(s.held, msg)
-	case tea.PasteMsg:
+	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
 		s.held = append(s.held, msg)
-	case tea.MouseClickMsg:
-		return s.click(msg.Mouse())
-	case tea.MouseWheelMsg:
-		s.wheel(msg.Mouse())
 	case tea.WindowSizeMsg:
 		s.width, s.height = msg.Width, msg.Height
-		s.revision++
 	case tea.BackgroundColorMsg:
-		s.light = !msg.IsDark()
+		s.terminal.Light = !msg.IsDark()
 		s.restyle()
 	case tea.ColorProfileMsg:
-		s.fewColours = msg.Profile < colorprofile.ANSI256
+		s.terminal.FewColours = msg.Profile < colorprofile.ANSI256
 		s.restyle()
+	case pane.FilesChangedMsg:
+		return tea.Batch(s.route(msg), s.loader.watch())
+	case editorClosedMsg:
+		s.editing, s.held = false, nil // keys typed ahead were meant for the editor
+		return s.route(msg.next)
 	case jobFinishedMsg:
-		before, cmd := s.dialog, tea.Cmd(nil)
-		if cmd = msg.deliver(); s.dialog != before {
+		before := s.dialog
+		cmd := s.route(s.jobs.finish(msg))
+		if s.dialog != before {
 			s.held = nil // keys typed ahead were not meant for a question or an error
 		}
 		return cmd
-	case jobProgressedMsg:
-		return msg.deliver()
-	case editorClosedMsg:
-		return s.readDraft(msg)
-	case filesChangedMsg:
-		return tea.Batch(s.load(), s.watcher.wait)
+	default:
+		return s.jobs.spin(msg)
 	}
 	return nil
 }
 
-// take handles a key press or a paste.
-func (s *screen) take(msg tea.Msg) tea.Cmd {
-	s.notice = notice{}
-	press, isKey := msg.(tea.KeyPressMsg)
-	front := s.front()
-	switch {
-	case isKey && press.Text == "" && s.keys.Does(press, keys.Suspend):
-		return tea.Suspend
-	case s.dialog != nil:
-		return s.dialog.take(s, msg)
-	case front.typing:
-		return s.typeInto(front, msg)
-	case !isKey && front.input != nil:
-		front.typing = true
-		return s.typeInto(front, msg)
-	case !isKey:
-		return s.warn(s.t("Pasted text was ignored. Press %s or %s first, to paste a search or a new entry.", s.keys.Key(keys.Find), s.keys.Key(keys.New)))
+// route acts on a message from a pane, a dialog or a job.
+func (s *screen) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case nil:
+	case tea.Cmd:
+		return msg
+	case pane.Batch:
+		var cmds []tea.Cmd
+		for _, one := range msg {
+			cmds = append(cmds, s.route(one))
+		}
+		return tea.Batch(cmds...)
+	case pane.NoticeMsg:
+		s.notice = msg
+	case pane.LookChangedMsg:
+		s.state.Look = msg.Look
+	case pane.DialogOpenedMsg:
+		s.dialog = &dialog{content: msg.Dialog}
+	case pane.DialogClosedMsg:
+		s.dialog = nil
+	case pane.PageOpenedMsg:
+		s.tabs.openPage(msg)
+	case pane.PageClosedMsg:
+		s.tabs.closePage()
+	case pane.TabChosenMsg:
+		s.tabs.choose(msg)
+	case pane.SelectionUsedMsg:
+		s.front().selection = selection{}
+	case pane.JobRequestedMsg:
+		return s.jobs.start(msg)
+	case pane.EditorRequestedMsg:
+		s.editing = true
+		return s.handOver(msg.Editor, func(err error) tea.Msg { return editorClosedMsg{msg.Closed(err)} })
+	case pane.FinishedMsg:
+		s.outcome, s.held = msg, nil
+		return tea.Quit
+	case pane.ProjectChosenMsg:
+		s.jobs.stop(func(running *job) bool { return !running.Lasting }) // their results are about another project
+		s.tabs.rewind()
+		return s.broadcast(msg)
+	default:
+		return s.broadcast(msg)
 	}
-	cmd, ok := s.dispatch(press, slices.Concat(s.rowOffers(), s.paneOffers(), front.moving(s.layout)))
-	if help := s.keys.Help(press); !ok && help != "" {
-		return s.warn(s.t("Not for this row: %s (%s)", press.String(), s.language.Word(help)))
+	return nil
+}
+
+// broadcast gives a message to the panes, then to the loader.
+func (s *screen) broadcast(msg tea.Msg) tea.Cmd {
+	var replies pane.Batch
+	if s.state.Loaded != nil {
+		replies = s.tabs.broadcast(s.state, msg)
 	}
-	return cmd
+	state, reply := s.loader.update(s.state, msg)
+	s.state = state
+	return s.route(append(replies, reply))
+}
+
+func (s *screen) restyle() {
+	s.state.Look = s.state.With(func(look *pane.Look) { look.Theme = s.terminal.Theme() })
 }
 
 // busy reports that what is on screen is about to be replaced as a result of a key.
 func (s *screen) busy() bool {
-	return s.jobs.change.running() || s.settling ||
-		s.jobs.search.running() && s.front() == s.panes[searchPane] && !s.front().typing && s.dialog == nil
+	front := s.front()
+	rowsAreLate := s.jobs.running(front.listing.Awaits) && !front.typing && s.dialog == nil
+	return s.editing || s.loader.settling || s.jobs.running(pane.Foreground) || rowsAreLate
 }
 
-// front is the pane or page that has the keys.
-func (s *screen) front() *pane {
-	if len(s.pages) > 0 {
-		return s.pages[len(s.pages)-1]
+// front is the list that has the keys.
+func (s *screen) front() *list {
+	if s.state.Loaded == nil {
+		return s.tabs.loading
 	}
-	return s.panes[s.active]
+	return s.tabs.top()
 }
 
-func (s *screen) restyle() {
-	s.pickTheme()
-	s.revision++
-}
-
-// prepare brings what is in front up to date, so that View only draws.
-func (s *screen) prepare() {
-	s.layout = widget.Arrange(s.width, s.height, len(s.status())+hintLines)
-	s.front().refresh(s.revision)
-	if s.tooSmall() {
-		return
-	}
-	s.front().prepare(s)
+// refresh brings what is in front up to date, so that View only draws.
+func (s *screen) refresh() {
+	s.loader.noteIfSettled()
+	s.layout = widget.Arrange(max(s.width, widget.MinWidth), max(s.height, widget.MinHeight), len(s.status())+hintLines)
+	s.state.ListWidth, s.state.PreviewWidth = s.layout.List.Inside().Width, s.layout.Detail.Inside().Width
+	s.state.Typing = s.front().typing
+	s.front().refresh(s.state, s.layout)
 	if s.dialog != nil {
-		s.dialog.prepare(s)
+		s.dialog.refresh(s.state, s.layout)
 	}
+}
+
+// take gives one input to the dialog, the line being typed in, the current row or its pane, whichever comes first.
+func (s *screen) take(input tea.Msg) tea.Msg {
+	front, state := s.front(), s.state
+	front.anchorCursor()
+	if mouse, ok := input.(tea.MouseMsg); ok {
+		return s.takeMouse(mouse)
+	}
+	s.notice = pane.NoticeMsg{}
+	press, isKey := input.(tea.KeyPressMsg)
+	isCommand := isKey && press.Text == "" // not text, even while typing
+	switch {
+	case isCommand && state.Keys.Matches(press, keys.Suspend):
+		return tea.Cmd(tea.Suspend)
+	case s.dialog != nil:
+		return s.dialog.take(input)
+	case front.typing && isCommand:
+		if action, ok := bound(state, press, s.typingActions()); ok {
+			return action.Run()
+		}
+		return front.typeIn(input)
+	case front.typing, !isKey && front.listing.Input != nil:
+		return front.typeIn(input)
+	case !isKey:
+		return pasteIgnored(state)
+	}
+	if action, ok := bound(state, press, slices.Concat(front.rowActions(), s.paneActions(), pane.Essential(state))); ok {
+		return action.Run()
+	}
+	return notForThisRow(state, press)
+}
+
+func (s *screen) takeMouse(msg tea.MouseMsg) tea.Msg {
+	mouse := msg.Mouse()
+	notches := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[mouse.Button]
+	switch {
+	case s.tooSmall():
+	case s.dialog != nil:
+		s.dialog.window.Scroll(notches * wheelLines)
+	case notches != 0:
+		s.front().wheel(mouse, notches)
+	case mouse.Button != tea.MouseLeft:
+	case mouse.Y == 0:
+		return s.tabs.header(s.state, s.width).click(s.state, mouse.X)
+	default:
+		s.front().click(mouse)
+	}
+	return nil
+}
+
+// paneActions are the actions that need no row, most useful first.
+func (s *screen) paneActions() []pane.Action {
+	if s.state.Loaded == nil {
+		return nil
+	}
+	return slices.Concat(s.tabs.actions(s.state), s.front().paneActions(), pane.Common(s.state))
+}
+
+func (s *screen) typingActions() []pane.Action {
+	return append(s.front().typingActions(), s.tabs.actions(s.state)...)
 }

@@ -3,7 +3,6 @@ package tui
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"memtend/core/testhome"
-	"memtend/tui/text"
+	"memtend/tui/pane"
 )
 
 func TestReviewSettlesFindingsOnDisk(t *testing.T) {
@@ -138,17 +137,17 @@ func TestEveryPaneAndDialogFitsEverySizeAndHidesControlSequences(t *testing.T) {
 		d.press("c")
 		d.send(tea.PasteMsg{Content: "日本語と한국어 👩‍💻 " + strings.Repeat("长", 90)})
 		d.press("enter")
-		note := filepath.Join(filepath.Dir(d.survey.health.Index.Path), "evil.md")
+		note := filepath.Join(filepath.Dir(d.state.Survey.Health.Index.Path), "evil.md")
 		if err := os.WriteFile(note, []byte("---\nname: \x1b]52;c;evil\a\n---\n\x1b[2Jevil\n"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		d.run(d.load())
+		d.reload()
 		for _, keys := range []string{"1", "1jj", "2", "3", "4", "5", "6", "6j", "6jj", "?", "p", "c", "H", "C", "2T", "2P", "2#", "1gX", "/evil"} {
 			d.press("esc", "esc", keys)
 			for _, size := range [][2]int{{20, 5}, {40, 12}, {61, 30}, {80, 24}, {121, 36}, {200, 50}} {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
-				lines := strings.Split(d.View().Content, "\n")
-				if d.has(d.View().Content, "!\x1b[2J", "!\x1b]52"); len(lines) != size[1] && !d.tooSmall() || slices.ContainsFunc(lines, func(line string) bool { return text.Width(line) != size[0] }) {
+				d.has(d.View().Content, "!\x1b[2J", "!\x1b]52")
+				if !d.fits() {
 					t.Fatalf("%v, keys %s, at %v:\n%s", variables, keys, size, d.text())
 				}
 			}
@@ -164,12 +163,33 @@ func TestTheScreenFollowsChangesOnDisk(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer files.Close()
-	d.watcher = &watcher{files}
-	d.run(d.load())
+	d.loader.watcher = &watcher{files}
+	d.reload()
 	project.Note("a.md", "Written meanwhile.\n", 0)
-	if msg := d.watcher.wait(); msg != (filesChangedMsg{}) {
+	if msg := d.loader.watcher.wait(); msg != (pane.FilesChangedMsg{}) {
 		t.Fatal(msg)
 	}
-	d.run(d.load())
+	d.reload()
 	d.shows("+ Written meanwhile.")
+}
+
+func TestAMergeNeedsItsDraftSaved(t *testing.T) {
+	for editor, merged := range map[string]bool{"true": false, "touch": true} {
+		d := openDemo(t, "EDITOR="+editor)
+		d.moveTo("Never mock")
+		d.press("m")
+		if gone := strings.Contains(d.file("testing-feedback.md")+d.file("no-db-mocks.md"), "absent"); gone != merged {
+			t.Errorf("EDITOR=%s:\n%s", editor, d.text())
+		}
+	}
+}
+
+func BenchmarkAKeyAndItsFrame(b *testing.B) {
+	d := openDemo(b)
+	d.send(tea.WindowSizeMsg{Width: 160, Height: 45})
+	d.press("2")
+	for i := 0; b.Loop(); i++ {
+		d.press([]string{"j", "k"}[i%2])
+		d.View()
+	}
 }

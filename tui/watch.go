@@ -9,12 +9,12 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/fsnotify/fsnotify"
+
+	"memtend/tui/pane"
 )
 
 // settleTime lets a writer finish its burst of files before they are read.
 const settleTime = 150 * time.Millisecond
-
-type filesChangedMsg struct{}
 
 // watcher follows the folders that memory lives in. It sleeps in the kernel
 // between changes, so an idle screen uses no CPU.
@@ -48,7 +48,7 @@ func (w watcher) wait() tea.Msg {
 		changed := true // an error means that events were lost
 		select {
 		case <-settled:
-			return filesChangedMsg{}
+			return pane.FilesChangedMsg{}
 		case _, open := <-w.Errors:
 			if !open {
 				return nil

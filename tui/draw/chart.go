@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"charm.land/bubbles/v2/progress"
 	"charm.land/lipgloss/v2"
 
 	"memtend/tui/text"
@@ -11,7 +12,7 @@ import (
 )
 
 // Meter shows how much of a limit is used, in warning colours near and past it.
-func Meter(t *theme.Theme, used, limit, cells int) text.Spans {
+func Meter(t *theme.Theme, used, limit, cells int) string {
 	switch {
 	case used > limit:
 		return gauge(t, t.Bad, used, limit, cells)
@@ -22,13 +23,14 @@ func Meter(t *theme.Theme, used, limit, cells int) text.Spans {
 }
 
 // Progress shows how much of something is done or taken, where full is no fault.
-func Progress(t *theme.Theme, done, total, cells int) text.Spans {
+func Progress(t *theme.Theme, done, total, cells int) string {
 	return gauge(t, t.Accent, done, total, cells)
 }
 
-func gauge(t *theme.Theme, style *lipgloss.Style, part, whole, cells int) text.Spans {
-	filled := share(part, whole, cells)
-	return text.In(style, strings.Repeat("▰", filled)).Add(t.Border, strings.Repeat("▱", cells-filled))
+func gauge(t *theme.Theme, style *lipgloss.Style, part, whole, cells int) string {
+	bar := progress.New(progress.WithWidth(cells), progress.WithFillCharacters('▰', '▱'), progress.WithoutPercentage())
+	bar.FullColor, bar.EmptyColor = style.GetForeground(), t.Border.GetForeground()
+	return bar.ViewAs(float64(share(part, whole, cells)) / float64(cells))
 }
 
 // share scales part of whole to cells, never showing something as nothing.

@@ -139,13 +139,10 @@ func ColumnWidth(width int) (int, bool) { return (width - 3) / 2, width >= minCo
 // Columns draws two blocks of lines side by side.
 func Columns(t *theme.Theme, left, right []string, width int) []string {
 	column, _ := ColumnWidth(width)
-	lines := make([]string, max(len(left), len(right)))
-	left, right = append(left, make([]string, len(lines)-len(left))...), append(right, make([]string, len(lines)-len(right))...)
-	bar := t.Border.Render(" │ ")
-	for i := range lines {
-		lines[i] = text.Fit(left[i], column) + bar + right[i]
-	}
-	return lines
+	first := lipgloss.NewStyle().Width(column+2).Height(max(len(left), len(right))).PaddingRight(1).
+		Border(lipgloss.NormalBorder(), false, true, false, false).BorderForeground(t.Border.GetForeground())
+	joined := lipgloss.JoinHorizontal(lipgloss.Top, first.Render(strings.Join(left, "\n")), " ", strings.Join(right, "\n"))
+	return strings.Split(joined, "\n")
 }
 
 // Unified draws the lines that differ between two versions of a file, with the

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/text/width"
 )
@@ -14,55 +15,56 @@ import (
 // Map is the table with the user's own keys laid over it.
 type Map struct {
 	Groups   []Group
-	byAction map[Action]*Binding
-	inDialog map[Action]bool
+	byName   map[Name]*Binding
+	inDialog map[Name]bool
 }
 
 // Load applies the [keys] settings. A key that the user gives to one action is
 // taken from the action that had it.
 func Load(custom map[string][]string) (*Map, error) {
-	m := &Map{Groups: defaults(), byAction: map[Action]*Binding{}, inDialog: map[Action]bool{}}
+	m := &Map{Groups: defaults(), byName: map[Name]*Binding{}, inDialog: map[Name]bool{}}
 	for _, group := range m.Groups {
 		for i, binding := range group.Bindings {
-			m.byAction[binding.Action], m.inDialog[binding.Action] = &group.Bindings[i], group.Dialog
+			m.byName[binding.Name], m.inDialog[binding.Name] = &group.Bindings[i], group.Dialog
 		}
 	}
-	var rebound []Action
-	for _, name := range slices.Sorted(maps.Keys(custom)) {
-		action := Action(strings.ToLower(name))
-		if err := m.rebind(action, custom[name], rebound); err != nil {
-			return nil, fmt.Errorf("[keys] %s: %w; see `memtend help keys`", name, err)
+	var rebound []Name
+	for _, written := range slices.Sorted(maps.Keys(custom)) {
+		name := Name(strings.ToLower(written))
+		if err := m.rebind(name, custom[written], rebound); err != nil {
+			return nil, fmt.Errorf("[keys] %s: %w; see `memtend help keys`", written, err)
 		}
-		rebound = append(rebound, action)
+		rebound = append(rebound, name)
 	}
-	for _, action := range slices.Sorted(maps.Keys(m.byAction)) {
-		if len(m.byAction[action].Keys) == 0 {
-			return nil, fmt.Errorf("[keys] leaves %s with no key; give it one", action)
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		if len(m.byName[name].Keys()) == 0 {
+			return nil, fmt.Errorf("[keys] leaves %s with no key; give it one", name)
 		}
 	}
 	return m, nil
 }
 
-func (m *Map) rebind(action Action, keys []string, rebound []Action) error {
-	if m.byAction[action] == nil {
+func (m *Map) rebind(name Name, keys []string, rebound []Name) error {
+	own := m.byName[name]
+	if own == nil {
 		return fmt.Errorf("no action has that name")
 	}
-	m.byAction[action].Keys = nil
+	own.SetKeys()
 	for _, written := range keys {
-		key, ok := canonical(written)
+		spelled, ok := canonical(written)
 		if !ok {
 			return fmt.Errorf("%q is not a key; write one like \"x\", \"ctrl+x\" or \"f2\"", written)
 		}
-		for other, binding := range m.byAction {
-			if m.inDialog[other] != m.inDialog[action] || !slices.Contains(binding.Keys, key) {
+		for other, binding := range m.byName {
+			if m.inDialog[other] != m.inDialog[name] || !slices.Contains(binding.Keys(), spelled) {
 				continue
 			}
 			if slices.Contains(rebound, other) {
-				return fmt.Errorf("%q is also given to %s", key, other)
+				return fmt.Errorf("%q is also given to %s", spelled, other)
 			}
-			binding.Keys = slices.DeleteFunc(binding.Keys, func(had string) bool { return had == key })
+			binding.SetKeys(slices.DeleteFunc(binding.Keys(), func(had string) bool { return had == spelled })...)
 		}
-		m.byAction[action].Keys = append(m.byAction[action].Keys, key)
+		own.SetKeys(append(own.Keys(), spelled)...)
 	}
 	return nil
 }
@@ -83,24 +85,29 @@ func canonical(key string) (string, bool) {
 		}
 		return key, true
 	}
-	const named = "enter esc tab space backspace delete insert up down left right home end pgup pgdown f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
+	const named = "enter esc tab space backspace delete insert up down left right home end pgup pgdown " +
+		"f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
 	return key, slices.Contains(strings.Fields(named), base)
 }
 
-// Does reports whether a key press is one of the action's. The full-width forms
-// that an input method sends count as their ASCII keys.
-func (m *Map) Does(press tea.KeyPressMsg, action Action) bool {
-	return slices.Contains(m.byAction[action].Keys, width.Fold.String(press.String()))
+// halfWidth spells a key press with the full-width forms that an input method sends as their ASCII keys.
+type halfWidth tea.KeyPressMsg
+
+func (press halfWidth) String() string { return width.Fold.String(tea.KeyPressMsg(press).String()) }
+
+// Matches reports whether a key press is bound to the name.
+func (m *Map) Matches(press tea.KeyPressMsg, name Name) bool {
+	return key.Matches(halfWidth(press), m.byName[name].Binding)
 }
 
-// Key is the key to show for an action.
-func (m *Map) Key(action Action) string { return m.byAction[action].Keys[0] }
+// Key is the key to show for a name.
+func (m *Map) Key(name Name) string { return m.byName[name].Keys()[0] }
 
 // Help says what a key does in the panes, or nothing when it is not bound.
 func (m *Map) Help(press tea.KeyPressMsg) string {
-	for action, binding := range m.byAction {
-		if !m.inDialog[action] && m.Does(press, action) {
-			return binding.Help
+	for name, binding := range m.byName {
+		if !m.inDialog[name] && m.Matches(press, name) {
+			return binding.Help().Desc
 		}
 	}
 	return ""

@@ -15,15 +15,15 @@ var update = flag.Bool("update", false, "rewrite the manual's page of keys")
 func press(r rune) tea.KeyPressMsg { return tea.KeyPressMsg{Code: r, Text: string(r)} }
 
 func TestNoKeyHasTwoMeanings(t *testing.T) {
-	owners := map[string]Action{}
+	owners := map[string]Name{}
 	for _, group := range defaults() {
 		for _, binding := range group.Bindings {
-			for _, key := range binding.Keys {
+			for _, key := range binding.Keys() {
 				place := fmt.Sprint(group.Dialog, key)
 				if spelled, ok := canonical(key); !ok || spelled != key || owners[place] != "" {
-					t.Errorf("%s: %q is misspelled or belongs to %q", binding.Action, key, owners[place])
+					t.Errorf("%s: %q is misspelled or belongs to %q", binding.Name, key, owners[place])
 				}
-				owners[place] = binding.Action
+				owners[place] = binding.Name
 			}
 		}
 	}
@@ -34,10 +34,10 @@ func TestRebindingTakesTheKeyFromItsOwner(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !m.Does(press('z'), Archive) || m.Does(press('z'), Undo) || m.Does(press('d'), Archive) || m.Key(Sticky) != "e" {
-		t.Errorf("archive %v, undo %v", m.byAction[Archive].Keys, m.byAction[Undo].Keys)
+	if !m.Matches(press('z'), Archive) || m.Matches(press('z'), Undo) || m.Matches(press('d'), Archive) || m.Key(Sticky) != "e" {
+		t.Errorf("archive %v, undo %v", m.byName[Archive].Keys(), m.byName[Undo].Keys())
 	}
-	if !m.Does(tea.KeyPressMsg{Code: 'x', Mod: tea.ModCtrl}, Archive) || !m.Does(press('？'), Help) {
+	if !m.Matches(tea.KeyPressMsg{Code: 'x', Mod: tea.ModCtrl}, Archive) || !m.Matches(press('？'), Help) {
 		t.Error("ctrl+x or the full-width question mark is not recognised")
 	}
 }
@@ -80,7 +80,7 @@ func TestTheManualListsTheTable(t *testing.T) {
 	for _, group := range defaults() {
 		page += "\n## " + group.Title + "\n\n| Keys | Does | Action |\n|---|---|---|\n"
 		for _, binding := range group.Bindings {
-			page += fmt.Sprintf("| ~%s~ | %s | ~%s~ |\n", strings.Join(binding.Keys, "~ ~"), binding.Help, binding.Action)
+			page += fmt.Sprintf("| ~%s~ | %s | ~%s~ |\n", strings.Join(binding.Keys(), "~ ~"), binding.Help().Desc, binding.Name)
 		}
 	}
 	page = strings.ReplaceAll(page, "~", "`")

@@ -2,87 +2,88 @@
 // help and the manual's page of keys.
 package keys
 
-// Action is something a key does, by its name in the [keys] settings.
-type Action string
+import "charm.land/bubbles/v2/key"
 
-// The actions. Table says what each does.
+// Name is what the [keys] settings call a binding.
+type Name string
+
+// The names. The groups below say what each does.
 const (
-	Up         Action = "up"
-	Down       Action = "down"
-	PageUp     Action = "page_up"
-	PageDown   Action = "page_down"
-	First      Action = "first"
-	Last       Action = "last"
-	ScrollUp   Action = "scroll_up"
-	ScrollDown Action = "scroll_down"
-	Open       Action = "open"
-	Back       Action = "back"
+	Up         Name = "up"
+	Down       Name = "down"
+	PageUp     Name = "page_up"
+	PageDown   Name = "page_down"
+	First      Name = "first"
+	Last       Name = "last"
+	ScrollUp   Name = "scroll_up"
+	ScrollDown Name = "scroll_down"
+	Open       Name = "open"
+	Back       Name = "back"
 
-	Review       Action = "review"
-	Search       Action = "search"
-	Pairs        Action = "pairs"
-	Stale        Action = "stale"
-	Bundle       Action = "bundle"
-	Health       Action = "health"
-	NextPane     Action = "next_pane"
-	PreviousPane Action = "previous_pane"
-	Find         Action = "find"
-	Project      Action = "project"
+	Review       Name = "review"
+	Search       Name = "search"
+	Pairs        Name = "pairs"
+	Stale        Name = "stale"
+	Bundle       Name = "bundle"
+	Health       Name = "health"
+	NextPane     Name = "next_pane"
+	PreviousPane Name = "previous_pane"
+	Find         Name = "find"
+	Project      Name = "project"
 
-	Select           Action = "select"
-	SelectRange      Action = "select_range"
-	SelectAll        Action = "select_all"
-	New              Action = "new"
-	Edit             Action = "edit"
-	Tag              Action = "tag"
-	Sticky           Action = "sticky"
-	StickyEverywhere Action = "sticky_everywhere"
-	Archive          Action = "archive"
-	Restore          Action = "restore"
-	Snooze           Action = "snooze"
-	Promote          Action = "promote"
-	Purge            Action = "purge"
-	Timeline         Action = "timeline"
-	Passage          Action = "passage"
-	CopyEntry        Action = "copy_entry"
-	Reveal           Action = "reveal"
+	Select           Name = "select"
+	SelectRange      Name = "select_range"
+	SelectAll        Name = "select_all"
+	New              Name = "new"
+	Edit             Name = "edit"
+	Tag              Name = "tag"
+	Sticky           Name = "sticky"
+	StickyEverywhere Name = "sticky_everywhere"
+	Archive          Name = "archive"
+	Restore          Name = "restore"
+	Snooze           Name = "snooze"
+	Promote          Name = "promote"
+	Purge            Name = "purge"
+	Timeline         Name = "timeline"
+	Passage          Name = "passage"
+	CopyEntry        Name = "copy_entry"
+	Reveal           Name = "reveal"
 
-	Keep      Action = "keep"
-	KeepRight Action = "keep_right"
-	Merge     Action = "merge"
-	Dismiss   Action = "dismiss"
-	Fix       Action = "fix"
-	Judge     Action = "second_opinion"
+	Keep      Name = "keep"
+	KeepRight Name = "keep_right"
+	Merge     Name = "merge"
+	Dismiss   Name = "dismiss"
+	Fix       Name = "fix"
+	Judge     Name = "second_opinion"
 
-	Task     Action = "task"
-	Tick     Action = "tick"
-	MoveUp   Action = "move_up"
-	MoveDown Action = "move_down"
-	Copy     Action = "copy"
-	Write    Action = "write"
+	Task     Name = "task"
+	Tick     Name = "tick"
+	MoveUp   Name = "move_up"
+	MoveDown Name = "move_down"
+	Copy     Name = "copy"
+	Write    Name = "write"
 
-	Undo       Action = "undo"
-	Redo       Action = "redo"
-	History    Action = "history"
-	SpotCheck  Action = "spot_check"
-	Help       Action = "help"
-	Mouse      Action = "mouse"
-	Suspend    Action = "suspend"
-	Quit       Action = "quit"
-	Confirm    Action = "confirm"
-	NextChoice Action = "next_choice"
-	NewLine    Action = "new_line"
-	Accurate   Action = "accurate"
-	Current    Action = "current"
-	Useful     Action = "useful"
-	ToEditor   Action = "to_editor"
+	Undo       Name = "undo"
+	Redo       Name = "redo"
+	History    Name = "history"
+	SpotCheck  Name = "spot_check"
+	Help       Name = "help"
+	Mouse      Name = "mouse"
+	Suspend    Name = "suspend"
+	Quit       Name = "quit"
+	Confirm    Name = "confirm"
+	NextChoice Name = "next_choice"
+	NewLine    Name = "new_line"
+	Accurate   Name = "accurate"
+	Current    Name = "current"
+	Useful     Name = "useful"
+	ToEditor   Name = "to_editor"
 )
 
-// Binding is an action with its keys. The first key is the one the footer shows.
+// Binding is a name with its keys and its line of help. The first key is the one the footer shows.
 type Binding struct {
-	Action Action
-	Keys   []string
-	Help   string
+	Name Name
+	key.Binding
 }
 
 // Group is a section of the help.
@@ -93,7 +94,9 @@ type Group struct {
 	Bindings []Binding
 }
 
-func bind(action Action, help string, keys ...string) Binding { return Binding{action, keys, help} }
+func bind(name Name, help string, keys ...string) Binding {
+	return Binding{name, key.NewBinding(key.WithKeys(keys...), key.WithHelp("", help))}
+}
 
 func defaults() []Group {
 	return []Group{moving(), entries(), findings(), bundle(), general(), dialogs()}

@@ -18,7 +18,7 @@ import (
 )
 
 // sentences collects every literal that the screen translates: those given to
-// t, count, bind and memory.Say, and the titles of the groups of keys.
+// T, Count, bind and memory.Say, and the titles of the groups of keys.
 func sentences(t *testing.T) map[string]bool {
 	found := map[string]bool{}
 	add := func(args ...ast.Expr) {
@@ -35,9 +35,9 @@ func sentences(t *testing.T) map[string]bool {
 		}
 		if call, ok := node.(*ast.CallExpr); ok {
 			switch types.ExprString(call.Fun) {
-			case "s.t", "l.t", "memory.Say":
+			case "s.T", "l.T", "memory.Say":
 				add(call.Args[0])
-			case "s.count", "l.count":
+			case "s.Count", "l.Count":
 				add(call.Args[1:]...)
 			case "bind":
 				add(call.Args[1])

@@ -25,6 +25,29 @@ type palette struct {
 	good, warn, bad, special, code, removed, added        string
 }
 
+// Terminal is what decides the theme.
+type Terminal struct {
+	Setting    string // "dark", "light" or "auto"
+	Light      bool   // it said that its background is
+	NoColour   bool
+	FewColours bool
+}
+
+// Theme returns the theme that suits the terminal.
+func (t Terminal) Theme() *Theme {
+	chosen := Dark()
+	switch {
+	case t.NoColour:
+		chosen = Mono()
+	case t.Setting == "light", t.Setting == "auto" && t.Light:
+		chosen = Light()
+	}
+	if t.FewColours { // sixteen colours have no quiet background
+		chosen.Selected, chosen.Border = Mono().Selected, Mono().Border
+	}
+	return chosen
+}
+
 // Dark suits a dark background.
 func Dark() *Theme {
 	return coloured(palette{

@@ -3,48 +3,39 @@ package widget
 import (
 	"strings"
 
+	"charm.land/bubbles/v2/viewport"
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"memtend/tui/text"
 )
 
-// Box is a border with a title, around lines that may be a window on more.
+// Box is a border with a title and, when it shows only a part, a scroll bar.
 type Box struct {
 	Border *lipgloss.Style
 	Title  text.Spans
 	Foot   text.Spans // at the right of the bottom border
-	// Lines start one cell further left when Flush, so that a selection bar can fill the box.
-	Lines []string
-	Flush bool
-	// Top, Visible and Total place what is in view among all there is, for the scroll bar.
+	// Top, Visible and Total place what is in view among all there is.
 	Top, Visible, Total int
 }
 
-// Draw returns exactly area.Height lines of area.Width cells.
-func (b Box) Draw(area Rect) []string {
-	inner, height := area.Width-2, area.Height-2
-	title, foot := label(b.Title, inner-1), label(b.Foot, inner-1)
-	rule := func(taken string) string { return strings.Repeat("─", max(inner-text.Width(taken), 0)) }
-	side, thumb := b.Border.Render("│"), b.Border.Render("┃")
-	thumbStart, thumbEnd := b.thumb(height)
-
-	lines := []string{b.Border.Render("╭") + title + b.Border.Render(rule(title)+"╮")}
-	for row := range height {
-		line, right := "", side
-		if row < len(b.Lines) {
-			line = b.Lines[row]
-		}
-		if b.Flush {
-			line = text.Fit(line, inner)
-		} else {
-			line = " " + text.Fit(line, inner-2) + " "
-		}
-		if row >= thumbStart && row < thumbEnd {
-			right = thumb
-		}
-		lines = append(lines, side+line+right)
+// Draw fills area with the box around lines, which start right at the border.
+func (b Box) Draw(area Rect, lines []string) string {
+	width, height := area.Width-2, area.Height-2
+	fitted := make([]string, height)
+	copy(fitted, lines)
+	for i, line := range fitted {
+		fitted[i] = text.Fit(line, width)
 	}
-	return append(lines, b.Border.Render("╰"+rule(foot))+foot+b.Border.Render("╯"))
+	border := lipgloss.RoundedBorder()
+	border.Right = b.scrollBar(border.Right, height) // Lip Gloss draws one character of a side on each line
+	style := lipgloss.NewStyle().Border(border).BorderForeground(b.Border.GetForeground())
+	drawn := strings.Split(style.Render(strings.Join(fitted, "\n")), "\n")
+
+	title, foot := label(b.Title, width-1), label(b.Foot, width-1)
+	drawn[0] = inlay(drawn[0], title, 1)
+	drawn[height+1] = inlay(drawn[height+1], foot, 1+width-text.Width(foot))
+	return strings.Join(drawn, "\n")
 }
 
 func label(spans text.Spans, width int) string {
@@ -54,29 +45,40 @@ func label(spans text.Spans, width int) string {
 	return " " + spans.Cut(width-2).Render() + " "
 }
 
-func (b Box) thumb(height int) (start, end int) {
+// inlay writes a label over a line of border, from column x.
+func inlay(line, label string, x int) string {
+	return ansi.Truncate(line, x, "") + label + ansi.TruncateLeft(line, x+text.Width(label), "")
+}
+
+func (b Box) scrollBar(track string, height int) string {
 	if b.Total <= b.Visible {
-		return 0, 0
+		return track
 	}
 	size := max(height*b.Visible/b.Total, 1)
-	start = (height - size) * b.Top / (b.Total - b.Visible)
-	return start, start + size
+	start := (height - size) * b.Top / (b.Total - b.Visible)
+	return strings.Repeat(track, start) + strings.Repeat("┃", size) + strings.Repeat(track, height)
 }
 
-// Scroll is how far down a text is read.
-type Scroll struct {
-	Top    int
-	height int
+// Window is a text that scrolls in a box.
+type Window struct {
+	viewport.Model
+	Title text.Spans
+	Area  Rect
 }
 
-// By moves down some lines, or up.
-func (s *Scroll) By(lines int) { s.Top = max(s.Top+lines, 0) }
+// Place moves the window, keeping as much text in view as fits.
+func (w *Window) Place(area Rect) {
+	w.Area = area
+	w.SetWidth(area.Inside().Width)
+	w.SetHeight(area.Inside().Height)
+	w.Scroll(0)
+}
 
-// Clamp keeps a window of some height from scrolling past the last line.
-func (s *Scroll) Clamp(lines, height int) { s.Top, s.height = max(min(s.Top, lines-height), 0), height }
+// Scroll moves down some lines, or up.
+func (w *Window) Scroll(lines int) { w.SetYOffset(w.YOffset() + lines) }
 
-// Window fills a box with the lines in view.
-func (s Scroll) Window(box Box, lines []string) Box {
-	box.Lines, box.Top, box.Visible, box.Total = lines[s.Top:], s.Top, s.height, len(lines)
-	return box
+// Draw fills the window's area.
+func (w *Window) Draw(border *lipgloss.Style, foot text.Spans) string {
+	box := Box{Border: border, Title: w.Title, Foot: foot, Top: w.YOffset(), Visible: w.Height(), Total: w.TotalLineCount()}
+	return box.Draw(w.Area, text.Hang(" ", " ", strings.Split(w.View(), "\n")))
 }

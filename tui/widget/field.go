@@ -9,6 +9,9 @@ import (
 	"memtend/tui/theme"
 )
 
+// PromptWidth is the room before a field, for its prompt.
+const PromptWidth = 2
+
 // Field is one line of typing. It uses the terminal's real cursor, which is
 // what an input method's window follows.
 type Field struct{ input textinput.Model }

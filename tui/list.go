@@ -1,0 +1,218 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memtend/tui/keys"
+	"memtend/tui/pane"
+	"memtend/tui/widget"
+)
+
+// wheelLines is how far one notch of the wheel scrolls a text.
+const wheelLines = 3
+
+// list is what every pane shares: a cursor and a selection in its rows, its line of typing, and the preview.
+type list struct {
+	pane    pane.Pane
+	listing pane.Listing
+	state   pane.State // that the listing was made from
+	listed  bool       // and the pane has heard nothing since
+	layout  widget.Layout
+
+	cursor    widget.Cursor
+	wanted    pane.RowID // the row that the person last had under the cursor
+	selection selection
+	field     *widget.Field
+	typing    bool
+
+	preview   widget.Window
+	previewed pane.RowID
+}
+
+func (l *list) update(s pane.State, msg tea.Msg) tea.Msg {
+	l.listed = false
+	return l.pane.Update(s, msg)
+}
+
+// refresh asks the pane for whatever has changed, so that view only draws.
+func (l *list) refresh(s pane.State, layout widget.Layout) {
+	outdated := !l.listed || s != l.state
+	if outdated {
+		l.relist(s)
+	}
+	l.layout = layout
+	l.cursor.Follow(l.listing.Count, l.visibleRows())
+
+	current := l.idAt(l.cursor.At)
+	if current != l.previewed {
+		l.preview.SetYOffset(0)
+	}
+	if outdated || current != l.previewed {
+		page := widget.Page{Width: s.PreviewWidth, Brief: true}
+		l.preview.Title, l.previewed = nil, current
+		if l.current() != nil && page.Width > 0 {
+			l.preview.Title = l.current().Preview(s, &page)
+		}
+		l.preview.SetContentLines(page.Lines)
+	}
+	l.preview.Place(layout.Detail)
+}
+
+// relist replaces the rows. The cursor goes to the row that the person left it on, even if that was gone for a
+// moment. Failing that it follows the row that it is on, or stays where that was, which is on the next one.
+func (l *list) relist(s pane.State) {
+	listing, under := l.pane.Rows(s), l.idAt(l.cursor.At)
+	if listing.Query != l.listing.Query {
+		l.cursor, l.wanted, under = widget.Cursor{}, pane.RowID{}, pane.RowID{}
+	}
+	l.listing, l.state, l.listed = listing, s, true
+	if !l.seek(l.wanted) {
+		l.seek(under)
+	}
+	l.cursor.Move(0, listing.Count, l.stopsAt)
+	l.selection.refresh(listing)
+
+	input := listing.Input
+	if input != nil && (l.field == nil || l.field.Value() != input.Value) {
+		l.field = widget.NewField(input.Value)
+	}
+	l.typing = input != nil && (l.typing || input.Picker)
+}
+
+// seek puts the cursor on a row, and reports whether it is listed.
+func (l *list) seek(id pane.RowID) bool {
+	if id == (pane.RowID{}) {
+		return false
+	}
+	if l.idAt(l.cursor.At) == id {
+		return true
+	}
+	for row := range l.listing.Count {
+		if l.idAt(row) == id {
+			l.cursor.At = row
+			return true
+		}
+	}
+	return false
+}
+
+func (l *list) idAt(row int) pane.RowID {
+	if row >= l.listing.Count {
+		return pane.RowID{}
+	}
+	return l.listing.At(row).ID()
+}
+
+func (l *list) stopsAt(row int) bool { return l.idAt(row) != pane.RowID{} }
+
+// current is the row under the cursor, or nil.
+func (l *list) current() pane.Row {
+	if !l.stopsAt(l.cursor.At) {
+		return nil
+	}
+	return l.listing.At(l.cursor.At)
+}
+
+// anchorCursor records that the person has seen where the cursor is.
+func (l *list) anchorCursor() { l.wanted = l.idAt(l.cursor.At) }
+
+func (l *list) move(by int) {
+	l.cursor.Move(by, l.listing.Count, l.stopsAt)
+	l.anchorCursor()
+	l.selection.extend(l.listing, l.cursor.At)
+}
+
+// typeIn gives a key or a paste to the line of typing.
+func (l *list) typeIn(input tea.Msg) tea.Msg {
+	l.typing = true
+	if !l.field.Type(input) {
+		return nil
+	}
+	return l.update(l.state, pane.TypedMsg{Value: l.field.Value()})
+}
+
+func (l *list) wheel(mouse tea.Mouse, notches int) {
+	if l.layout.Detail.Has(mouse.X, mouse.Y) {
+		l.preview.Scroll(notches * wheelLines)
+	} else {
+		l.move(notches)
+	}
+}
+
+func (l *list) click(mouse tea.Mouse) {
+	inside := l.layout.List.Inside()
+	line := mouse.Y - inside.Y - l.inputHeight()
+	switch row := l.cursor.Top + line/l.rowHeight(); {
+	case !l.layout.List.Has(mouse.X, mouse.Y) || !inside.Has(inside.X, mouse.Y):
+	case line < 0:
+		l.typing = true
+	case l.stopsAt(row):
+		l.typing = l.typing && l.listing.Input.Picker
+		l.move(row - l.cursor.At)
+	}
+}
+
+// rowActions are the actions on the selection or, without one, on the current row.
+func (l *list) rowActions() []pane.Action {
+	s, current := l.state, l.current()
+	if len(l.selection.rows) > 0 {
+		return l.selection.actions(s)
+	}
+	if current == nil {
+		return nil
+	}
+	reading := pane.Send(keys.Open, "", pane.Show(current.Preview))
+	if s.PreviewWidth == 0 {
+		reading.Label = s.T("read")
+	}
+	return append(slices.Clip(current.Actions(s)), reading)
+}
+
+// paneActions are the pane's own actions, and those that move and select in any pane.
+func (l *list) paneActions() (actions []pane.Action) {
+	s := l.state
+	if input := l.listing.Input; input != nil {
+		actions = append(actions, pane.Do(input.Key, input.Label, func() { l.typing = true }))
+	}
+	stepping := l.stepping()
+	stepping[0].Label = s.T("next")
+	half := l.layout.Detail.Height / 2
+	return slices.Concat(actions, l.pane.Actions(s), stepping, l.selecting(), []pane.Action{
+		pane.Do(keys.First, "", func() { l.move(-allTheWay) }),
+		pane.Do(keys.Last, "", func() { l.move(allTheWay) }),
+		pane.Do(keys.ScrollDown, "", func() { l.preview.Scroll(half) }),
+		pane.Do(keys.ScrollUp, "", func() { l.preview.Scroll(-half) }),
+	})
+}
+
+// stepping are the moves that also work while typing, when home, end and ctrl+u belong to the line.
+func (l *list) stepping() []pane.Action {
+	by := func(key keys.Name, rows int) pane.Action { return pane.Do(key, "", func() { l.move(rows) }) }
+	page := l.visibleRows()
+	return []pane.Action{by(keys.Down, 1), by(keys.Up, -1), by(keys.PageDown, page), by(keys.PageUp, -page)}
+}
+
+func (l *list) typingActions() []pane.Action {
+	if l.listing.Input.Picker {
+		return append(l.rowActions(), l.stepping()...)
+	}
+	s, stop := l.state, func() { l.typing = false }
+	return append(l.stepping(), pane.Do(keys.Open, s.T("done"), stop), pane.Do(keys.Back, "", stop))
+}
+
+func (l *list) selecting() []pane.Action {
+	current, ok := l.current().(pane.Selectable)
+	if !ok {
+		return nil
+	}
+	return []pane.Action{
+		pane.Do(keys.Select, "", func() {
+			l.selection.toggle(current)
+			l.move(1)
+		}),
+		pane.Do(keys.SelectRange, "", func() { l.selection.toggleRange(l.listing, l.cursor.At) }),
+		pane.Do(keys.SelectAll, "", func() { l.selection.addRows(l.listing, 0, l.listing.Count-1) }),
+	}
+}

@@ -1,0 +1,172 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memtend/core"
+	"memtend/core/check"
+	"memtend/core/memory"
+	"memtend/tui/keys"
+	"memtend/tui/pane"
+)
+
+const (
+	loadJob   pane.JobName = "load"
+	surveyJob pane.JobName = "survey"
+	checkJob  pane.JobName = "check"
+	indexJob  pane.JobName = "index"
+)
+
+// loader keeps the State up with memory. Entries are shown at once, and what takes longer follows.
+type loader struct {
+	running  func(pane.JobName) bool
+	watcher  *watcher                 // nil where files cannot be watched
+	reviewed map[string]*core.Curator // the projects whose changes were shown, by key
+	// settling says that the load under way follows a key, so later keys wait for it.
+	settling bool
+}
+
+type (
+	catalogLoadedMsg struct{ loaded *core.Loaded }
+	surveyedMsg      struct{ survey *pane.Survey }
+	indexedMsg       struct{}
+	checkedMsg       struct {
+		findings *pane.Findings
+		early    bool
+	}
+)
+
+// update returns the next State, and the work that follows from it.
+func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
+	switch msg := msg.(type) {
+	case pane.ProjectChosenMsg:
+		return s.In(msg.Curator), pane.MemoryChangedMsg{}
+	case pane.MemoryChangedMsg:
+		l.settling = true
+		return s, load(s, l.watcher)
+	case pane.FilesChangedMsg:
+		return s, load(s, l.watcher)
+	case catalogLoadedMsg:
+		earlier := s.Loaded
+		s.Loaded = msg.loaded
+		s.Findings = s.Findings.Without(func(f memory.Finding) bool {
+			return msg.loaded.Check.Outdates(f, earlier.Catalog)
+		})
+		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, runCheck(s, true), index(s)}
+	case surveyedMsg:
+		s.Survey, l.reviewed[s.Loaded.Project.Key] = msg.survey, s.Curator
+	case pane.FindingsChangedMsg:
+		if s.Loaded != nil { // else a check follows the load
+			return s, runCheck(s, true)
+		}
+	case checkedMsg:
+		s.Findings = msg.findings
+		if msg.early {
+			return s, l.checkByMeaning(s)
+		}
+	case indexedMsg: // what was answered from a part of the index is asked again
+		meaning := s.Curator.Meaning.Status()
+		s.MeaningOn, s.MeaningFailed = meaning.On, meaning.Problem != nil
+		next := pane.Batch{pane.LoadedMsg{}, pane.MakeBundle(s), l.checkByMeaning(s)}
+		if s.MeaningFailed {
+			next = append(next, pane.Warn(s.T("Using words only: %s", s.Masked(meaning.Problem.Error()))))
+		}
+		return s, next
+	case pane.ChoicesChangedMsg:
+		s.Choices = &msg.Choices
+		return s, pane.MakeBundle(s)
+	case pane.BundleMadeMsg:
+		s.Bundle = msg.Bundle
+	}
+	return s, nil
+}
+
+// noteIfSettled lets the keys go on once the rows that they act on are there. Findings may still follow.
+func (l *loader) noteIfSettled() {
+	l.settling = l.settling && (l.running(loadJob) || l.running(surveyJob) || l.running(pane.BundleJob))
+}
+
+// checkByMeaning follows an early check, once the entries' vectors are built.
+func (l *loader) checkByMeaning(s pane.State) tea.Msg {
+	if !s.MeaningOn || s.MeaningFailed || l.running(indexJob) || l.running(checkJob) {
+		return nil
+	}
+	return runCheck(s, false)
+}
+
+// watch waits for the next change on disk.
+func (l *loader) watch() tea.Cmd {
+	if l.watcher == nil {
+		return nil
+	}
+	return l.watcher.wait
+}
+
+// endReviews ends the review of each project whose changes were shown.
+func (l *loader) endReviews(ctx context.Context) (err error) {
+	for _, curator := range l.reviewed {
+		err = errors.Join(err, curator.EndReview(ctx))
+	}
+	return err
+}
+
+func load(s pane.State, watcher *watcher) tea.Msg {
+	return pane.JobRequestedMsg{Name: loadJob, Work: func(ctx context.Context, _ pane.Progress) tea.Msg {
+		loaded, err := s.Curator.Load(ctx)
+		if err != nil {
+			return pane.Fail(err)
+		}
+		if watcher != nil {
+			watcher.follow(loaded.Places)
+		}
+		return catalogLoadedMsg{loaded}
+	}}
+}
+
+func survey(s pane.State, first bool) tea.Msg {
+	return pane.JobRequestedMsg{Name: surveyJob, Work: func(ctx context.Context, _ pane.Progress) tea.Msg {
+		loaded := s.Loaded
+		incoming, err := loaded.Exchange.Offers()
+		changes, saveErr := loaded.Review.Changes()
+		err = errors.Join(err, saveErr)
+		surveyed := surveyedMsg{&pane.Survey{
+			Changes: changes, Incoming: incoming, Health: loaded.Sources.Health(ctx, loaded.Catalog),
+			Stats: loaded.Stats(), Looked: loaded.Looked(),
+		}}
+		var notice tea.Msg
+		switch {
+		case err != nil:
+			notice = pane.Warn(s.Masked(err.Error()))
+		case first && len(loaded.Warnings) > 0:
+			notice = pane.Warn(s.T("Some files could not be read; Health (%s) names them", s.Keys.Key(keys.Health)))
+		case first && len(loaded.Entries) > 0 && s.Curator.Meaning.Mention():
+			notice = pane.Tell(s.T("Tip: `memtend model pull` adds search by meaning, with a model that runs on this machine"))
+		}
+		return pane.Batch{surveyed, notice}
+	}}
+}
+
+// runCheck looks for findings. An early check does not wait for vectors.
+func runCheck(s pane.State, early bool) tea.Msg {
+	work := func(ctx context.Context, report pane.Progress) tea.Msg {
+		findings, err := s.Loaded.Check.Findings(ctx, check.Request{Early: early, Progress: report})
+		if err != nil {
+			return pane.Warn(s.Masked(err.Error()))
+		}
+		return checkedMsg{pane.NewFindings(findings), early}
+	}
+	return pane.JobRequestedMsg{Name: checkJob, Label: s.T("checking"), Work: work}
+}
+
+func index(s pane.State) tea.Msg {
+	work := func(ctx context.Context, report pane.Progress) tea.Msg {
+		if err := s.Loaded.Recall.Prepare(ctx, report); err != nil {
+			return pane.Warn(s.Masked(err.Error()))
+		}
+		return indexedMsg{}
+	}
+	return pane.JobRequestedMsg{Name: indexJob, Label: s.T("indexing"), Work: work}
+}

@@ -1,0 +1,62 @@
+package pane
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/memory"
+	"memtend/core/shell"
+	"memtend/tui/keys"
+)
+
+// rewriter composes a plan from the text that went into the editor, and what came back.
+type rewriter = func(before string, after shell.Edited) (*change.Plan, error)
+
+// inEditor hands a text to the person's editor, and performs the plan that compose makes of the result.
+func inEditor(s State, text func() (string, error), compose rewriter) tea.Msg {
+	return foreground(func(context.Context) tea.Msg {
+		before, err := text()
+		if err != nil {
+			return Fail(err)
+		}
+		draft, err := shell.NewDraft(s.env, s.Curator.Settings.Editor, before)
+		if err != nil {
+			return Fail(err)
+		}
+		read := func(ended error) (*change.Plan, error) {
+			after, err := draft.Read(ended)
+			if err != nil {
+				return nil, err
+			}
+			return compose(before, after)
+		}
+		return EditorRequestedMsg{draft.Editor, func(ended error) tea.Msg {
+			return foreground(func(context.Context) tea.Msg {
+				plan, err := read(ended)
+				return propose(s, plan, err, draft.Close)
+			})
+		}}
+	})
+}
+
+func editing(s State, label string, entry *memory.Entry) Action {
+	return Send(keys.Edit, label, inEditor(s,
+		func() (string, error) { return edit.Editable(entry) },
+		func(before string, after shell.Edited) (*change.Plan, error) {
+			return s.Loaded.Edit.Rewrite(entry, before, after.Text)
+		}))
+}
+
+func merge(s State, entries []*memory.Entry) tea.Msg {
+	return inEditor(s,
+		func() (string, error) { return edit.MergeDraft(entries) },
+		func(_ string, after shell.Edited) (*change.Plan, error) {
+			if after.Abandoned {
+				return &change.Plan{Notes: []memory.Message{memory.Say("Save the draft to merge")}}, nil
+			}
+			return s.Loaded.Edit.Merge(entries, after.Text)
+		})
+}

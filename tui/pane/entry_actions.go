@@ -1,0 +1,162 @@
+package pane
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memtend/core/bundle"
+	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/memory"
+	"memtend/tui/draw"
+	"memtend/tui/keys"
+	"memtend/tui/text"
+	"memtend/tui/widget"
+)
+
+func (e entryRow) Actions(s State) (actions []Action) {
+	all := e.entries(s)
+	if len(e.repeats) > 0 {
+		actions = []Action{
+			Send(keys.Open, s.T("list them"), openEntries(s.entryTitle(e.entry), all)),
+			changing(s, keys.KeepRight, s.T("keep only the newest"), func(c *edit.Editor) (*change.Plan, error) {
+				return c.Archive(slices.SortedFunc(slices.Values(all), bundle.NewestFirst)[1:], memory.Person)
+			}),
+			editing(s, "", e.entry), pinning(s, e.entry), ticking(s, "", e.entry),
+		}
+	}
+	return slices.Concat(actions, entriesActions(s, all), entryActions(s, e.entry))
+}
+
+// openEntries opens a page that lists some entries one by one.
+func openEntries(title string, entries []*memory.Entry) tea.Msg {
+	return openPage(func(s State) Listing {
+		var rows []Row
+		for _, listed := range entries {
+			if entry := s.entry(listed.ID); entry != nil && !entry.Retired() {
+				rows = append(rows, entryRow{entry: entry})
+			}
+		}
+		return listOf(title+" · "+draw.Number(len(rows)), s.T("None of these is left."), rows)
+	})
+}
+
+// on makes a planner of a method that takes only what it changes.
+func on[T any](method func(*edit.Editor, T) (*change.Plan, error), subject T) planner {
+	return func(e *edit.Editor) (*change.Plan, error) { return method(e, subject) }
+}
+
+func archive(entries []*memory.Entry) planner {
+	return func(e *edit.Editor) (*change.Plan, error) { return e.Archive(entries, memory.Person) }
+}
+
+func snooze(entries []*memory.Entry) planner {
+	return func(e *edit.Editor) (*change.Plan, error) { return e.Snooze(entries, edit.SnoozeDays) }
+}
+
+func pinEverywhere(entries ...*memory.Entry) planner {
+	return func(e *edit.Editor) (*change.Plan, error) { return e.Pin(entries, true) }
+}
+
+// entriesActions are the actions that take one entry or many.
+func entriesActions(s State, entries []*memory.Entry) []Action {
+	if len(entries) == 0 {
+		return nil
+	}
+	purge := on((*edit.Editor).Purge, entries)
+	if entries[0].Retired() {
+		return []Action{
+			changing(s, keys.Restore, s.T("restore"), on((*edit.Editor).Restore, entries)),
+			changing(s, keys.Purge, s.T("purge"), purge), copying(s, "", entries...),
+		}
+	}
+	keep, drop := "", s.T("archive")
+	switch entries[0].Status {
+	case memory.Proposed:
+		keep, drop = s.T("accept"), s.T("drop")
+	case memory.Expired:
+		keep = s.T("keep")
+	}
+	rewriting := editing(s, s.T("edit"), entries[0])
+	if len(entries) > 1 {
+		rewriting = Send(keys.Merge, s.T("merge"), merge(s, entries))
+	}
+	return []Action{
+		changing(s, keys.Keep, keep, on((*edit.Editor).Keep, entries)),
+		pinning(s, entries...),
+		changing(s, keys.Archive, drop, archive(entries)),
+		rewriting,
+		{keys.Tag, s.T("tag"), func() tea.Msg { return askForTags(s, entries) }},
+		ticking(s, s.T("tick"), entries...),
+		copying(s, "", entries...),
+		changing(s, keys.Purge, "", purge),
+		changing(s, keys.StickyEverywhere, "", pinEverywhere(entries...)),
+		changing(s, keys.Snooze, "", snooze(entries)),
+	}
+}
+
+// entryActions are the actions that take exactly one.
+func entryActions(s State, entry *memory.Entry) []Action {
+	passage := Send(keys.Passage, "", showPassage(s, entry))
+	if entry.Raw != "" {
+		passage.Label = s.T("passage")
+	}
+	promoting := Action{keys.Promote, "", func() tea.Msg { return askWhereToPromote(s, entry) }}
+	return []Action{passage, tracing(s, s.T("timeline"), entry), promoting}
+}
+
+// pinning makes entries sticky or, when all are, ordinary.
+func pinning(s State, entries ...*memory.Entry) Action {
+	ordinary := slices.DeleteFunc(slices.Clone(entries), func(entry *memory.Entry) bool { return entry.Sticky })
+	if len(ordinary) == 0 {
+		return changing(s, keys.Sticky, s.T("unpin"), on((*edit.Editor).Unpin, entries))
+	}
+	pin := func(e *edit.Editor) (*change.Plan, error) { return e.Pin(ordinary, false) }
+	return changing(s, keys.Sticky, s.T("sticky"), pin)
+}
+
+// askForTags has the person edit the tags that all the entries have.
+func askForTags(s State, entries []*memory.Entry) tea.Msg {
+	common := slices.Clone(entries[0].Tags)
+	for _, entry := range entries {
+		common = slices.DeleteFunc(common, func(tag string) bool { return !slices.Contains(entry.Tags, tag) })
+	}
+	return DialogOpenedMsg{prompt{
+		title: s.T("Tags"), help: s.T("Words apart; delete one to remove it."), verb: s.T("save"),
+		field: widget.NewField(strings.TrimLeft(strings.Join(common, " ")+" ", " ")),
+		answered: func(s State, typed string) tea.Msg {
+			wanted := strings.Fields(typed)
+			add := slices.DeleteFunc(slices.Clone(wanted), func(tag string) bool { return slices.Contains(common, tag) })
+			remove := slices.DeleteFunc(common, func(tag string) bool { return slices.Contains(wanted, tag) })
+			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Tag(entries, add, remove) })
+		},
+	}}
+}
+
+func askWhereToPromote(s State, entry *memory.Entry) tea.Msg {
+	item := func(label, note string, compose planner) menuItem {
+		return menuItem{label, note, func() tea.Msg { return perform(s, compose) }}
+	}
+	items := []menuItem{item(s.T("Sticky in every project"), "", pinEverywhere(entry))}
+	for _, file := range s.Loaded.Sources.InstructionFiles(s.Loaded.Project) {
+		promote := func(e *edit.Editor) (*change.Plan, error) { return e.Promote(entry, file) }
+		items = append(items, item(s.T("Into %s", s.env.Short(file)), s.T("shows the diff"), promote))
+	}
+	return DialogOpenedMsg{&menu{title: s.T("Promote"), items: items}}
+}
+
+func showPassage(s State, entry *memory.Entry) tea.Msg {
+	return foreground(func(context.Context) tea.Msg {
+		passage := s.Loaded.Capture.Passage(entry)
+		if passage == "" {
+			return Warn(s.T("No passage of a conversation is kept for this entry"))
+		}
+		return Show(func(s State, p *widget.Page) text.Spans {
+			p.Words(nil, s.Masked(passage))
+			return text.In(s.Theme.Heading, s.T("Captured from"))
+		})
+	})
+}
