@@ -17,6 +17,16 @@ type Health struct {
 	Index *Index
 }
 
+// AtStart is how much reaches Claude in every conversation.
+func (h Health) AtStart() (units int) {
+	for _, file := range h.Loads {
+		if file.AtStart {
+			units += file.Units
+		}
+	}
+	return units
+}
+
 // Health works out what Claude Code will load for a catalog's current project.
 func (s *Sources) Health(ctx context.Context, c *Catalog) Health {
 	health := Health{Index: s.MainIndex(c)}

@@ -64,3 +64,8 @@ func whySweep(entry, newer *memory.Entry, now time.Time) memory.Message {
 	}
 	return memory.Message{}
 }
+
+// KeepNewest archives all but the newest of some entries that say the same.
+func (e *Editor) KeepNewest(repeats []*memory.Entry) (*change.Plan, error) {
+	return e.Archive(slices.SortedFunc(slices.Values(repeats), bundle.NewestFirst)[1:], memory.Person)
+}

@@ -67,6 +67,23 @@ func (e *Editor) Tag(entries []*memory.Entry, add, remove []string) (*change.Pla
 	return a.Plan(titled(entries, memory.Say("Changed the tags of “%s”"), memory.Say("Changed the tags of %s entries")))
 }
 
+// CommonTags are the tags that all the entries have.
+func CommonTags(entries []*memory.Entry) []string {
+	common := slices.Clone(entries[0].Tags)
+	for _, entry := range entries {
+		common = slices.DeleteFunc(common, func(tag string) bool { return !slices.Contains(entry.Tags, tag) })
+	}
+	return common
+}
+
+// Retag replaces the entries' CommonTags. A tag that only some of them have stays.
+func (e *Editor) Retag(entries []*memory.Entry, wanted []string) (*change.Plan, error) {
+	common := CommonTags(entries)
+	add := slices.DeleteFunc(slices.Clone(wanted), func(tag string) bool { return slices.Contains(common, tag) })
+	remove := slices.DeleteFunc(common, func(tag string) bool { return slices.Contains(wanted, tag) })
+	return e.Tag(entries, add, remove)
+}
+
 // plainTags splits words at commas and spaces, and spells each as it is stored.
 func plainTags(words []string) []string {
 	tags := strings.FieldsFunc(strings.ToLower(strings.Join(words, ",")), func(r rune) bool {

@@ -61,7 +61,7 @@ func (a *Action) settle(finding memory.Finding, side int) (*memory.Entry, error)
 		case entry == nil || winner == nil || entry.Retired():
 			return nil, &change.ChangedError{Path: loser.Path}
 		case i == side:
-		case entry != winner && (loser.Whole || entry.Traits().Foreign):
+		case entry != winner && LosesWhole(entry, loser):
 			whole = append(whole, entry)
 		default:
 			if err := a.retireSentence(entry, winner, loser, kept); err != nil {

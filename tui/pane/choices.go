@@ -47,21 +47,13 @@ func retask(s State, msg tea.Msg) tea.Msg {
 	return ChoicesChangedMsg{choices}
 }
 
-// includedIDs are the entries of the bundle, in its order.
-func includedIDs(s State) (ids []string) {
-	if s.Bundle == nil {
-		return nil
-	}
-	for _, item := range s.Bundle.Included {
-		ids = append(ids, item.Entry.ID)
-	}
-	return ids
-}
-
 // ticking ticks the entries into the bundle or, when all are in, out of it.
 func ticking(s State, label string, entries ...*memory.Entry) Action {
 	return Action{keys.Tick, label, func() tea.Msg {
-		in, out, rows := append(includedIDs(s), s.Choices.picked...), s.Choices.dropped(), bundleRows(s, false)
+		in, out, rows := s.Choices.picked, s.Choices.dropped(), bundleRows(s, false)
+		if s.Bundle != nil {
+			in = append(s.Bundle.Order(), in...)
+		}
 		allIn := !slices.ContainsFunc(entries, func(entry *memory.Entry) bool {
 			return !slices.Contains(in, entry.ID) || slices.Contains(out, entry.ID)
 		})
@@ -87,16 +79,11 @@ func ticking(s State, label string, entries ...*memory.Entry) Action {
 
 // reorder moves an entry of the bundle one place later, or earlier.
 func reorder(s State, entry *memory.Entry, by int) tea.Msg {
-	c := *s.Choices
-	c.order = includedIDs(s)
-	from := slices.Index(c.order, entry.ID)
-	to := from + by
-	if from < 0 || to < 0 || to >= len(c.order) {
-		return nil
-	}
-	if entry.Sticky != s.Bundle.Included[to].Entry.Sticky {
+	order, ok := s.Bundle.Moved(entry.ID, by)
+	if !ok {
 		return Warn(s.T("Sticky entries always come first"))
 	}
-	c.order[from], c.order[to] = c.order[to], c.order[from]
-	return ChoicesChangedMsg{c}
+	choices := *s.Choices
+	choices.order = order
+	return ChoicesChangedMsg{choices}
 }

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memtend/core/bundle"
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/memory"
@@ -22,9 +21,7 @@ func (e entryRow) Actions(s State) (actions []Action) {
 	if len(e.repeats) > 0 {
 		actions = []Action{
 			Send(keys.Open, s.T("list them"), openEntries(s.entryTitle(e.entry), all)),
-			changing(s, keys.KeepRight, s.T("keep only the newest"), func(c *edit.Editor) (*change.Plan, error) {
-				return c.Archive(slices.SortedFunc(slices.Values(all), bundle.NewestFirst)[1:], memory.Person)
-			}),
+			changing(s, keys.KeepRight, s.T("keep only the newest"), on((*edit.Editor).KeepNewest, all)),
 			editing(s, "", e.entry), pinning(s, e.entry), ticking(s, "", e.entry),
 		}
 	}
@@ -120,18 +117,11 @@ func pinning(s State, entries ...*memory.Entry) Action {
 
 // askForTags has the person edit the tags that all the entries have.
 func askForTags(s State, entries []*memory.Entry) tea.Msg {
-	common := slices.Clone(entries[0].Tags)
-	for _, entry := range entries {
-		common = slices.DeleteFunc(common, func(tag string) bool { return !slices.Contains(entry.Tags, tag) })
-	}
 	return DialogOpenedMsg{prompt{
 		title: s.T("Tags"), help: s.T("Words apart; delete one to remove it."), verb: s.T("save"),
-		field: widget.NewField(strings.TrimLeft(strings.Join(common, " ")+" ", " ")),
+		field: widget.NewField(strings.TrimLeft(strings.Join(edit.CommonTags(entries), " ")+" ", " ")),
 		answered: func(s State, typed string) tea.Msg {
-			wanted := strings.Fields(typed)
-			add := slices.DeleteFunc(slices.Clone(wanted), func(tag string) bool { return slices.Contains(common, tag) })
-			remove := slices.DeleteFunc(common, func(tag string) bool { return slices.Contains(wanted, tag) })
-			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Tag(entries, add, remove) })
+			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Retag(entries, strings.Fields(typed)) })
 		},
 	}}
 }

@@ -32,7 +32,7 @@ func (f findingRow) pairActions(s State) []Action {
 		return findingsActions(s, found)
 	}
 	more := []Action{{keys.Edit, s.T("edit"), func() tea.Msg { return f.askWhichToEdit(s) }}, tracing(s, "", newest)}
-	if f.Rule == memory.AcrossProjects {
+	if !edit.Settleable(f.Finding) {
 		everywhere := changing(s, keys.StickyEverywhere, s.T("sticky everywhere"), pinEverywhere(newest))
 		return append([]Action{everywhere, dismissing(s, found)}, more...)
 	}
@@ -71,22 +71,8 @@ func findingsActions(s State, findings []memory.Finding) (actions []Action) {
 	if len(findings) == 0 {
 		return nil
 	}
-	var pairs, fixable []memory.Finding
-	atFault := map[memory.FindingKind][]*memory.Entry{}
-	seen := map[*memory.Entry]bool{}
-	for _, finding := range findings {
-		if finding.IsPair() && finding.Rule != memory.AcrossProjects {
-			pairs = append(pairs, finding)
-		}
-		if edit.Fixable(&finding) {
-			fixable = append(fixable, finding)
-		}
-		for _, entry := range (findingRow{&finding}).entries(s) {
-			if !seen[entry] {
-				atFault[finding.Kind], seen[entry] = append(atFault[finding.Kind], entry), true
-			}
-		}
-	}
+	targets := s.Loaded.Edit.TargetsOf(findings)
+	pairs, fixable, stale := targets.Pairs, targets.Fixable, targets.Stale
 	if len(fixable) > 0 {
 		label := s.T("fix")
 		if fixable[0].Rename != nil {
@@ -95,14 +81,14 @@ func findingsActions(s State, findings []memory.Finding) (actions []Action) {
 		fix := func(e *edit.Editor) (*change.Plan, error) { return e.Fix(context.Background(), fixable) }
 		actions = append(actions, changing(s, keys.Fix, label, fix))
 	}
-	if stale := atFault[memory.Stale]; len(stale) > 0 {
+	if len(stale) > 0 {
 		actions = append(actions,
 			changing(s, keys.Archive, s.T("archive"), archive(stale)),
 			changing(s, keys.Keep, s.T("keep"), on((*edit.Editor).Keep, stale)),
 			changing(s, keys.Snooze, s.T("snooze"), snooze(stale)))
 	}
-	if leaking := atFault[memory.Secret]; len(leaking) > 0 {
-		purge := on((*edit.Editor).PurgeSecrets, leaking)
+	if len(targets.Leaking) > 0 {
+		purge := on((*edit.Editor).PurgeSecrets, targets.Leaking)
 		actions = append(actions, changing(s, keys.Purge, s.T("purge the secret"), purge), revealing(s, s.T("reveal")))
 	}
 	if len(pairs) == 0 {

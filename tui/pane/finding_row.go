@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -20,12 +21,8 @@ type findingRow struct{ *memory.Finding }
 
 func (f findingRow) ID() RowID { return RowID{"finding", f.Finding.ID} }
 
-// entries is the one entry at fault. A pair has none: acting on both sides is never meant.
 func (f findingRow) entries(s State) []*memory.Entry {
-	if f.IsPair() || f.Kind == memory.IndexFault || s.entry(f.Evidence[0].Entry) == nil {
-		return nil
-	}
-	return []*memory.Entry{s.entry(f.Evidence[0].Entry)}
+	return s.Loaded.Edit.TargetsOf([]memory.Finding{*f.Finding}).Entries()
 }
 
 // label is the finding's symbol and the name of its kind.
@@ -89,7 +86,7 @@ func (f findingRow) writePair(s State, p *widget.Page) {
 	} else {
 		p.Add(slices.Concat(first.Lines, []string{""}, second.Lines)...)
 	}
-	if f.Rule != memory.AcrossProjects {
+	if edit.Settleable(f.Finding) {
 		p.Gap()
 		p.Words(s.Theme.Muted, f.consequence(s, keys.Keep, newest)+"\n"+f.consequence(s, keys.KeepRight, oldest))
 	}
@@ -113,7 +110,7 @@ func (f findingRow) writePair(s State, p *widget.Page) {
 
 // consequence says how much of the other side goes when a key keeps one.
 func (f findingRow) consequence(s State, action keys.Name, other memory.Evidence) string {
-	if entry := s.entry(other.Entry); other.Whole || entry != nil && entry.Source == memory.ClaudeMem {
+	if entry := s.entry(other.Entry); entry != nil && edit.LosesWhole(entry, other) {
 		return s.T("%s archives the other entry.", s.Keys.Key(action))
 	}
 	return s.T("%s takes only the other sentence out.", s.Keys.Key(action))

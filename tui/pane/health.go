@@ -53,21 +53,13 @@ func (healthPane) Rows(s State) Listing {
 }
 
 func loadsRow(s State) Row {
-	var atStart, onDemand []catalog.LoadedFile
-	total := 0
-	for _, loaded := range s.Survey.Health.Loads {
-		if loaded.AtStart {
-			atStart, total = append(atStart, loaded), total+loaded.Units
-		} else {
-			onDemand = append(onDemand, loaded)
-		}
-	}
+	total := s.Survey.Health.AtStart()
 	return simpleRow{
 		id: RowID{Kind: "loads"}, title: s.T("What Claude loads at start"),
 		line: widget.Row{Title: text.Plain(s.T("Loaded at start")), Note: text.In(s.Theme.Muted, draw.Number(total))},
 		write: func(p *widget.Page) {
-			writeLoads(s, p, s.T("In order, with sizes in characters."), atStart)
-			writeLoads(s, p, s.T("Only when Claude opens a file that they apply to:"), onDemand)
+			writeLoads(s, p, s.T("In order, with sizes in characters."), true)
+			writeLoads(s, p, s.T("Only when Claude opens a file that they apply to:"), false)
 			if total == 0 {
 				p.Words(nil, s.T("Nothing: this project has no CLAUDE.md and no MEMORY.md."))
 			}
@@ -75,7 +67,9 @@ func loadsRow(s State) Row {
 	}
 }
 
-func writeLoads(s State, p *widget.Page, caption string, files []catalog.LoadedFile) {
+func writeLoads(s State, p *widget.Page, caption string, atStart bool) {
+	files := slices.Clone(s.Survey.Health.Loads)
+	files = slices.DeleteFunc(files, func(file catalog.LoadedFile) bool { return file.AtStart != atStart })
 	if len(files) == 0 {
 		return
 	}
