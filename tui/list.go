@@ -67,6 +67,9 @@ func (l *list) relist(s pane.State) {
 	if listing.Query != l.listing.Query {
 		l.cursor, l.wanted, under = widget.Cursor{}, pane.RowID{}, pane.RowID{}
 	}
+	if earlier := l.state.Loaded; earlier != nil && earlier != s.Loaded {
+		l.wanted.Name = s.Loaded.Successor(l.wanted.Name, earlier.Catalog)
+	}
 	l.listing, l.state, l.listed = listing, s, true
 	if !l.seek(l.wanted) {
 		l.seek(under)
