@@ -3,7 +3,6 @@ package pane
 import (
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"memtend/config"
@@ -69,12 +68,10 @@ func (l *Look) Masked(stored string) string {
 
 // maskedWithin masks a quote, and in it the secrets of the entry that it is from.
 func (l *Look) maskedWithin(quote string, entry *memory.Entry) string {
-	if entry != nil && !l.Revealed {
-		for _, span := range secret.Find(entry.Text) {
-			quote = strings.ReplaceAll(quote, entry.Text[span.Start:span.End], secret.Mask)
-		}
+	if entry == nil || l.Revealed {
+		return l.Masked(quote)
 	}
-	return l.Masked(quote)
+	return secret.RedactWithin(entry.Text, quote)
 }
 
 func (l *Look) entryTitle(entry *memory.Entry) string { return text.Line(l.Masked(entry.Title)) }
