@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 export CGO_ENABLED := 0
 
-.PHONY: build run install test race lint bench dist picture
+.PHONY: build run install test faults race lint bench dist picture
 
 build:
 	go build $(BUILD) -o .build/memtend ./cmd/memtend
@@ -15,6 +15,9 @@ install:
 
 test:
 	go test ./...
+
+faults:
+	nice go test ./cmd/memtend -run TestFaultsLoseNothing -timeout 0 -v -faults 10000
 
 race:
 	CGO_ENABLED=1 go test -race ./cmd/cli ./cmd/hook ./cmd/mcp ./search ./tui

@@ -19,6 +19,8 @@ type Environment struct {
 	WorkDir string
 	Vars    []string // KEY=value, as os.Environ gives them
 	Now     func() time.Time
+	// BeforeWrite is nil except in tests, which inject faults through it. See change.Journal.
+	BeforeWrite func(write string) error
 
 	// memtend's own folder under each XDG base directory.
 	ConfigDir, DataDir, CacheDir, StateDir string

@@ -54,7 +54,7 @@ func Open(ctx context.Context, env config.Environment, options Options) (*Curato
 	}
 	c := &Curator{
 		Env: env, options: options, shared: catalog.NewSources(env, settings),
-		journal: &change.Journal{Dir: home.Journal.Path(env), Now: env.Now},
+		journal: &change.Journal{Dir: home.Journal.Path(env), Now: env.Now, Checkpoint: env.BeforeWrite},
 	}
 	if err := c.journal.Recover(ctx); err != nil {
 		return nil, err
