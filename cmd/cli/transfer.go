@@ -10,9 +10,11 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/change"
 	"memtend/core/exchange"
 	"memtend/core/exchange/replica"
 	"memtend/core/memory"
+	"memtend/core/shell"
 )
 
 func initCommand(c *call) *cobra.Command {
@@ -111,14 +113,17 @@ func syncCommand(c *call) *cobra.Command {
 				c.printf("Dry run, so nothing was changed.")
 			}
 			c.printf("%s: lines sent: %d, received: %d.", synced.Remote, synced.Sent, synced.Received)
+			for _, note := range synced.Notes {
+				c.printf("%s.", note)
+			}
 			mentionOffers(c, synced.Offered)
 			return nil
 		})
 }
 
 func adoptCommand(c *call) *cobra.Command {
-	var take, decline bool
-	command := c.writing("adopt [ID…]", "Show, take or decline Claude Code notes that came from another machine",
+	var take, decline, merge bool
+	command := c.writing("adopt [ID…]", "Show, take, merge or decline Claude Code notes that came from another machine",
 		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs, c.withMemory(func(loaded *core.Loaded, ids []string) error {
 			offers, err := loaded.Exchange.Offers()
 			if len(ids) > 0 {
@@ -132,8 +137,10 @@ func adoptCommand(c *call) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case take && decline:
-				return usage("give --take or --decline, not both")
+			case take && decline, merge && (take || decline):
+				return usage("give only one of --take, --decline and --merge")
+			case merge:
+				return mergeOffer(c, loaded, offers)
 			case take || decline:
 				return c.commit(loaded.Exchange.Adopt(offers, take))
 			}
@@ -141,7 +148,20 @@ func adoptCommand(c *call) *cobra.Command {
 		}))
 	command.Flags().BoolVar(&take, "take", false, "put them in place")
 	command.Flags().BoolVar(&decline, "decline", false, "keep this machine's side")
+	command.Flags().BoolVar(&merge, "merge", false, "merge a note that both machines changed, in your editor")
 	return command
+}
+
+func mergeOffer(c *call, loaded *core.Loaded, offers []exchange.Offer) error {
+	if len(offers) != 1 || !offers[0].Mergeable() {
+		return usage("--merge wants the id of one note that both machines changed")
+	}
+	return inEditor(c, offers[0].MergeDraft(), func(after shell.Edited) (*change.Plan, error) {
+		if after.Abandoned {
+			return &change.Plan{}, nil
+		}
+		return loaded.Exchange.MergeOffer(offers[0], after.Text)
+	})
 }
 
 func printOffers(c *call, offers []exchange.Offer) error {
@@ -157,7 +177,7 @@ func printOffers(c *call, offers []exchange.Offer) error {
 	if len(offers) == 0 {
 		c.printf("No notes are waiting.")
 	} else {
-		c.printf("Add --take or --decline, with ids for only some.")
+		c.printf("Add --take or --decline, with ids for only some. --merge ID joins one that both machines changed.")
 	}
 	return nil
 }

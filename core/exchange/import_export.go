@@ -12,13 +12,14 @@ import (
 	"memtend/core/gitsync"
 	"memtend/core/memory"
 	"memtend/core/source"
+	"memtend/core/source/store"
 	"memtend/core/textfile"
 )
 
 // export restores our own export. Lines go back into the logs that they came from, so that undo lines and sync
 // still fit them.
 func (in *importer) export(path string, data []byte) error {
-	project, logs := memory.Global(), gitsync.Tree{}
+	project, logs := memory.Global(), store.Logs{}
 	var archived []*memory.Entry
 	for number, text := range textfile.Lines(data) {
 		line, note, err := parseExportLine(text)
@@ -42,12 +43,7 @@ func (in *importer) export(path string, data []byte) error {
 			return err
 		}
 	}
-	own := storeLogs{in.draft, in.sources.Store.Dir, ""}
-	current, err := own.read()
-	if err != nil {
-		return err
-	}
-	gained, err := own.write(current, gitsync.Merge(nil, current, logs))
+	_, gained, err := in.mergeLogs(logs)
 	in.Added, in.Known = in.Added+gained, in.Known-gained
 	return err
 }
@@ -70,12 +66,20 @@ func parseExportLine(text []byte) (line exportLine, note replica.Note, err error
 		}
 	case !gitsync.Portable(line.Log) || !strings.HasSuffix(line.Log, ".jsonl") || strings.Contains(line.Line, "\n"):
 		err = errors.New("the line names no log inside the store; export again")
+	default:
+		err = store.CheckLine(line.Log, []byte(line.Line))
 	}
 	return line, note, err
 }
 
+// note offers a note even if it was deleted here, since importing is how to get one back.
 func (in *importer) note(note replica.Note) error {
-	news, err := in.receive(note)
+	own, err := in.of(in.projectHere(note.Project))
+	if err != nil {
+		return err
+	}
+	own.ForgetDeletion(note.File)
+	news, err := own.Receive(note)
 	if news {
 		in.Offered++
 	}

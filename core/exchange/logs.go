@@ -2,47 +2,44 @@ package exchange
 
 import (
 	"path/filepath"
-	"strings"
 
 	"memtend/core/change"
+	"memtend/core/edit"
 	"memtend/core/gitsync"
+	"memtend/core/memory"
 	"memtend/core/source"
+	"memtend/core/source/store"
 )
 
-// storeLogs reads and writes all of a store's logs in a draft, as a tree whose paths start with prefix.
-type storeLogs struct {
-	draft       *change.Draft
-	dir, prefix string
-}
-
-func (s storeLogs) read() (gitsync.Tree, error) {
-	logs := gitsync.Tree{}
-	for _, name := range source.List(s.dir, ".jsonl").Files {
-		content, err := s.draft.Content(filepath.Join(s.dir, name))
+// mergeLogs merges another copy of the store into this machine's, and counts the lines that this one gains.
+func (r *replicas) mergeLogs(theirs store.Logs) (merged store.Merged, gained int, err error) {
+	dir, ours := r.sources.Store.Dir, store.Logs{}
+	for _, name := range source.List(dir, ".jsonl").Files {
+		content, err := r.draft.Content(filepath.Join(dir, name))
 		if err != nil {
-			return nil, err
+			return merged, 0, err
 		}
 		if content != nil && gitsync.Portable(name) {
-			logs[s.prefix+name] = content.Data
+			ours[name] = content.Data
 		}
 	}
-	return logs, nil
-}
-
-// write makes the logs those of wanted, and counts the lines that they gain.
-func (s storeLogs) write(current, wanted gitsync.Tree) (gained int, err error) {
-	for _, path := range gitsync.Differences(current, wanted) {
-		name, inStore := strings.CutPrefix(path, s.prefix)
-		if !inStore {
-			continue
-		}
-		for range gitsync.Added(current[path], wanted[path]) {
+	machine, err := r.sources.Machine()
+	if err != nil {
+		return merged, 0, err
+	}
+	merged = store.Merge(ours, theirs, machine, r.catalog.Projects())
+	for _, name := range gitsync.Differences(gitsync.Tree(ours), gitsync.Tree(merged.Ours)) {
+		for range store.Added(ours[name], merged.Ours[name]) {
 			gained++
 		}
-		content := change.Content{Data: wanted[path], Mode: 0o600, Modified: s.draft.Now}
-		if err := s.draft.Put(filepath.Join(s.dir, name), content); err != nil {
-			return gained, err
+		content := change.Content{Data: merged.Ours[name], Mode: 0o600, Modified: r.draft.Now}
+		if err := r.draft.Put(filepath.Join(dir, name), content); err != nil {
+			return merged, 0, err
 		}
 	}
-	return gained, nil
+	for _, lost := range merged.LostEdits {
+		r.draft.Note(memory.Say("An edit lost to one from another machine, and is kept as a proposed entry: “%s”",
+			edit.Brief(lost.Content)))
+	}
+	return merged, gained, nil
 }

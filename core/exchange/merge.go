@@ -24,23 +24,25 @@ type merger struct {
 }
 
 // merge returns the tree that both sides should have.
-func (m *merger) merge(base, theirs gitsync.Tree) (gitsync.Tree, error) {
-	logs := storeLogs{m.draft, m.sources.Store.Dir, remoteStore}
-	onDisk, err := logs.read()
+func (m *merger) merge(theirs gitsync.Tree) (gitsync.Tree, error) {
+	logs := store.Logs{}
+	for path, data := range theirs {
+		if name, inStore := strings.CutPrefix(path, remoteStore); inStore {
+			logs[name] = data
+		}
+	}
+	merged, gained, err := m.mergeLogs(logs)
 	if err != nil {
 		return nil, err
 	}
-	// A log that is missing here was lost, not emptied, so it must not be deleted everywhere.
-	ours := maps.Clone(base)
-	maps.Copy(ours, onDisk)
-	merged := gitsync.Merge(base, ours, theirs)
+	m.Received = gained
+	tree := maps.Clone(theirs)
+	for name, data := range merged.Theirs {
+		tree[remoteStore+name] = data
+	}
 	machine, _ := m.sources.Machine()
 	own := remoteNotes + machine + "/"
-	if err := cmp.Or(m.receiveNotes(merged, own), m.sendNotes(merged, own), m.save(), m.screen(theirs, merged)); err != nil {
-		return nil, err
-	}
-	m.Received, err = logs.write(onDisk, merged)
-	return merged, err
+	return tree, cmp.Or(m.receiveNotes(tree, own), m.sendNotes(tree, own), m.save(), m.screen(theirs, tree))
 }
 
 // receiveNotes sets aside the notes of every folder but this machine's own.
@@ -95,7 +97,7 @@ func (m *merger) sendNotes(tree gitsync.Tree, own string) error {
 func (m *merger) screen(theirs, merged gitsync.Tree) error {
 	for _, path := range gitsync.Differences(theirs, merged) {
 		name, inStore := strings.CutPrefix(path, remoteStore)
-		for number, line := range gitsync.Added(theirs[path], merged[path]) {
+		for number, line := range store.Added(theirs[path], merged[path]) {
 			m.Sent++
 			if !inStore {
 				continue

@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -78,6 +80,21 @@ func (x *Exchanger) Adopt(offers []Offer, take bool) (*change.Plan, error) {
 		return a.Plan(memory.Say("Took notes from another machine: %s", strconv.Itoa(len(offers))))
 	}
 	return a.Plan(memory.Say("Declined notes from another machine: %s", strconv.Itoa(len(offers))))
+}
+
+// MergeOffer puts the person's merge of a note that both machines changed in place.
+func (x *Exchanger) MergeOffer(offer Offer, text string) (*change.Plan, error) {
+	a := x.Begin()
+	replicas := x.replicas(a.Draft)
+	own, err := replicas.of(offer.Project)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(own.Merge(offer.Offer, text), replicas.save()); err != nil {
+		return nil, err
+	}
+	a.Confirm = offer.Instructions
+	return a.Plan(memory.Say("Merged %s with another machine's", filepath.Base(offer.Path)))
 }
 
 func (x *Exchanger) notesAt(path string) []*memory.Entry {

@@ -22,10 +22,9 @@ const (
 	remoteNotes = "notes/"
 )
 
-// syncState is the remote, and the commit that this store last agreed with.
+// syncState names the remote that a store was last synced with.
 type syncState struct {
-	Remote string         `json:"remote"`
-	Base   gitsync.Commit `json:"base"`
+	Remote string `json:"remote"`
 }
 
 func readSyncState(sources *catalog.Sources) (state syncState, err error) {
@@ -56,6 +55,7 @@ type Synced struct {
 	Sent     int              `json:"sent"`
 	Received int              `json:"received"`
 	Offered  int              `json:"offered"`
+	Notes    []string         `json:"notes,omitempty"`
 	Warnings []memory.Warning `json:"-"`
 }
 
@@ -84,8 +84,9 @@ func (s Syncer) Sync(ctx context.Context, remote string, dryRun bool) (synced Sy
 func (s Syncer) once(ctx context.Context, state syncState, dryRun bool) (Synced, error) {
 	env := s.Sources.Env
 	m := merger{Synced: Synced{Remote: state.Remote}}
-	mirror := gitsync.Mirror{Dir: home.SyncMirrors.Path(env, memory.Hash(state.Remote)), Remote: state.Remote, Vars: env.Vars}
-	head, base, theirs, err := fetch(ctx, mirror, state.Base)
+	dir := home.SyncMirrors.Path(env, memory.Hash(state.Remote))
+	mirror := gitsync.Mirror{Dir: dir, Remote: state.Remote, Vars: env.Vars}
+	head, theirs, err := fetch(ctx, mirror)
 	if err != nil {
 		return m.Synced, err
 	}
@@ -96,16 +97,11 @@ func (s Syncer) once(ctx context.Context, state syncState, dryRun bool) (Synced,
 	a := x.Begin()
 	a.Actor = memory.Hook // undoing it would delete other machines' lines
 	m.replicas = x.replicas(a.Draft)
-	merged, err := m.merge(base, theirs)
-	if err != nil || dryRun {
+	merged, err := m.merge(theirs)
+	if err != nil {
 		return m.Synced, err
 	}
-	if len(gitsync.Differences(theirs, merged)) > 0 {
-		if head, err = mirror.Push(ctx, head, theirs, merged, "Sync memory", x.Catalog.Now); err != nil {
-			return m.Synced, err
-		}
-	}
-	text, _ := store.Encode(syncState{state.Remote, head})
+	text, _ := store.Encode(state)
 	if err := a.PutPrivate(s.Sources.SyncState(), text); err != nil {
 		return m.Synced, err
 	}
@@ -113,22 +109,29 @@ func (s Syncer) once(ctx context.Context, state syncState, dryRun bool) (Synced,
 	if err != nil {
 		return m.Synced, err
 	}
+	for _, note := range plan.Notes {
+		m.Notes = append(m.Notes, note.String())
+	}
+	if dryRun {
+		return m.Synced, nil
+	}
+	if len(gitsync.Differences(theirs, merged)) > 0 {
+		if err := mirror.Push(ctx, head, theirs, merged, "Sync memory", x.Catalog.Now); err != nil {
+			return m.Synced, err
+		}
+	}
 	return m.Synced, s.Journal.Apply(ctx, plan)
 }
 
-// fetch returns the remote's newest commit, with the files of the base and its own.
-func fetch(ctx context.Context, mirror gitsync.Mirror, last gitsync.Commit) (head gitsync.Commit, base, theirs gitsync.Tree, err error) {
-	wanted := func(path string) bool {
-		return strings.HasSuffix(path, ".jsonl") && (strings.HasPrefix(path, remoteStore) || strings.HasPrefix(path, remoteNotes))
+// fetch returns the remote's newest commit with its files.
+func fetch(ctx context.Context, mirror gitsync.Mirror) (gitsync.Commit, gitsync.Tree, error) {
+	head, err := mirror.Fetch(ctx)
+	if err != nil {
+		return head, nil, err
 	}
-	if head, err = mirror.Fetch(ctx); err != nil {
-		return head, nil, nil, err
-	}
-	if last != "" && !mirror.Descends(ctx, head, last) {
-		last = "" // the remote was replaced, so nothing counts as removed
-	}
-	if base, err = mirror.Read(ctx, last, wanted); err == nil {
-		theirs, err = mirror.Read(ctx, head, wanted)
-	}
-	return head, base, theirs, err
+	files, err := mirror.Read(ctx, head, func(path string) bool {
+		ours := strings.HasPrefix(path, remoteStore) || strings.HasPrefix(path, remoteNotes)
+		return ours && strings.HasSuffix(path, ".jsonl")
+	})
+	return head, files, err
 }

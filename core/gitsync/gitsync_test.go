@@ -6,50 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"memtend/core/testhome"
 )
-
-func TestMergeLog(t *testing.T) {
-	for name, c := range map[string]struct{ base, ours, theirs, want string }{
-		"both append":                   {"a\n", "a\nb\n", "a\nc\n", "a\nc\nb\n"},
-		"a purge beside an append":      {"a\nsecret\n", "a\n", "a\nsecret\nc\n", "a\nc\n"},
-		"a removed file that grew":      {"a\n", "", "a\nc\n", "c\n"},
-		"undo, redo, undo":              {"", "u\nr\nu\n", "u\nr\n", "u\nr\nu\n"},
-		"no common past":                {"", "a\nb\n", "b\nc\n", "b\nc\na\n"},
-		"saved by Notepad, no last end": {"a\n", "\uFEFFa\r\nb", "a\nc\n", "a\nc\nb\n"},
-	} {
-		if got := string(mergeLog([]byte(c.base), []byte(c.ours), []byte(c.theirs))); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestMergeKeepsAdditionsAndRemovalsOfBothSides(t *testing.T) {
-	alphabet := strings.Split("abcdefgh", "")
-	rapid.Check(t, func(t *rapid.T) {
-		draw := func(name string) []byte {
-			lines := rapid.SliceOfDistinct(rapid.SampledFrom(alphabet), rapid.ID).Draw(t, name)
-			return []byte(strings.Join(lines, "\n"))
-		}
-		base, ours, theirs := draw("base"), draw("ours"), draw("theirs")
-		merged := lineSet(mergeLog(base, ours, theirs))
-		for _, text := range alphabet {
-			line := line{text, 1}
-			want := lineSet(ours)[line]
-			if want == lineSet(base)[line] {
-				want = lineSet(theirs)[line]
-			}
-			if merged[line] != want {
-				t.Fatalf("line %s: present is %v", text, merged[line])
-			}
-		}
-	})
-}
 
 func twoMirrors(t *testing.T) (*testhome.Project, Mirror, Mirror) {
 	remote := testhome.New(t).Project("remote")
@@ -78,33 +38,29 @@ func TestALatePushIsRefusedAndSucceedsAfterAFetch(t *testing.T) {
 	fetch(t, a)
 	fetch(t, b)
 	files := Tree{"store/项目 x/a.jsonl": []byte("a\n"), "store/gone.jsonl": []byte("x")}
-	first, err := a.Push(t.Context(), "", nil, files, "first", remote.Now)
+	err := a.Push(t.Context(), "", nil, files, "first", remote.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = b.Push(t.Context(), "", nil, Tree{"store/b.jsonl": []byte("b\n")}, "late", remote.Now)
+	err = b.Push(t.Context(), "", nil, Tree{"store/b.jsonl": []byte("b\n")}, "late", remote.Now)
 	if !errors.Is(err, ErrBehind) {
 		t.Fatalf("a push that would overwrite another gave %v", err)
 	}
 	parent, before := fetch(t, b)
 	after := Tree{"store/项目 x/a.jsonl": []byte("a\n"), "store/b.jsonl": []byte("b\n")}
-	second, err := b.Push(t.Context(), parent, before, after, "second", remote.Now)
+	err = b.Push(t.Context(), parent, before, after, "second", remote.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if _, got := fetch(t, a); len(Differences(got, after)) > 0 {
 		t.Errorf("read %q", got)
 	}
-	if !a.Descends(t.Context(), second, first) || a.Descends(t.Context(), first, second) ||
-		a.Descends(t.Context(), second, "--help") {
-		t.Error("wrong ancestry")
-	}
 }
 
 func TestADamagedMirrorIsMadeAgain(t *testing.T) {
 	remote, a, _ := twoMirrors(t)
 	fetch(t, a)
-	if _, err := a.Push(t.Context(), "", nil, Tree{"a": []byte("a\n")}, "first", remote.Now); err != nil {
+	if err := a.Push(t.Context(), "", nil, Tree{"a": []byte("a\n")}, "first", remote.Now); err != nil {
 		t.Fatal(err)
 	}
 	for path := range remote.Snapshot(filepath.Join(a.Dir, "objects")) {

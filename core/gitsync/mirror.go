@@ -63,18 +63,8 @@ func (m Mirror) Fetch(ctx context.Context) (Commit, error) {
 	if _, err := m.git(ctx, nil, "fetch", "--quiet", "--prune", "--no-tags", "--", m.Remote, refspec); err != nil {
 		return "", fmt.Errorf("cannot read %s (%w); check that `git ls-remote` works on it", m.Remote, err)
 	}
-	return m.resolve(ctx, fetchedRef)
-}
-
-func (m Mirror) resolve(ctx context.Context, ref string) (Commit, error) {
-	out, err := m.git(ctx, nil, "for-each-ref", "--format=%(objectname)", ref)
+	out, err := m.git(ctx, nil, "for-each-ref", "--format=%(objectname)", fetchedRef)
 	return Commit(bytes.TrimSpace(out)), err
-}
-
-// Descends reports whether ancestor is in the history of commit.
-func (m Mirror) Descends(ctx context.Context, commit, ancestor Commit) bool {
-	_, err := m.git(ctx, nil, "merge-base", "--is-ancestor", "--", string(ancestor), string(commit))
-	return err == nil
 }
 
 // Read returns a commit's plain files that wanted accepts. Links, submodules and
@@ -135,9 +125,7 @@ func Differences(before, after Tree) []string {
 }
 
 // Push sends a child of parent in which the files of before have become those of after.
-func (m Mirror) Push(
-	ctx context.Context, parent Commit, before, after Tree, message string, now time.Time,
-) (Commit, error) {
+func (m Mirror) Push(ctx context.Context, parent Commit, before, after Tree, message string, now time.Time) error {
 	var script bytes.Buffer
 	fmt.Fprintf(&script, "commit %s\ncommitter memtend <memtend@localhost> %d +0000\n", outgoingRef, now.Unix())
 	fmt.Fprintf(&script, "data %d\n%s\n", len(message), message)
@@ -152,15 +140,15 @@ func (m Mirror) Push(
 		}
 	}
 	if _, err := m.git(ctx, &script, "fast-import", "--quiet", "--force"); err != nil {
-		return "", err
+		return err
 	}
 	if _, err := m.git(ctx, nil, "push", "--quiet", "--", m.Remote, outgoingRef+":"+branchRef); err != nil {
 		if newest, fetchErr := m.Fetch(ctx); fetchErr == nil && newest != parent {
-			return "", ErrBehind
+			return ErrBehind
 		}
-		return "", fmt.Errorf("cannot push to %s (%w); check that you may write to it", m.Remote, err)
+		return fmt.Errorf("cannot push to %s (%w); check that you may write to it", m.Remote, err)
 	}
-	return m.resolve(ctx, outgoingRef)
+	return nil
 }
 
 func (m Mirror) git(ctx context.Context, input io.Reader, args ...string) ([]byte, error) {

@@ -34,10 +34,13 @@ func (r *Replica) Offers() ([]Offer, error) {
 	for _, theirs := range waiting {
 		root, _ := r.Layout.root(theirs.File)
 		ours, known := r.local[theirs.File]
-		offer := Offer{Note: theirs, Kind: BothChanged, Path: r.Layout.path(theirs.File), Instructions: root.Instructions, Ours: ours.Text}
+		offer := Offer{
+			Note: theirs, Kind: BothChanged, Path: r.Layout.path(theirs.File),
+			Instructions: root.Instructions, Ours: ours.Text,
+		}
 		switch {
-		case offer.Path == "", !known && textfile.Exists(offer.Path): // no place, or a file there that could not be read
-			continue
+		case offer.Path == "", !known && textfile.Exists(offer.Path):
+			continue // it has no place here, or a file there could not be read
 		case !known:
 			offer.Kind = New
 		case theirs.Version.newerThan(ours.Version) && theirs.Archived:

@@ -38,9 +38,10 @@ type Replica struct {
 	Dir      string
 	Warnings []memory.Warning
 
-	draft *change.Draft
-	state state
-	local map[string]Note
+	draft   *change.Draft
+	machine string
+	state   state
+	local   map[string]Note
 }
 
 // Stored describes a replica as it is on disk.
@@ -57,7 +58,8 @@ func List(root string) []Stored {
 	for _, folder := range folders {
 		var found state
 		dir := filepath.Join(root, folder.Name())
-		if text, _, err := textfile.Read(filepath.Join(dir, stateFile), textfile.MaxLog); err == nil && json.Unmarshal([]byte(text), &found) == nil {
+		text, _, err := textfile.Read(filepath.Join(dir, stateFile), textfile.MaxLog)
+		if err == nil && json.Unmarshal([]byte(text), &found) == nil {
 			replicas = append(replicas, Stored{dir, found.Project, len(found.Waiting)})
 		}
 	}
@@ -67,13 +69,15 @@ func List(root string) []Stored {
 // Open reads the replica in dir and the files in its layout. Those that changed since
 // they were last seen count as changed by machine.
 func Open(draft *change.Draft, dir, machine string, layout Layout) (*Replica, error) {
-	r := &Replica{Layout: layout, Dir: dir, draft: draft, state: state{Seen: map[string]seen{}, Waiting: map[string]Note{}}}
+	r := &Replica{Layout: layout, Dir: dir, draft: draft, machine: machine}
+	r.state = state{Seen: map[string]seen{}, Waiting: map[string]Note{}}
 	text, err := draft.Read(filepath.Join(dir, stateFile))
 	if err != nil {
 		return nil, err
 	}
 	if text != "" && (json.Unmarshal([]byte(text), &r.state) != nil || r.state.Seen == nil || r.state.Waiting == nil) {
-		return nil, fmt.Errorf("%s is damaged; delete it, and the notes will be compared afresh", filepath.Join(dir, stateFile))
+		return nil, fmt.Errorf("%s is damaged; delete it, and the notes will be compared afresh",
+			filepath.Join(dir, stateFile))
 	}
 	r.state.Project = Describe(layout.Project)
 	r.local, r.Warnings = layout.read()
@@ -107,7 +111,8 @@ func (r *Replica) Waiting() ([]Note, error) {
 		if err != nil {
 			return nil, err
 		}
-		if note.Text = text; isNote(file) && (text != "" || note.Archived) && r.isNews(note) {
+		note.Text = text
+		if isNote(file) && (text != "" || note.Archived) && r.isNews(note) {
 			notes = append(notes, note)
 		}
 	}
@@ -121,10 +126,27 @@ func (r *Replica) isNews(theirs Note) bool {
 	switch {
 	case declined != nil && declined.covers(theirs.Version):
 		return false
-	case !known: // a note that something else deleted here is offered again
-		return !theirs.Archived && theirs.Text != "" && !r.Layout.Archived[r.Layout.path(theirs.File)]
+	case !known:
+		retired := r.Layout.Archived[r.Layout.path(theirs.File)] || r.wasDeleted(theirs)
+		return !theirs.Archived && theirs.Text != "" && !retired
 	}
 	return ours.gist() != theirs.gist() && !ours.Version.newerThan(theirs.Version)
+}
+
+// wasDeleted reports whether this machine had all that a file says, before it went. A folder that is gone
+// whole was lost, not tidied.
+func (r *Replica) wasDeleted(theirs Note) bool {
+	last, had := r.state.Seen[theirs.File]
+	root, _ := r.Layout.root(theirs.File)
+	sawAll := last.Version.covers(theirs.Version) || last.Gist != "" && last.Gist == theirs.gist()
+	return had && sawAll && (root.isFile() || textfile.IsDir(root.Path))
+}
+
+// ForgetDeletion lets a file that was deleted here be offered again.
+func (r *Replica) ForgetDeletion(file string) {
+	if _, here := r.local[file]; !here && r.state.Seen[file].Declined == nil {
+		delete(r.state.Seen, file)
+	}
 }
 
 // Receive sets a file from elsewhere aside if it is news, and reports whether the replica changed.
@@ -143,7 +165,8 @@ func (r *Replica) Receive(theirs Note) (bool, error) {
 		held = false
 	}
 	// Of two rivals from elsewhere the later waits, and the other comes with the next sync.
-	if !r.isNews(theirs) || held && (waiting.Version.newerThan(theirs.Version) || !theirs.Modified.After(waiting.Modified)) {
+	outranked := held && (waiting.Version.newerThan(theirs.Version) || !theirs.Modified.After(waiting.Modified))
+	if !r.isNews(theirs) || outranked {
 		return false, nil
 	}
 	text := theirs.Text
@@ -152,7 +175,8 @@ func (r *Replica) Receive(theirs Note) (bool, error) {
 	if theirs.Archived {
 		return true, r.draft.Remove(filepath.Join(r.Dir, theirs.File))
 	}
-	return true, r.draft.Put(filepath.Join(r.Dir, theirs.File), change.Content{Data: []byte(text), Mode: 0o600, Modified: theirs.Modified})
+	content := change.Content{Data: []byte(text), Mode: 0o600, Modified: theirs.Modified}
+	return true, r.draft.Put(filepath.Join(r.Dir, theirs.File), content)
 }
 
 func (r *Replica) drop(file string) error {
@@ -183,10 +207,10 @@ func (r *Replica) Save() error {
 	if len(r.state.Seen)+len(r.state.Waiting) == 0 {
 		return r.draft.Remove(filepath.Join(r.Dir, stateFile))
 	}
-	// One value a line lets undo take back its own lines after a later sync.
 	data, err := json.MarshalIndent(r.state, "", " ")
 	if err != nil {
 		return err
 	}
-	return r.draft.Put(filepath.Join(r.Dir, stateFile), change.Content{Data: append(data, '\n'), Mode: 0o600, Modified: r.draft.Now})
+	content := change.Content{Data: append(data, '\n'), Mode: 0o600, Modified: r.draft.Now}
+	return r.draft.Put(filepath.Join(r.Dir, stateFile), content)
 }

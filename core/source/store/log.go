@@ -47,11 +47,15 @@ func readLog[Item any, Line line[Item]](path string) ([]Item, []memory.Warning) 
 	if err != nil {
 		return nil, []memory.Warning{textfile.Warn(path, err)}
 	}
+	return parseLog[Item, Line](path, data, info.ModTime())
+}
+
+func parseLog[Item any, Line line[Item]](path string, data []byte, fileTime time.Time) ([]Item, []memory.Warning) {
 	var items []Item
 	var warnings []memory.Warning
 	void := map[string]bool{}
 	for number, text := range textfile.Lines(data) {
-		item, err := parseLine[Item, Line](text, info.ModTime())
+		item, err := parseLine[Item, Line](text, fileTime)
 		switch envelope := Line(&item).envelope(); {
 		case err != nil:
 			warnings = append(warnings, memory.Warning{Path: path, Line: number, Problem: err.Error()})

@@ -97,23 +97,30 @@ func (s *Store) list(project memory.Project) (files []string, stamp source.Stamp
 }
 
 func (s *Store) readRecords(dir string, files []string) ([]Record, []memory.Warning) {
-	var records []Record
+	var versions []Record
 	var warnings []memory.Warning
-	position := map[string]int{}
 	for _, file := range slices.Sorted(slices.Values(files)) {
 		lines, bad := readLog[Record](filepath.Join(dir, file))
-		warnings = append(warnings, bad...)
-		for _, record := range lines {
-			at, seen := position[record.ID]
-			if !seen {
-				position[record.ID], records = len(records), append(records, record)
-			} else if compareVersions(record, records[at]) >= 0 {
-				records[at] = record
-			}
-		}
+		versions, warnings = append(versions, lines...), append(warnings, bad...)
 	}
+	records := currentVersions(versions)
 	slices.SortStableFunc(records, func(a, b Record) int { return a.Timestamp.Compare(b.Timestamp.Time) })
 	return records, warnings
+}
+
+// currentVersions keeps the winning line of each record. It reuses the slice.
+func currentVersions(versions []Record) []Record {
+	records := versions[:0]
+	position := map[string]int{}
+	for _, record := range versions {
+		at, seen := position[record.ID]
+		if !seen {
+			position[record.ID], records = len(records), append(records, record)
+		} else if compareVersions(record, records[at]) >= 0 {
+			records[at] = record
+		}
+	}
+	return records
 }
 
 func compareVersions(a, b Record) int {
@@ -142,7 +149,7 @@ func (s *Store) Add(draft *change.Draft, project memory.Project, record Record) 
 	if err != nil {
 		return err
 	}
-	file := "manual-" + machine
+	file := manualLog(machine)
 	if record.Session == "" {
 		record.Session = file
 	} else if record.Revision == 0 {
@@ -154,6 +161,8 @@ func (s *Store) Add(draft *change.Draft, project memory.Project, record Record) 
 	record.Project, record.Timestamp.Time = project.Key, record.Timestamp.UTC()
 	return appendLine(draft, filepath.Join(s.Dir, FolderName(project), file+".jsonl"), record)
 }
+
+func manualLog(machine string) string { return "manual-" + machine }
 
 // Rewrite implements source.Source.
 func (s *Store) Rewrite(draft *change.Draft, entry *memory.Entry, revision source.Revision) (string, error) {

@@ -106,11 +106,11 @@ func TestUndoVoidsAnActionsLinesUntilRedo(t *testing.T) {
 
 func TestTheHighestRevisionWinsAndThenTheLatest(t *testing.T) {
 	f := newFixture(t)
-	version := func(revision, day int, text string) string {
+	dated := func(revision, day int, text string) string {
 		return fmt.Sprintf(`{"id":"r","rev":%d,"timestamp":"2026-01-%02dT00:00:00Z","content":%q}`, revision, day, text)
 	}
-	f.log("a.jsonl", version(1, 3, "later edit"))
-	f.log("b.jsonl", version(1, 2, "earlier edit"), version(0, 9, "first, by a clock that is ahead"))
+	f.log("a.jsonl", dated(1, 3, "later edit"))
+	f.log("b.jsonl", dated(1, 2, "earlier edit"), dated(0, 9, "first, by a clock that is ahead"))
 	equal(t, f.texts(shop)[0], "later edit")
 }
 
