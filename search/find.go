@@ -27,24 +27,23 @@ type Matches struct {
 }
 
 // Find answers a query, leaving its filters aside. With no words, every document matches alike.
-func (ix *Index) Find(ctx context.Context, q Query, patience Patience) (matches Matches, err error) {
-	err = ix.read(ctx, patience, func(v *view) error {
-		s, err := newScorer(v)
-		if err != nil {
-			return err
+func (ix *Index) Find(ctx context.Context, q Query, patience Patience) (Matches, error) {
+	v, err := ix.prepared(ctx, patience)
+	if err != nil {
+		return Matches{}, err
+	}
+	size := len(v.rows)
+	f := finder{
+		scorer: newScorer(v), document: ix.collection.Document,
+		total: make([]float64, size), lacking: make([]bool, size), barred: make([]bool, size),
+	}
+	f.fillerOnly = !slices.ContainsFunc(q.clauses, func(c clause) bool { return !c.negated && !c.filler() })
+	for _, c := range q.clauses {
+		if err := f.apply(ctx, c); err != nil {
+			return Matches{}, err
 		}
-		size := len(v.rows)
-		f := finder{scorer: s, document: ix.collection.Document, total: make([]float64, size), lacking: make([]bool, size), barred: make([]bool, size)}
-		f.fillerOnly = !slices.ContainsFunc(q.clauses, func(c clause) bool { return !c.negated && !c.filler() })
-		for _, c := range q.clauses {
-			if err := f.apply(ctx, c); err != nil {
-				return err
-			}
-		}
-		matches = Matches{v.ranking(f.scores()), f.highlighter, f.barred}
-		return nil
-	})
-	return matches, err
+	}
+	return Matches{v.ranking(f.scores()), f.highlighter, f.barred}, nil
 }
 
 // finder gathers the clauses of one query. Its slices are by document.

@@ -90,7 +90,8 @@ func marked(text string, marks []Range) string {
 
 func TestSnippets(t *testing.T) {
 	long := "Cache is mentioned early. " + strings.Repeat("Filler goes here.\n", 20) + "Clear the cache before a deploy. " + strings.Repeat("More. ", 20)
-	texts := append(slices.Clone(notes), long)
+	damaged := strings.Repeat("Filler. ", 9) + "A stray \ufffd byte. " + strings.Repeat("More. ", 9)
+	texts := append(slices.Clone(notes), long, damaged, strings.Repeat("很长的句子。", 9))
 	ix := indexOf(t, bodies(texts...))
 	for _, c := range []struct {
 		query    string
@@ -103,6 +104,8 @@ func TestSnippets(t *testing.T) {
 		{"testing -notes", 4, "Run the unit [tests] before each release."},
 		{"cache deploy", 12, "…the [cache] before a [deploy]. More. More.…"},
 		{"", 12, "Cache is mentioned early. Filler goes h…"},
+		{"stray", 13, "…A [stray] \ufffd byte. More. More. More. More…"},
+		{"", 14, strings.Repeat("很长的句子。", 6) + "很长的…"},
 	} {
 		snippet := find(t, ix, c.query).Snippet(texts[c.document], 40)
 		if got := marked(snippet.Text, snippet.Marks); got != c.want {
@@ -136,8 +139,6 @@ func FuzzQuery(f *testing.F) {
 		if utf8.RuneCountInString(snippet.Text) > 20 {
 			t.Fatalf("snippet %q is too long", snippet.Text)
 		}
-		if _, err := newSegment(1, []uint64{1}, bodies(text)); err != nil {
-			t.Fatal(err)
-		}
+		newBatch([]uint64{1}, bodies(text)) // must not panic
 	})
 }

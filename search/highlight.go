@@ -2,9 +2,16 @@ package search
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	blugesearch "github.com/blugelabs/bluge/search"
+	"github.com/blugelabs/bluge/search/highlight"
 )
+
+// maxSpotsWeighed bounds the places of one word that a snippet is chosen from: bluge compares each with every other.
+const maxSpotsWeighed = 64
 
 // Range is a span of bytes in a text.
 type Range struct{ Start, End int }
@@ -65,7 +72,7 @@ func (h Highlighter) Highlight(text string) (marks []Range) {
 func (h Highlighter) Snippet(text string, maxRunes int) Snippet {
 	text, maxRunes = strings.Join(strings.Fields(text), " "), max(maxRunes, 2)
 	if utf8.RuneCountInString(text) > maxRunes {
-		best := densest(h.spots(text), maxRunes)
+		best := densest(text, h.spots(text), maxRunes*3/4)
 		start := best
 		for lead := maxRunes / 5; lead > 0 && start > 0; lead-- {
 			_, size := utf8.DecodeLastRuneInString(text[:start])
@@ -80,21 +87,27 @@ func (h Highlighter) Snippet(text string, maxRunes int) Snippet {
 	return Snippet{text, h.Highlight(text)}
 }
 
-// densest returns the start of the first span of width bytes that has the most different words.
-func densest(spots []spot, width int) (start int) {
-	inSpan, most, end := map[int]int{}, 0, 0
-	for _, first := range spots {
-		for ; end < len(spots) && spots[end].Start <= first.Start+width*3/4; end++ {
-			inSpan[spots[end].word]++
-		}
-		if len(inSpan) > most {
-			most, start = len(inSpan), first.Start
-		}
-		if inSpan[first.word]--; inSpan[first.word] == 0 {
-			delete(inSpan, first.word)
+// densest returns where the first word stands of the stretch of text that has the most different words.
+func densest(text string, spots []spot, runes int) int {
+	byWord := blugesearch.TermLocationMap{}
+	for _, s := range spots {
+		if word := strconv.Itoa(s.word); len(byWord[word]) < maxSpotsWeighed {
+			byWord.AddLocation(word, &blugesearch.Location{Start: s.Start, End: s.End})
 		}
 	}
-	return start
+	if len(byWord) == 0 {
+		return 0
+	}
+	best, scorer := &highlight.Fragment{}, highlight.NewFragmentScorer(byWord)
+	// The fragmenter gives up near a replacement character, which leaves the first word as the answer.
+	fragmenter := highlight.NewSimpleFragmenterSized(runes)
+	for _, fragment := range fragmenter.Fragment([]byte(text), highlight.OrderTermLocations(byWord)) {
+		scorer.Score(fragment)
+		if fragment.Score > best.Score {
+			best = fragment
+		}
+	}
+	return spots[slices.IndexFunc(spots, func(s spot) bool { return s.Start >= best.Start })].Start
 }
 
 func clip(text string, maxRunes int) string {

@@ -1,19 +1,15 @@
 // Package search finds and ranks documents by their words.
 //
-// An index is a bluge directory of immutable segments, named by age. It has no
-// manifest, no writer lock and no deletions: each segment lists the keys that it
-// holds, and whatever is in no sound segment is indexed again. So processes never
-// wait for each other, and a crash or a damaged file costs only time. Scoring is
-// BM25F over bluge's postings, because bluge's own has a wrong idf and counts
-// deleted documents.
+// The index is bluge's: its writer adds, deletes and merges, and its reader gives
+// terms and postings. It is only a cache, so a crash or a damaged file costs
+// nothing but time. Scoring is BM25F over those postings, because bluge's own
+// has a wrong idf and counts deleted documents.
 package search
 
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
-	"os"
-	"runtime"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -49,40 +45,40 @@ const (
 // effort bounds one round of indexing.
 type effort struct {
 	batchBytes int // memory follows the size of a batch
-	batches    int // 0 is all
-	moved      int // documents indexed again to keep segments few
+	batches    int
+	// How long to wait for another process's writer, and for merges.
+	lockWait, mergeWait time.Duration
 }
 
 func (p Patience) effort() effort {
 	if p == Early {
-		return effort{batchBytes: 512 << 10, batches: 1, moved: 128}
+		return effort{batchBytes: 512 << 10, batches: 1, mergeWait: 250 * time.Millisecond}
 	}
-	return effort{batchBytes: 1 << 20, moved: 4096}
+	return effort{batchBytes: 1 << 20, batches: math.MaxInt, lockWait: 2 * time.Second, mergeWait: 10 * time.Second}
 }
 
 const (
 	documentOverhead = 200 // what an empty document costs to index, in bytes of text
 	maxBuilders      = 2   // each holds a batch in memory
-	// A segment's id is a generation and a random part, so that processes do not collide.
-	randomIDBits = 24
 )
 
 // Index answers queries about one collection. It is safe for concurrent use.
 type Index struct {
-	path       string
-	dir        blugeindex.Directory
+	folder     folder
 	collection Collection
 
 	building chan struct{} // holds a token while documents are being indexed
 	mutex    sync.Mutex    // guards view
-	view     *view
+	view     func() (*view, error)
 }
 
 // New returns the index of a collection, cached in a directory that belongs to
 // it. Nothing is read until the first query, and nothing needs closing. Where
 // the directory cannot be written, the index lives in memory.
 func New(path string, collection Collection) *Index {
-	return &Index{path: path, dir: blugeindex.NewFileSystemDirectory(path), collection: collection, building: make(chan struct{}, 1)}
+	ix := &Index{folder: newFolder(path, len(collection.Keys)), collection: collection, building: make(chan struct{}, 1)}
+	ix.view = sync.OnceValues(func() (*view, error) { return newView(collection.Keys, ix.folder.read()) })
+	return ix
 }
 
 // Build indexes whatever is missing. It tells progress, which may be nil, how
@@ -97,140 +93,127 @@ func (ix *Index) Build(ctx context.Context, progress func(done, total int)) erro
 	}
 }
 
-func (ix *Index) prepare(ctx context.Context, patience Patience) error {
-	if len(ix.current().missing) == 0 {
-		return nil
+// prepared returns the view to answer a query from, after as much indexing as patience allows.
+func (ix *Index) prepared(ctx context.Context, patience Patience) (*view, error) {
+	v, err := ix.current()
+	if err != nil || len(v.missing) == 0 {
+		return v, err
 	}
 	if patience == Complete {
-		return ix.Build(ctx, nil)
+		err = ix.Build(ctx, nil)
+	} else {
+		select {
+		case ix.building <- struct{}{}:
+			err = ix.extend(ctx, patience.effort(), nil)
+			<-ix.building
+		default:
+		}
 	}
-	select {
-	case ix.building <- struct{}{}:
-		defer func() { <-ix.building }()
-		return ix.extend(ctx, patience.effort(), nil)
-	default:
+	if err != nil {
+		return nil, err
+	}
+	return ix.current()
+}
+
+func (ix *Index) current() (*view, error) {
+	ix.mutex.Lock()
+	view := ix.view
+	ix.mutex.Unlock()
+	return view()
+}
+
+// extend indexes missing documents in the folder, or in memory when that is busy or cannot be written.
+func (ix *Index) extend(ctx context.Context, limits effort, progress func(done, total int)) error {
+	v, err := ix.current()
+	if err != nil {
+		return err
+	}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	if len(v.missing) == 0 {
+		progress(len(v.rows), len(v.rows))
 		return nil
 	}
+	b := builder{index: ix, limits: limits, progress: progress}
+	err = ix.folder.write(ctx, limits, func(writer *blugeindex.Writer) error { return b.fill(ctx, writer) })
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if v, err = ix.current(); err != nil {
+		return err
+	}
+	b.beside = v.snapshots()
+	writer, err := blugeindex.OpenWriter(ix.folder.configure(blugeindex.InMemoryOnlyConfig()))
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.fill(ctx, writer), writer.Close())
 }
 
-// read runs a query. When a file goes bad under it, the files are checked again and it runs once more.
-func (ix *Index) read(ctx context.Context, patience Patience, query func(*view) error) (err error) {
-	for range 2 {
-		if err = ix.prepare(ctx, patience); err != nil {
-			return err
-		}
-		v := ix.current()
-		err = guarded(func() error { return query(v) })
-		runtime.KeepAlive(v) // its files are unmapped once it is unreachable
-		if err == nil || ctx.Err() != nil {
-			break
-		}
-		ix.mutex.Lock()
-		ix.view = nil
-		ix.mutex.Unlock()
-	}
-	return err
+// builder gives a writer the documents that an index lacks.
+type builder struct {
+	index    *Index
+	limits   effort
+	progress func(done, total int)
+	beside   []*blugeindex.Snapshot // what is indexed elsewhere than in the writer
 }
 
-func (ix *Index) current() *view {
-	ix.mutex.Lock()
-	defer ix.mutex.Unlock()
-	return ix.loaded()
-}
-
-// loaded returns the view, reading the directory the first time and clearing it
-// of damaged and idle segments. bluge refuses to remove a file that is being read
-// or written, which leaves it to a later run.
-func (ix *Index) loaded() *view {
-	if ix.view != nil {
-		return ix.view
-	}
-	ids, _ := ix.dir.List(blugeindex.ItemKindSegment)
-	segments := make([]*segment, len(ids))
-	var loaders errgroup.Group
-	loaders.SetLimit(runtime.GOMAXPROCS(0))
-	for i, id := range ids {
-		loaders.Go(func() (err error) {
-			if segments[i], err = ix.loadSegment(id); err != nil {
-				err = ix.dir.Remove(blugeindex.ItemKindSegment, id)
-			}
-			return err
-		})
-	}
-	_ = loaders.Wait()
-	var idle []*segment
-	ix.view, idle = newView(ix.collection.Keys, slices.DeleteFunc(segments, func(s *segment) bool { return s == nil }))
-	for _, s := range idle {
-		_ = errors.Join(s.mapping.Close(), ix.dir.Remove(blugeindex.ItemKindSegment, s.id))
-	}
-	for _, p := range ix.view.parts {
-		p.unmapWhenUnreachable()
-	}
-	return ix.view
-}
-
-func (ix *Index) extend(ctx context.Context, limits effort, progress func(done, total int)) error {
-	v := ix.current()
-	work := v.work(limits.moved)
-	var generation uint64
-	if len(v.parts) > 0 {
-		generation = v.parts[0].id>>randomIDBits + 1
+func (b builder) fill(ctx context.Context, writer *blugeindex.Writer) error {
+	b.publish(writer) // another process may have done some of the work
+	v, err := b.index.current()
+	if err != nil {
+		return err
 	}
 	var reporting sync.Mutex
-	report := func() {
-		if progress != nil {
-			reporting.Lock()
-			defer reporting.Unlock()
-			total := len(ix.collection.Keys)
-			progress(total-len(ix.current().missing), total)
-		}
-	}
-	report()
+	done := len(v.rows) - len(v.missing)
+	b.progress(done, len(v.rows))
+
 	var builders errgroup.Group
 	builders.SetLimit(maxBuilders)
-	for batch := 0; len(work) > 0 && ctx.Err() == nil && (limits.batches == 0 || batch < limits.batches); batch++ {
-		keys, documents := ix.take(work, limits.batchBytes)
+	for n, work := 0, v.missing; n < b.limits.batches && len(work) > 0 && ctx.Err() == nil; n++ {
+		keys, documents := b.take(work)
 		work = work[len(keys):]
 		builders.Go(func() error {
-			s, err := newSegment(generation<<randomIDBits|rand.Uint64N(1<<randomIDBits), keys, documents)
-			if err == nil {
-				ix.add(ix.store(s))
-				report()
+			batch := newBatch(keys, documents)
+			if n == 0 {
+				for _, id := range v.obsolete {
+					batch.Delete(id)
+				}
 			}
-			return err
+			if err := writer.Batch(batch); err != nil {
+				return err
+			}
+			b.publish(writer)
+			reporting.Lock()
+			defer reporting.Unlock()
+			done += len(keys)
+			b.progress(done, len(v.rows))
+			return nil
 		})
 	}
 	return errors.Join(builders.Wait(), ctx.Err())
 }
 
 // take returns the first documents of work that fill a batch.
-func (ix *Index) take(work []int, batchBytes int) (keys []uint64, documents []Document) {
+func (b builder) take(work []int) (keys []uint64, documents []Document) {
+	collection, room := b.index.collection, b.limits.batchBytes
 	for _, i := range work {
-		if batchBytes <= 0 {
+		if room <= 0 {
 			break
 		}
-		document := ix.collection.Document(i)
-		keys, documents = append(keys, ix.collection.Keys[i]), append(documents, document)
-		batchBytes -= documentOverhead + len(document.Heading) + len(document.Body)
+		document := collection.Document(i)
+		keys, documents = append(keys, collection.Keys[i]), append(documents, document)
+		room -= documentOverhead + len(document.Heading) + len(document.Body)
 	}
 	return keys, documents
 }
 
-// store writes a segment and trades it for the mapped file, or keeps it in memory when it cannot.
-func (ix *Index) store(s *segment) *segment {
-	if os.MkdirAll(ix.path, 0o700) != nil || ix.dir.Persist(blugeindex.ItemKindSegment, s.id, s, nil) != nil {
-		return s
-	}
-	stored, err := ix.loadSegment(s.id)
-	if err != nil {
-		return s
-	}
-	stored.unmapWhenUnreachable()
-	return stored
-}
-
-func (ix *Index) add(s *segment) {
+// publish lets queries see what the writer has so far. Its view is made only when one comes.
+func (b builder) publish(writer *blugeindex.Writer) {
+	ix := b.index
 	ix.mutex.Lock()
 	defer ix.mutex.Unlock()
-	ix.view, _ = newView(ix.collection.Keys, append(ix.loaded().segments(), s))
+	snapshots := append(slices.Clone(b.beside), snapshotOf(writer))
+	ix.view = sync.OnceValues(func() (*view, error) { return newView(ix.collection.Keys, snapshots) })
 }

@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	blugeindex "github.com/blugelabs/bluge/index"
 	"pgregory.net/rapid"
 )
 
@@ -22,28 +23,17 @@ func answers(t testing.TB, ix *Index) []float64 {
 	return slices.Concat(find(t, ix, "co").Scores, find(t, ix, "relaese test").Scores, rank(t, ix, "deploy the cache config"))
 }
 
-// once uses an index as a short-lived process does, and lets go of its files as an exit would.
+// once uses an index as a short-lived process does.
 func once(t testing.TB, dir string, documents []Document) (got []float64, reads int) {
 	t.Helper()
 	c := collectionOf(documents)
-	ix := New(dir, c.Collection)
-	opened := ix.current().segments()
-	got = answers(t, ix)
-	release(append(opened, ix.current().segments()...))
+	got = answers(t, New(dir, c.Collection))
 	return got, int(c.reads.Load())
 }
 
-func release(segments []*segment) {
-	for _, s := range segments {
-		if s.mapping != nil {
-			_ = s.mapping.Close()
-		}
-	}
-}
-
-func files(t testing.TB, dir string) []string {
+func files(t testing.TB, dir, pattern string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(dir, "*"))
+	paths, err := filepath.Glob(filepath.Join(dir, pattern))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,27 +79,50 @@ func TestOneKeyTwiceIsOneDocument(t *testing.T) {
 	}
 }
 
+// bluge abandons its merges on closing, so short-lived writers leave a segment each.
 func TestSmallUpdatesLeaveFewSegments(t *testing.T) {
 	dir, documents := t.TempDir(), generated(100, 10)
-	random, total := rand.New(rand.NewPCG(3, 4)), 0
-	for n := range 300 {
-		documents[random.IntN(len(documents))].Body = fmt.Sprint("edit ", n)
-		_, reads := once(t, dir, documents)
-		if total += reads; len(files(t, dir)) > 12 {
-			t.Fatalf("%d segments after %d updates", len(files(t, dir)), n)
+	once(t, dir, documents)
+	random := rand.New(rand.NewPCG(3, 4))
+	var got []float64
+	for n := range 150 {
+		documents[random.IntN(len(documents))].Body = fmt.Sprint("edit the config ", n)
+		var reads int
+		got, reads = once(t, dir, documents)
+		if segments := len(files(t, dir, "*.seg")); reads != 1 || segments > 3*maxSmallSegments {
+			t.Fatalf("update %d read %d documents and left %d segments", n, reads, segments)
 		}
 	}
-	if total > 300*10 {
-		t.Errorf("300 updates read %d documents", total)
+	if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) {
+		t.Error("merging changed the answers")
+	}
+	if stored, _ := newFolder(dir, 0).read()[0].Count(); stored != 100 {
+		t.Errorf("%d documents are stored", stored)
 	}
 }
 
+func TestWhatAKilledWriterOrAnOlderVersionLeftIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	once(t, dir, bodies("alpha"))
+	left := filepath.Join(dir, "000001a2b3c4.seg")
+	if err := os.WriteFile(left, []byte("half a segment"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, reads := once(t, dir, bodies("alpha", "beta"))
+	if _, err := os.Stat(left); err == nil || reads != 1 {
+		t.Errorf("read %d documents; the leftover: %v", reads, err)
+	}
+}
+
+// One flipped bit crashes bluge or goes unnoticed, and it logs what it does notice.
 func TestDamageCostsOnlyARebuild(t *testing.T) {
+	var logged strings.Builder
+	log.SetOutput(&logged)
 	dir, documents := t.TempDir(), generated(20, 20)
 	want, _ := once(t, dir, documents)
 	random := rand.New(rand.NewPCG(5, 6))
 	for n := range 120 {
-		path := files(t, dir)[0]
+		path := slices.Max(files(t, dir, []string{"*.seg", "*.snp"}[n%2]))
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -128,20 +141,23 @@ func TestDamageCostsOnlyARebuild(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, reads := once(t, dir, documents); !slices.Equal(got, want) || reads != 20 || len(files(t, dir)) != 1 {
-			t.Fatalf("damage %d: read %d, left %d files, same answers: %v", n, reads, len(files(t, dir)), slices.Equal(got, want))
+		got, _ := once(t, dir, documents)
+		_, later := once(t, dir, documents)
+		if segments := len(files(t, dir, "*.seg")); !slices.Equal(got, want) || later != 0 || segments != 1 {
+			t.Fatalf("damage %d: same answers: %v; %d segments, and the next run read %d documents",
+				n, slices.Equal(got, want), segments, later)
 		}
+	}
+	if logged.Len() > 0 {
+		t.Errorf("logged %s", &logged)
 	}
 }
 
-func TestAFileTruncatedWhileOpenIsRebuilt(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("a mapped file cannot be truncated")
-	}
+func TestAFileTruncatedWhileOpenChangesNothing(t *testing.T) {
 	dir := t.TempDir()
 	ix := New(dir, collectionOf(generated(200, 20)).Collection)
 	want := answers(t, ix)
-	if err := os.Truncate(files(t, dir)[0], 0); err != nil {
+	if err := os.Truncate(files(t, dir, "*.seg")[0], 0); err != nil {
 		t.Fatal(err)
 	}
 	if !slices.Equal(answers(t, ix), want) {
@@ -160,6 +176,24 @@ func TestAnUnwritableCacheStillAnswers(t *testing.T) {
 	}
 }
 
+func TestABusyFolderStillAnswersInFull(t *testing.T) {
+	dir, documents := t.TempDir(), generated(20, 20)
+	once(t, dir, documents[:15])
+	want, _ := once(t, t.TempDir(), documents)
+	err := newFolder(dir, 0).write(t.Context(), Early.effort(), func(*blugeindex.Writer) error {
+		c := collectionOf(documents)
+		ix := New(dir, c.Collection)
+		matches, err := ix.Find(t.Context(), Parse("co", nil), Early)
+		if matches.Partial || !slices.Equal(answers(t, ix), want) || c.reads.Load() != 5 {
+			t.Errorf("partial %v, after reading %d documents", matches.Partial, c.reads.Load())
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // A second bluge writer fails at once, readers fail during a write, and reading after Close crashes.
 func TestManyIndexesShareADirectory(t *testing.T) {
 	dir, pool := t.TempDir(), generated(60, 10)
@@ -170,7 +204,6 @@ func TestManyIndexesShareADirectory(t *testing.T) {
 				documents := pool[n*5+round:][:25]
 				ix := New(dir, collectionOf(documents).Collection)
 				got := answers(t, ix)
-				runtime.GC()
 				if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) || !slices.Equal(answers(t, ix), want) {
 					t.Errorf("writer %d, round %d: the answers differ", n, round)
 				}
@@ -229,7 +262,11 @@ func TestACancelledBuildKeepsItsBatches(t *testing.T) {
 			cancel()
 		}
 	})
-	if missing := len(New(dir, collectionOf(documents).Collection).current().missing); !errors.Is(err, context.Canceled) || missing == 0 || missing == 200 {
+	v, failure := New(dir, collectionOf(documents).Collection).current()
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	if missing := len(v.missing); !errors.Is(err, context.Canceled) || missing == 0 || missing == 200 {
 		t.Errorf("%d missing after %v", missing, err)
 	}
 }

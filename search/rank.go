@@ -113,19 +113,16 @@ func related(term string) word {
 
 // Rank scores every document by how much it bears on a task. A score does not
 // depend on how good the other matches are, so a threshold can tell a task from chatter.
-func (ix *Index) Rank(ctx context.Context, task Task, patience Patience) (ranking Ranking, err error) {
-	err = ix.read(ctx, patience, func(v *view) error {
-		s, err := newScorer(v)
-		if err != nil {
-			return err
-		}
-		scores, err := s.rank(ctx, task)
-		if err == nil {
-			ranking = v.ranking(scores)
-		}
-		return err
-	})
-	return ranking, err
+func (ix *Index) Rank(ctx context.Context, task Task, patience Patience) (Ranking, error) {
+	v, err := ix.prepared(ctx, patience)
+	if err != nil {
+		return Ranking{}, err
+	}
+	scores, err := newScorer(v).rank(ctx, task)
+	if err != nil {
+		return Ranking{}, err
+	}
+	return v.ranking(scores), nil
 }
 
 func (s *scorer) rank(ctx context.Context, task Task) ([]float64, error) {

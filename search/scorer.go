@@ -26,25 +26,13 @@ const (
 // scorer scores one word at a time against a view. It belongs to one query.
 type scorer struct {
 	*view
-	dictionaries []api.Dictionary // by part
 	// Length-normalised frequencies of the current word, by document.
 	same, all []float64
 	found     []int32 // the documents that have it
-
-	list     api.PostingsList
-	iterator api.PostingsIterator
 }
 
-func newScorer(v *view) (*scorer, error) {
-	s := &scorer{view: v, same: make([]float64, len(v.rows)), all: make([]float64, len(v.rows))}
-	for _, p := range v.parts {
-		dictionary, err := p.Dictionary(format)
-		if err != nil {
-			return nil, err
-		}
-		s.dictionaries = append(s.dictionaries, dictionary)
-	}
-	return s, nil
+func newScorer(v *view) *scorer {
+	return &scorer{view: v, same: make([]float64, len(v.rows)), all: make([]float64, len(v.rows))}
 }
 
 // rarity is the textbook idf, scaled so that a word in one document has 1.
@@ -66,22 +54,13 @@ func (s *scorer) look(w word) error {
 		s.same[document], s.all[document] = 0, 0
 	}
 	s.found = s.found[:0]
-	known := map[string]closeness{} // stemming is slow, and segments share most terms
-	for n := range s.parts {
-		terms, err := s.candidates(n, w)
+	for _, p := range s.parts {
+		terms, err := p.candidates(w)
 		if err != nil {
 			return err
 		}
 		for _, term := range terms {
-			how, ok := known[term]
-			if !ok {
-				how = w.closeness(term)
-				known[term] = how
-			}
-			if how == unrelated {
-				continue
-			}
-			if err := s.count(n, term, how); err != nil {
+			if err := s.count(p, term, w.closeness(term)); err != nil {
 				return err
 			}
 		}
@@ -89,14 +68,14 @@ func (s *scorer) look(w word) error {
 	return nil
 }
 
-// candidates lists the terms of one part that may stand for w, in an order that does not depend on the part.
-func (s *scorer) candidates(part int, w word) (terms []string, err error) {
+// candidates lists the terms that may stand for w.
+func (p part) candidates(w word) (terms []string, err error) {
 	switch {
 	case w.prefix && len(w.term) == 1:
 		terms = []string{w.term, w.term + initialMark}
 	case w.prefix || w.stem != "":
 		root := w.root()
-		terms, err = collect(s.dictionaries[part].Iterator(nil, []byte(root), []byte(root+"\xff")))
+		terms, err = p.terms(nil, []byte(root), []byte(root+"\xff"))
 	default:
 		terms = []string{w.term}
 	}
@@ -106,7 +85,12 @@ func (s *scorer) candidates(part int, w word) (terms []string, err error) {
 	return terms, err
 }
 
-func collect(entries api.DictionaryIterator) (terms []string, err error) {
+// terms lists the dictionary from start to end, as far as the automaton accepts it. Each may be nil.
+func (p part) terms(automaton api.Automaton, start, end []byte) (terms []string, err error) {
+	entries, err := p.DictionaryIterator(termsField, automaton, start, end)
+	if err != nil {
+		return nil, err
+	}
 	for {
 		entry, err := entries.Next()
 		if entry == nil || err != nil {
@@ -116,22 +100,21 @@ func collect(entries api.DictionaryIterator) (terms []string, err error) {
 	}
 }
 
-func (s *scorer) count(part int, term string, how closeness) error {
-	list, err := s.dictionaries[part].PostingsList([]byte(term), nil, s.list)
-	if err != nil || list.Count() == 0 {
+func (s *scorer) count(p part, term string, how closeness) error {
+	if how == unrelated {
+		return nil
+	}
+	postings, err := p.PostingsIterator([]byte(term), termsField, true, false, false)
+	if err != nil {
 		return err
 	}
-	s.list = list
-	if s.iterator, err = list.Iterator(true, false, false, s.iterator); err != nil {
-		return err
-	}
-	documents := s.parts[part].documents
+	defer postings.Close()
 	for {
-		posting, err := s.iterator.Next()
+		posting, err := postings.Next()
 		if posting == nil || err != nil {
 			return err
 		}
-		document := documents[posting.Number()]
+		document := p.documents[posting.Number()]
 		if document == unused {
 			continue
 		}
@@ -169,8 +152,8 @@ func (s *scorer) lookForgiving(w word) (word, error) {
 		return w, err
 	}
 	w.akin = nil
-	for _, dictionary := range s.dictionaries {
-		terms, err := collect(dictionary.Iterator(automaton, nil, nil))
+	for _, p := range s.parts {
+		terms, err := p.terms(automaton, nil, nil)
 		if err != nil {
 			return w, err
 		}

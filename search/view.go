@@ -1,16 +1,18 @@
 package search
 
 import (
-	"cmp"
 	"slices"
+
+	blugeindex "github.com/blugelabs/bluge/index"
 )
 
-// view lays a collection over a set of segments. Segments keep documents that
-// have since changed or gone; a view leaves those out of every statistic, so
-// scores depend on the collection alone and never on the index's history.
+// view lays a collection over bluge's snapshots. They keep documents that have
+// since changed or gone; a view leaves those out of every statistic, so scores
+// depend on the collection alone and never on the index's history.
 type view struct {
-	parts   []part // newest first
-	missing []int  // documents that no segment has yet
+	parts    []part
+	missing  []int        // documents that no part has yet
+	obsolete []documentID // of indexed documents that the collection does not have
 	// same pairs a document with the earlier one that has its key.
 	same [][2]int
 
@@ -19,19 +21,17 @@ type view struct {
 	meanHeading, meanBody float64
 }
 
-// part is a segment and the use that a view makes of it.
+// part is a snapshot, of the folder or of memory, and the use that a view makes of it.
 type part struct {
-	*segment
-	documents []int32 // by row: the collection's document, or unused
-	used      int
+	*blugeindex.Snapshot
+	documents []int32 // by bluge's number: the collection's document, or unused
 }
 
 const unused = -1
 
-// newView gives each document to the newest segment that has it, and also
-// returns the segments that are left with none.
-func newView(keys []uint64, segments []*segment) (v *view, idle []*segment) {
-	v = &view{rows: make([]row, len(keys))}
+// newView gives each document to the first snapshot that has it.
+func newView(keys []uint64, snapshots []*blugeindex.Snapshot) (*view, error) {
+	v := &view{rows: make([]row, len(keys))}
 	wanted := make(map[uint64]int32, len(keys))
 	placed := make([]bool, len(keys))
 	for i, key := range keys {
@@ -42,24 +42,27 @@ func newView(keys []uint64, segments []*segment) (v *view, idle []*segment) {
 		}
 	}
 	var headings, bodies uint64
-	for _, s := range slices.SortedFunc(slices.Values(segments), func(a, b *segment) int { return cmp.Compare(b.id, a.id) }) {
-		p := part{segment: s, documents: make([]int32, s.size())}
-		for n := range p.documents {
-			r := s.row(n)
-			i, ok := wanted[r.key]
-			if !ok || placed[i] {
-				p.documents[n] = unused
-				continue
+	for _, snapshot := range snapshots {
+		p := part{Snapshot: snapshot}
+		err := eachID(snapshot, func(id documentID) {
+			r, current := id.row()
+			document, ok := wanted[r.key]
+			switch {
+			case id == nil, current && ok && placed[document]:
+				document = unused
+			case !current || !ok:
+				document, v.obsolete = unused, append(v.obsolete, slices.Clone(id))
+			default:
+				placed[document], v.rows[document] = true, r
+				v.indexed++
+				headings, bodies = headings+uint64(r.heading), bodies+uint64(r.body)
 			}
-			p.documents[n], placed[i], v.rows[i] = i, true, r
-			p.used++
-			headings, bodies = headings+uint64(r.heading), bodies+uint64(r.body)
+			p.documents = append(p.documents, document)
+		})
+		if err != nil {
+			return nil, err
 		}
-		if v.indexed += p.used; p.used > 0 {
-			v.parts = append(v.parts, p)
-		} else {
-			idle = append(idle, s)
-		}
+		v.parts = append(v.parts, p)
 	}
 	for i, ok := range placed {
 		if !ok {
@@ -68,35 +71,30 @@ func newView(keys []uint64, segments []*segment) (v *view, idle []*segment) {
 	}
 	count := float64(max(v.indexed, 1))
 	v.meanHeading, v.meanBody = max(float64(headings)/count, 1), max(float64(bodies)/count, 1)
-	return v, idle
+	return v, nil
 }
 
-func (v *view) segments() []*segment {
-	segments := make([]*segment, len(v.parts))
-	for i, p := range v.parts {
-		segments[i] = p.segment
+func (v *view) snapshots() (snapshots []*blugeindex.Snapshot) {
+	for _, p := range v.parts {
+		snapshots = append(snapshots, p.Snapshot)
 	}
-	return segments
+	return snapshots
 }
 
-// work lists the documents to index: the missing ones, then up to limit that are
-// worth moving. A new segment takes over those that are mostly unused or no
-// larger than itself, as a binary counter carries, so small updates leave a
-// logarithmic number of segments.
-func (v *view) work(limit int) []int {
-	if len(v.missing) == 0 {
-		return nil
-	}
-	work := slices.Clone(v.missing)
-	for _, p := range slices.SortedFunc(slices.Values(v.parts), func(a, b part) int { return a.used - b.used }) {
-		if worthMoving := p.used <= len(work) || 2*p.used < p.size(); !worthMoving || len(work)-len(v.missing)+p.used > limit {
-			continue
-		}
-		for _, i := range p.documents {
-			if i != unused {
-				work = append(work, int(i))
+// eachID visits every document of a snapshot in the order of their numbers. A deleted one has no id.
+func eachID(snapshot *blugeindex.Snapshot, visit func(documentID)) error {
+	var number uint64
+	stored := func(_ string, id []byte) bool { visit(id); return false }
+	for _, segment := range segmentsOf(snapshot) {
+		deleted := segment.Deleted()
+		for n := range uint32(segment.FullSize()) {
+			if deleted != nil && deleted.Contains(n) {
+				visit(nil)
+			} else if err := snapshot.VisitStoredFields(number, stored); err != nil {
+				return err
 			}
+			number++
 		}
 	}
-	return work
+	return nil
 }
