@@ -21,6 +21,7 @@ var notes = []string{
 	9:  "배포는 금요일에 하지 않는다",
 	10: "身份证和用户名不同",
 	11: "We host on GitHub.",
+	12: "發票號碼按年度編排",
 }
 
 func TestFind(t *testing.T) {
@@ -39,6 +40,8 @@ func TestFind(t *testing.T) {
 		"release -notes": {4}, "release -note": {4}, `release -"unit tests"`: {5}, "release -": {4, 5}, "release -not": {4, 5},
 		"用户身份": {2, 10}, `"用户身份"`: {2}, "验证": {2}, "库": {3}, "数据库迁移": {3}, `"数据库迁移"`: nil, "数据仓库": nil,
 		"用户 -验证": {10}, "用户 -用户身份": {10}, "db目录": {3}, "デプロイ": {8}, "金": {8}, "배포": {9}, "금": {9},
+		// Simplified and Traditional find each other.
+		"发票号码": {12}, `"按年度编排"`: {12}, "驗證": {2}, `"數據庫的遷移"`: {3}, "年度 -发票": nil,
 	} {
 		if got := slices.Sorted(slices.Values(best(find(t, ix, query).Scores))); !slices.Equal(got, want) {
 			t.Errorf("%s found %v, want %v", query, got, want)
@@ -101,11 +104,12 @@ func TestSnippets(t *testing.T) {
 		{"user", 0, "Call get[User]ByID, never the raw query."},
 		{"the querry", 0, "Call getUserByID, never the raw [query]."},
 		{"用户身份", 2, "修复[用户身份]验证"},
+		{"号码", 12, "發票[號碼]按年度編排"},
 		{"testing -notes", 4, "Run the unit [tests] before each release."},
-		{"cache deploy", 12, "…the [cache] before a [deploy]. More. More.…"},
-		{"", 12, "Cache is mentioned early. Filler goes h…"},
-		{"stray", 13, "…A [stray] \ufffd byte. More. More. More. More…"},
-		{"", 14, strings.Repeat("很长的句子。", 6) + "很长的…"},
+		{"cache deploy", 13, "…the [cache] before a [deploy]. More. More.…"},
+		{"", 13, "Cache is mentioned early. Filler goes h…"},
+		{"stray", 14, "…A [stray] \ufffd byte. More. More. More. More…"},
+		{"", 15, strings.Repeat("很长的句子。", 6) + "很长的…"},
 	} {
 		snippet := find(t, ix, c.query).Snippet(texts[c.document], 40)
 		if got := marked(snippet.Text, snippet.Marks); got != c.want {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"memtend/search/words"
 )
 
 func TestATaskIsPlainText(t *testing.T) {
@@ -17,9 +19,20 @@ func TestATaskIsPlainText(t *testing.T) {
 
 func TestChatterMatchesNothing(t *testing.T) {
 	ix := indexOf(t, bodies("Thanks go in the changelog, that is all. Continue on error.", "好的提交说明要写原因，然后继续"))
-	for _, chatter := range []string{"ok, thanks, that is all", "please continue", "好的，继续吧", ""} {
+	for _, chatter := range []string{"ok, thanks, that is all", "please continue", "好的，继续吧", "謝謝，接著繼續吧", ""} {
 		if got := best(rank(t, ix, chatter)); got != nil {
 			t.Errorf("%q matched %v", chatter, got)
+		}
+	}
+}
+
+// A listed word that is not folded would never meet a token.
+func TestWordListsAreFolded(t *testing.T) {
+	for _, name := range []string{"grammar", "chatter", "common", "forms", "synonyms"} {
+		for word := range wordSet(name) {
+			if folded := words.Fold(word); folded != word {
+				t.Errorf("%s.txt has %s; write it as %s", name, word, folded)
+			}
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"memtend/assets"
 )
 
-// wordLists are the lists in assets/search; each file says what it is for.
+// wordLists are the lists in assets/search; each file says what it is for. Their words are written folded.
 type wordLists struct {
 	grammar, chatter, common map[string]bool
 	forms, synonyms          map[string][]string

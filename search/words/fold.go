@@ -11,20 +11,27 @@ import (
 )
 
 // Fold removes the differences that nobody types on purpose: letter case,
-// full-width forms and the accents of Latin letters.
+// full-width forms, the accents of Latin letters, and Traditional against Simplified Chinese.
 func Fold(word string) string {
 	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(word)
 	}
 	if norm.NFKD.QuickSpanString(word) == len(word) && !strings.ContainsFunc(word, isAccent) {
-		return strings.ToLower(word)
+		return strings.Map(foldRune, word)
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if isAccent(r) {
 			return -1
 		}
-		return unicode.ToLower(r)
+		return foldRune(r)
 	}, norm.NFKD.String(word)))
+}
+
+func foldRune(r rune) rune {
+	if IsHan(r) {
+		return simplify(r)
+	}
+	return unicode.ToLower(r)
 }
 
 func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36F }

@@ -23,10 +23,35 @@ func TestScripts(t *testing.T) {
 func TestFold(t *testing.T) {
 	for word, want := range map[string]string{
 		"Redis": "redis", "CAFÉ": "cafe", "cafe\u0301": "cafe", "ＡＰＩ２": "api2", "ｶﾞ": "ガ", "배포": "배포", "": "",
+		"資料庫": "资料库", "裡面": "里面", "裏面": "里面", "接著": "接着", "什麼": "什么", "Ａ類": "a类",
 	} {
 		if got := Fold(word); got != want {
 			t.Errorf("%q folds to %q, want %q", word, got, want)
 		}
+	}
+}
+
+func TestSimplifyChangesOnlyTraditionalCharacters(t *testing.T) {
+	if got := Simplify("以後都用 PNPM，别用 Café。"); got != "以后都用 PNPM，别用 Café。" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Were a Simplified form changed again, a text would not find its own translation.
+func TestSimplifiedFormsAreFinal(t *testing.T) {
+	if len(simplifiedForms()) < 4000 {
+		t.Fatalf("the table has %d characters", len(simplifiedForms()))
+	}
+	for traditional, simplified := range simplifiedForms() {
+		if !IsHan(traditional) || !IsHan(simplified) || simplify(simplified) != simplified {
+			t.Errorf("%c gives %c, which gives %c", traditional, simplified, simplify(simplified))
+		}
+	}
+}
+
+func BenchmarkReadingTheSimplifiedForms(b *testing.B) {
+	for b.Loop() {
+		readSimplifiedForms()
 	}
 }
 
