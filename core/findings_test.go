@@ -45,9 +45,9 @@ func TestPairsOfNotes(t *testing.T) {
 	}
 }
 
-func TestKeepingASideTakesOnlyTheSentenceAndMendsWhatRepeatsIt(t *testing.T) {
+func TestKeepingASideTakesOnlyTheBlockAndCanBeRestored(t *testing.T) {
 	w := newWorld(t)
-	path := w.note("tooling", "Install dependencies with npm", "Releases are cut from the main branch.\n\n- Install dependencies with npm.\n- Tag each release.", 90)
+	path := w.note("tooling", "How releases are made", "Releases are cut from the main branch.\n\n- Install dependencies with npm.\n- Tag each release.", 90)
 	w.note("installer", "The installer", "Install dependencies with pnpm.", 1)
 	before := w.Snapshot(w.Memory)
 	loaded, conflict := w.only(memory.Conflict)
@@ -70,12 +70,12 @@ func TestAnIndexLineThatDisagreesWithItsNote(t *testing.T) {
 	w.Note("MEMORY.md", "- [API](api.md) — the API listens on port 8080\n", 1)
 	loaded, conflict := w.only(memory.Conflict)
 	w.apply(loaded.Edit.Settle(conflict, 0))
-	w.contains(w.index(), "(api.md)", "9090", "!8080")
+	w.contains(w.index(), "[API](api.md)\n", "!8080")
 }
 
 func TestMergeKeepsBothSidesDetailsAndMendsLinks(t *testing.T) {
 	w := newWorld(t)
-	gone := w.note("mocks", "Tests", "Never mock the database in integration tests. The container image is postgres:16.", 30)
+	gone := w.note("mocks", "Tests", "Never mock the database in integration tests.\n\nThe container image is postgres:16.", 30)
 	kept := w.note("real-db", "Tests", "Never mock the database in integration tests.", 1)
 	linking := w.note("ci", "Pipeline", "The pipeline has three stages; see [[mocks]].", 5)
 	w.pin("postgres:16", false)

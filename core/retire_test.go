@@ -114,7 +114,7 @@ func TestFrontMatterIsReadLenientlyAndNeverRewritten(t *testing.T) {
 	} {
 		w := newWorld(t)
 		head := "---\n" + front + "---\n"
-		path := w.Note("a.md", head+"Deploy on Fridays. Install dependencies with npm.\n", 9)
+		path := w.Note("a.md", head+"Deploy on Fridays.\n\nInstall dependencies with npm.\n", 9)
 		w.Note("b.md", "Install dependencies with pnpm.\n", 1)
 		equal(w, w.entry("Fridays").Description, description)
 		w.pin("Fridays", false)

@@ -75,13 +75,18 @@ func editCommand(c *call) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		before, err := edit.Editable(entries[0])
-		if err != nil {
-			return err
-		}
-		return inEditor(c, before, func(after shell.Edited) (*change.Plan, error) {
-			return loaded.Edit.Rewrite(entries[0], before, after.Text)
-		})
+		return editEntry(c, loaded, entries[0], "", 0)
+	})
+}
+
+// editEntry opens the editor on an entry, at a line of a file if one is given.
+func editEntry(c *call, loaded *core.Loaded, entry *memory.Entry, path string, line int) error {
+	before, err := edit.Editable(entry)
+	if err != nil {
+		return err
+	}
+	return inEditor(c, before, edit.DraftLine(entry, before, path, line), func(after shell.Edited) (*change.Plan, error) {
+		return loaded.Edit.Rewrite(entry, before, after.Text)
 	})
 }
 

@@ -156,8 +156,8 @@ func (c *call) prepare(loaded *core.Loaded) error {
 }
 
 // inEditor lets the person edit a text, and commits the plan that comes of it.
-func inEditor(c *call, before string, plan func(after shell.Edited) (*change.Plan, error)) error {
-	draft, err := shell.NewDraft(c.Env, c.curator.Settings.Editor, before)
+func inEditor(c *call, before string, line int, plan func(after shell.Edited) (*change.Plan, error)) error {
+	draft, err := shell.NewDraft(c.Env, c.curator.Settings.Editor, before, line)
 	if err != nil {
 		return err
 	}

@@ -54,16 +54,7 @@ func (ch chosen) atFault() (entries []*memory.Entry, err error) {
 
 func findingCommands(c *call) []*cobra.Command {
 	return []*cobra.Command{
-		keepCommand(c), mergeCommand(c),
-		c.onEither("fix ID…", "Apply a finding's rename or index repair; for an entry, move its index line to the top", "memtend fix c41e", func(ch chosen) error {
-			switch len(ch.entries) {
-			case 0:
-				return c.commit(ch.Edit.Fix(c.ctx, ch.findings))
-			case 1:
-				return c.commit(ch.Edit.Raise(ch.entries[0]))
-			}
-			return usage("fix moves one entry's line at a time")
-		}),
+		keepCommand(c), mergeCommand(c), fixCommand(c),
 		c.writing("dismiss ID…", "Hide findings until one of their sentences changes", "memtend dismiss c41e", wants("the id of a finding", 1, -1), func(ids []string) error {
 			loaded, findings, err := findingsByID(c, ids)
 			if err != nil {
@@ -72,6 +63,53 @@ func findingCommands(c *call) []*cobra.Command {
 			return c.commit(loaded.Edit.Dismiss(findings))
 		}),
 	}
+}
+
+func fixCommand(c *call) *cobra.Command {
+	var choice uint
+	command := c.onEither("fix ID…", "Apply a finding's first fix, or another; for an entry, move its index line to the top",
+		"memtend fix c41e --dry-run\nmemtend fix c41e --choice 2", func(ch chosen) error {
+			switch {
+			case len(ch.findings) == 1:
+				return fixOne(c, ch.Loaded, ch.findings[0], int(choice))
+			case choice != 1:
+				return usage("--choice takes one finding")
+			case len(ch.entries) == 0:
+				return c.commit(ch.Edit.Fix(c.ctx, ch.findings))
+			case len(ch.entries) == 1:
+				return c.commit(ch.Edit.Raise(ch.entries[0]))
+			}
+			return usage("fix moves one entry's line at a time")
+		})
+	command.Flags().UintVar(&choice, "choice", 1, "apply the finding's fix number `N`; --dry-run lists them")
+	return command
+}
+
+func fixOne(c *call, loaded *core.Loaded, finding memory.Finding, choice int) error {
+	resolutions := loaded.Edit.Resolutions(c.ctx, finding)
+	var labels []string
+	for i, resolution := range resolutions {
+		labels = append(labels, fmt.Sprintf("%d: %s", i+1, resolution.Label))
+	}
+	switch {
+	case len(resolutions) == 0:
+		return fmt.Errorf("%s has no fix that is safe to apply; edit, archive or dismiss instead", finding.ID)
+	case choice < 1 || choice > len(resolutions):
+		return usage("--choice is %d; the choices are %s", choice, strings.Join(labels, "; "))
+	case c.dryRun && len(resolutions) > 1:
+		c.warn("this is choice %d of %s", choice, strings.Join(labels, "; "))
+	}
+	return resolve(c, loaded, resolutions[choice-1])
+}
+
+// resolve applies a resolution. Where that takes the person's wording and there is a terminal, it opens the editor.
+func resolve(c *call, loaded *core.Loaded, resolution edit.Resolution) error {
+	wording, needed := errors.AsType[*edit.WordingError](resolution.Err)
+	if !needed || !isTerminal(c.In) || c.yes || c.dryRun {
+		return c.commit(resolution.Plan, resolution.Err)
+	}
+	c.warn("%s:%d: %s; reword it", c.Env.Short(wording.Path), wording.Line, wording.Why)
+	return editEntry(c, loaded, wording.Entry, wording.Path, wording.Line)
 }
 
 func keepCommand(c *call) *cobra.Command {
@@ -85,7 +123,9 @@ func keepCommand(c *call) *cobra.Command {
 				}
 				return c.commit(ch.Edit.Keep(entries))
 			}
-			at := slices.IndexFunc(ch.findings[0].Evidence, func(e memory.Evidence) bool { return side != "" && strings.HasPrefix(e.Entry, side) })
+			at := slices.IndexFunc(ch.findings[0].Sides(), func(quotes []memory.Evidence) bool {
+				return side != "" && slices.ContainsFunc(quotes, func(e memory.Evidence) bool { return strings.HasPrefix(e.Entry, side) })
+			})
 			switch {
 			case side == "left":
 				at = 0
@@ -94,7 +134,8 @@ func keepCommand(c *call) *cobra.Command {
 			case at < 0 || len(ch.findings) > 1:
 				return usage("a pair needs --side left (the oldest), right (the newest) or the id of one of its entries")
 			}
-			return c.commit(ch.Edit.Settle(ch.findings, at))
+			plan, err := ch.Edit.Settle(ch.findings, at)
+			return resolve(c, ch.Loaded, edit.Resolution{Plan: plan, Err: err})
 		})
 	command.Flags().StringVar(&side, "side", "", "the `SIDE` of a pair to keep: left, right or an entry's id")
 	return command
@@ -118,7 +159,7 @@ func mergeCommand(c *call) *cobra.Command {
 			case err != nil:
 				return err
 			case given == "" && isTerminal(c.In) && !c.yes && !c.dryRun:
-				return inEditor(c, draft, func(after shell.Edited) (*change.Plan, error) {
+				return inEditor(c, draft, 1, func(after shell.Edited) (*change.Plan, error) {
 					if after.Abandoned {
 						return &change.Plan{}, nil
 					}

@@ -47,6 +47,7 @@ type Label struct {
 	By          *store.Successor  `json:"by,omitempty"`
 	Archived    time.Time         `json:"shelved"`
 	Imported    bool              `json:"imported,omitempty"` // from an export, so its paths are not trusted
+	Link        string            `json:"link,omitempty"`     // where a note that was a symbolic link led
 	Cuts        []source.Cut      `json:"cuts,omitempty"`
 }
 

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -11,11 +12,10 @@ import (
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
-	"memtend/core/textfile"
 )
 
 // MergeDraft proposes the text of one entry that stands for several: the first
-// one's words, then each sentence of the others that adds something.
+// one's words, then each block of the others that adds something.
 func MergeDraft(entries []*memory.Entry) (string, error) {
 	if len(entries) < 2 {
 		return "", errors.New("a merge needs two entries or more; give their ids, or the id of a finding")
@@ -25,19 +25,51 @@ func MergeDraft(entries []*memory.Entry) (string, error) {
 			return "", mayEdit(entry)
 		}
 	}
-	draft, err := Editable(entries[0])
+	draft, err := ownText(entries[0])
 	known := entries[0].Text
 	for _, other := range entries[1:] {
-		if extra := withoutSentences(other.Text, audit.SaidAlready(other.Text, known)); extra != "" {
-			known += "\n\n" + extra
-			if entries[0].Shape == memory.Passage { // it has to stay one bullet
-				draft = strings.TrimRight(draft, "\n") + " " + strings.Join(strings.Fields(extra[markdown.BulletWidth(extra):]), " ") + "\n"
-			} else {
-				draft = strings.TrimRight(draft, "\n") + "\n\n" + extra + "\n"
-			}
+		extra := newBlocks(cmp.Or(other.Text, other.Description), known)
+		if extra == "" {
+			continue
+		}
+		known += "\n\n" + extra
+		draft = strings.TrimRight(draft, "\n") + continuation(entries[0], extra) + "\n"
+	}
+	return withIndexLines(entries[0], draft), err
+}
+
+// newBlocks returns a text without the blocks that add nothing to known.
+func newBlocks(text, known string) string {
+	document, said := markdown.Parse(text), audit.SaidAlready(text, known)
+	quotes := make([]memory.Evidence, len(said))
+	for i, sentence := range said {
+		quotes[i].Quote = sentence.In(text)
+	}
+	var repeats []*markdown.Block
+	for block := range document.All() {
+		if !saysMore(document.Of(block), quotes) {
+			repeats = append(repeats, block)
 		}
 	}
-	return draft, err
+	switch cutting := document.Cut(repeats...); {
+	case cutting.Stranded != "":
+		return text
+	case saysAnything(cutting.Rest):
+		return strings.Trim(cutting.Rest, "\n")
+	}
+	return ""
+}
+
+// continuation fits more text to the end of an entry. A passage has to stay one, so its text goes on or is nested.
+func continuation(entry *memory.Entry, more string) string {
+	switch {
+	case entry.Shape != memory.Passage:
+		return "\n\n" + more
+	case !strings.Contains(more, "\n") && !strings.Contains(entry.Text, "\n"):
+		return " " + more[markdown.BulletWidth(more):]
+	}
+	indent := "\n" + strings.Repeat(" ", markdown.BulletWidth(entry.Text))
+	return strings.ReplaceAll(strings.ReplaceAll("\n"+more, "\n", indent), indent+"\n", "\n\n")
 }
 
 // MergeOrder puts first the entry of a finding that should survive a merge: an instruction, else the newest that can be edited.
@@ -61,13 +93,15 @@ func (e *Editor) MergeOrder(finding memory.Finding) []*memory.Entry {
 func (e *Editor) Merge(entries []*memory.Entry, text string) (*change.Plan, error) {
 	a := e.Begin()
 	survivor := entries[0]
-	before, err := Editable(survivor)
-	if err != nil {
+	before, err := ownText(survivor)
+	merged, draftErr := parseDraft(survivor, text)
+	if err := cmp.Or(err, draftErr, merged.mendIndexLines(a, survivor)); err != nil {
 		return nil, err
 	}
-	text = textfile.LF(text)
+	text = merged.text
 	if strings.TrimSpace(text) != strings.TrimSpace(before) {
-		whole := survivor.Shape == memory.Note && (markdown.ParseFront(text).Lines > 0 || markdown.ParseFront(before).Lines == 0)
+		keepsFront := markdown.ParseFront(text).Lines == 0 && markdown.ParseFront(before).Lines > 0
+		whole := survivor.Shape == memory.Note && !keepsFront
 		revision := source.Revision{Text: text, Description: survivor.Description, WholeFile: whole}
 		if survivor, err = a.rewrite(survivor, revision); err != nil {
 			return nil, err

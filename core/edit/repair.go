@@ -20,7 +20,7 @@ import (
 // Fixable reports whether Fix can settle a finding.
 func Fixable(finding *memory.Finding) bool {
 	repairable := []memory.Rule{memory.Orphan, memory.Dangling, memory.Stranded, memory.InlineFacts}
-	return finding.Rename != nil || slices.Contains(repairable, finding.Rule)
+	return finding.Rename != nil || len(finding.Fixes) > 0 || slices.Contains(repairable, finding.Rule)
 }
 
 // Fix applies the renames, or the repairs to an index, that findings propose.
@@ -34,6 +34,8 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 		switch entry := e.Catalog.ByID(f.Evidence[0].Entry); {
 		case !Fixable(&f):
 			err = fmt.Errorf("%s has no fix that is safe to apply; edit, archive or dismiss instead", f.ID)
+		case len(f.Fixes) > 0:
+			title, err = memory.Say("Fixed: %s", Brief(f.Fixes[0].Label)), a.applyFix(f.Fixes[0])
 		case f.Rename != nil && entry != nil:
 			if renames[entry] == nil {
 				renamed = append(renamed, entry)

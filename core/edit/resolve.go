@@ -1,31 +1,136 @@
 package edit
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
-	"memtend/core/catalog"
 	"memtend/core/change"
 	"memtend/core/memory"
-	"memtend/core/source"
-	"memtend/core/source/claudecode"
-	"memtend/core/source/store"
 )
 
-// Newest asks Settle for the last side of each finding.
-const Newest = -1
+// Resolution is one way to settle a finding.
+type Resolution struct {
+	Label memory.Message
+	// Side is the side of a pair that it keeps, or NoSide.
+	Side int
+	// Plan is what it would change. Where there is none, Err says why: a *WordingError asks for the editor.
+	Plan *change.Plan
+	Err  error
+}
 
-// Settle keeps one side of each conflict or duplicate, and records the others as
-// superseded by it. Of an entry that is also about other things, only the sentence goes.
+const (
+	// Newest asks Settle for the last side of each finding.
+	Newest = -1
+	// NoSide is the Side of a resolution that does not choose between sides.
+	NoSide = -2
+)
+
+// Resolutions lists the ways to settle a finding, the best first. Dismissing it, and purging a secret, are not listed.
+func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Resolution {
+	var all []Resolution
+	add := func(label memory.Message, side int, plan func([]memory.Finding) (*change.Plan, error)) {
+		resolution := Resolution{Label: label, Side: side}
+		resolution.Plan, resolution.Err = plan([]memory.Finding{finding})
+		all = append(all, resolution)
+	}
+	fix := func(findings []memory.Finding) (*change.Plan, error) { return e.Fix(ctx, findings) }
+	switch {
+	case len(finding.Fixes) > 0:
+		for _, proposed := range finding.Fixes {
+			add(memory.Verbatim(proposed.Label), NoSide, func([]memory.Finding) (*change.Plan, error) {
+				a := e.Begin()
+				if err := a.applyFix(proposed); err != nil {
+					return nil, err
+				}
+				return a.Plan(memory.Say("Fixed: %s", Brief(proposed.Label)))
+			})
+		}
+	case finding.Rule == memory.AcrossProjects:
+		add(memory.Say("Make it sticky everywhere"), NoSide, func([]memory.Finding) (*change.Plan, error) {
+			return e.Pin(e.Catalog.Quoted(finding.Evidence[len(finding.Evidence)-1:]), true)
+		})
+	case finding.IsPair():
+		sides := finding.Sides()
+		for _, side := range e.sidesToOffer(finding) {
+			add(keepLabel(sides, side), side, func(f []memory.Finding) (*change.Plan, error) { return e.Settle(f, side) })
+		}
+	case finding.Kind == memory.Stale:
+		if rename := finding.Rename; rename != nil {
+			add(memory.Say("Write %s for %s", rename.To, rename.From), NoSide, fix)
+		}
+		add(staleLabel(finding), NoSide, e.RemoveStale)
+	case Fixable(&finding):
+		add(memory.Say("Repair the index"), NoSide, fix)
+	}
+	return all
+}
+
+// sidesToOffer is the newest side and the oldest; but of a duplicate, an instruction file's comes first.
+func (e *Editor) sidesToOffer(finding memory.Finding) []int {
+	sides := finding.Sides()
+	last := len(sides) - 1
+	for side, evidence := range sides[:last] {
+		if entry := e.Catalog.ByID(evidence[0].Entry); finding.Kind == memory.Duplicate && entry != nil && entry.Traits().Instructs {
+			return []int{side, last}
+		}
+	}
+	return slices.Compact([]int{last, 0})
+}
+
+func keepLabel(sides [][]memory.Evidence, side int) memory.Message {
+	kept := sides[side][0]
+	name := filepath.Base(kept.Path)
+	for other, evidence := range sides {
+		if other != side && evidence[0].Path == kept.Path || !strings.EqualFold(filepath.Ext(name), ".md") {
+			return memory.Say("Keep “%s”", Brief(kept.Quote))
+		}
+	}
+	return memory.Say("Keep %s", name)
+}
+
+func staleLabel(finding memory.Finding) memory.Message {
+	if slices.ContainsFunc(finding.Evidence, func(e memory.Evidence) bool { return !e.Proof && !e.Whole }) {
+		return memory.Say("Take out the stale text")
+	}
+	return memory.Say("Archive it")
+}
+
+// RemoveStale takes the stale text of findings out, in whole blocks.
+func (e *Editor) RemoveStale(findings []memory.Finding) (*change.Plan, error) {
+	a := e.Begin()
+	w := withdrawal{wrong: true}
+	for _, finding := range findings {
+		for _, evidence := range finding.Evidence {
+			if evidence.Proof {
+				w.kept = evidence
+			} else {
+				w.quotes = append(w.quotes, evidence)
+			}
+		}
+	}
+	if err := a.withdraw(w); err != nil {
+		return nil, err
+	}
+	if len(findings) == 1 {
+		return a.Plan(memory.Say("Took out what was stale: %s", Brief(findings[0].Headline.String())))
+	}
+	return a.Plan(memory.Say("Settled %s findings", strconv.Itoa(len(findings))))
+}
+
+// Settle keeps one side of each conflict or duplicate, and records the others as superseded by it.
+// Of an entry that is also about other things, only the quoted blocks go.
 func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, error) {
 	a := e.Begin()
 	var winner *memory.Entry
 	touched, settled := map[string]bool{}, 0
 	for _, finding := range findings {
-		if !finding.IsPair() || side >= len(finding.Evidence) {
+		sides := finding.Sides()
+		if !finding.IsPair() || side >= len(sides) {
 			return nil, fmt.Errorf("%s has no such side to keep; `memtend check` shows its evidence", finding.ID)
 		}
 		// Two findings about one entry cannot both be settled from one reading of it.
@@ -33,91 +138,33 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 			a.Draft.Note(memory.Say("Some findings share an entry with one that was settled, and were left"))
 			continue
 		}
-		if len(findings) > 1 && slices.ContainsFunc(e.Catalog.Quoted(finding.Evidence), func(entry *memory.Entry) bool { return entry.Shared }) {
+		shared := slices.ContainsFunc(e.Catalog.Quoted(finding.Evidence), func(e *memory.Entry) bool { return e.Shared })
+		if len(findings) > 1 && shared {
 			a.Draft.Note(memory.Say("Findings about instruction files were left; settle those one at a time"))
 			continue
+		}
+		kept := (side + len(sides)) % len(sides)
+		w := withdrawal{
+			quotes: slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...),
+			kept:   sides[kept][0], winner: e.Catalog.ByID(sides[kept][0].Entry), wrong: finding.Kind == memory.Conflict,
+		}
+		if w.winner == nil || w.winner.Retired() {
+			return nil, &change.ChangedError{Path: w.kept.Path}
+		}
+		err := a.withdraw(w)
+		if wording, ok := errors.AsType[*WordingError](err); ok && len(findings) > 1 {
+			a.Draft.Note(wording.note())
+			continue
+		} else if err != nil {
+			return nil, err
 		}
 		for _, evidence := range finding.Evidence {
 			touched[evidence.Entry] = true
 		}
-		var err error
-		if winner, err = a.settle(finding, (side+len(finding.Evidence))%len(finding.Evidence)); err != nil {
-			return nil, err
-		}
-		settled++
+		winner, settled = w.winner, settled+1
 	}
-	if len(findings) == 1 && winner != nil {
+	if len(findings) == 1 {
 		return a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(winner.Title)))
 	}
 	return a.Plan(memory.Say("Settled %s findings", strconv.Itoa(settled)))
-}
-
-func (a *Action) settle(finding memory.Finding, side int) (*memory.Entry, error) {
-	kept := finding.Evidence[side]
-	winner := a.catalog.ByID(kept.Entry)
-	var whole []*memory.Entry
-	for i, loser := range slices.Backward(finding.Evidence) {
-		switch entry := a.catalog.ByID(loser.Entry); {
-		case entry == nil || winner == nil || entry.Retired():
-			return nil, &change.ChangedError{Path: loser.Path}
-		case i == side:
-		case entry != winner && LosesWhole(entry, loser):
-			whole = append(whole, entry)
-		default:
-			if err := a.retireSentence(entry, winner, loser, kept); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return winner, a.supersede(winner, whole, finding.Kind == memory.Duplicate)
-}
-
-// supersede retires whole entries. Links to them now lead to the winner, which inherits their marks when it says the same.
-func (a *Action) supersede(winner *memory.Entry, losers []*memory.Entry, same bool) error {
-	if err := cmp.Or(a.Retire(winner, losers...), a.mendLinks(losers, winner)); err != nil {
-		return err
-	}
-	var tags []string
-	for _, loser := range losers {
-		if same && loser.Sticky && (!winner.Sticky || loser.StickyGlobal && !winner.StickyGlobal) {
-			if err := a.marks.pin(winner, loser.StickyGlobal); err != nil {
-				return err
-			}
-		}
-		tags = append(tags, loser.Tags...)
-	}
-	tags = slices.DeleteFunc(plainTags(tags), func(tag string) bool { return slices.Contains(winner.Tags, tag) })
-	if same && len(tags) > 0 {
-		a.Mark(store.Mark{Op: store.Tag, Tags: tags}, winner)
-	}
-	// The surviving note must be listed if one of those that it replaces was.
-	listed := slices.IndexFunc(losers, func(loser *memory.Entry) bool { return len(loser.Pointers) > 0 })
-	if listed >= 0 && winner.Shape == memory.Note && len(winner.Pointers) == 0 && filepath.Dir(winner.Path) == filepath.Dir(losers[listed].Path) {
-		index := losers[listed].Pointers[0].Path
-		return source.AppendLines(a.Draft, index, claudecode.IndexLine(index, winner))
-	}
-	return nil
-}
-
-func (a *Action) mendLinks(olds []*memory.Entry, successor *memory.Entry) error {
-	olds = slices.DeleteFunc(slices.Clone(olds), func(old *memory.Entry) bool { return old.Shape != memory.Note || old.Project != successor.Project })
-	if successor.Shape != memory.Note || len(olds) == 0 {
-		return nil
-	}
-	for _, from := range catalog.Live(a.catalog.PartOf(successor).Entries) {
-		if from.Shape != memory.Note || from.ID == successor.ID || from.Shared || slices.Contains(olds, from) {
-			continue
-		}
-		mended := *from
-		for _, old := range olds {
-			mended.Text = claudecode.Retarget(&mended, old, successor)
-		}
-		if mended.Text != from.Text {
-			revision := source.Revision{Text: mended.Text, Description: from.Description, SameMeaning: true}
-			if _, err := a.rewrite(from, revision); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -3,13 +3,16 @@ package edit
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"memtend/core/archive"
 	"memtend/core/change"
 	"memtend/core/marks"
 	"memtend/core/memory"
 	"memtend/core/source"
+	"memtend/core/source/claudecode"
 	"memtend/core/source/store"
 	"memtend/core/textfile"
 )
@@ -52,6 +55,18 @@ func (a *Action) bringBack(entry *memory.Entry) error {
 	return nil
 }
 
+// noteOrLink makes a link again of a note that was one, while what it led to is there.
+func noteOrLink(label archive.Label, text change.Content) change.Content {
+	target := label.Link
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(change.Resolve(filepath.Dir(label.Path)), target)
+	}
+	if label.Link == "" || label.Imported || !textfile.Exists(target) {
+		return text
+	}
+	return change.Content{Link: label.Link}
+}
+
 func (a *Action) takeFromArchive(entry *memory.Entry) error {
 	label, err := archive.ReadLabel(entry.Path)
 	if err != nil {
@@ -68,13 +83,14 @@ func (a *Action) takeFromArchive(entry *memory.Entry) error {
 		if other != nil {
 			return fmt.Errorf("%s exists again; archive or rename that one first", label.Path)
 		}
-		if err := cmp.Or(err, a.Draft.Put(label.Path, *text)); err != nil {
+		if err := cmp.Or(err, a.Draft.Put(label.Path, noteOrLink(label, *text))); err != nil {
 			return err
 		}
 	}
 	for _, cut := range slices.Backward(label.Cuts) {
-		if label.Shape != memory.Note && cut.Left != "" && !textfile.Exists(cut.Path) {
-			return fmt.Errorf("%s, which this sentence came from, is gone; restore that first", cut.Path)
+		partOfNote := entry.Traits().Indexed && !strings.EqualFold(filepath.Base(cut.Path), claudecode.IndexName)
+		if label.Shape != memory.Note && (partOfNote || cut.Left != "") && !textfile.Exists(cut.Path) {
+			return fmt.Errorf("%s, which this text came from, is gone; restore that first", cut.Path)
 		}
 		if err := source.PutBack(a.Draft, cut); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"memtend/core/archive"
 	"memtend/core/catalog"
@@ -83,6 +84,9 @@ func (a *Action) keepInArchive(entry, by *memory.Entry, removal source.Removal) 
 	label.Cuts, label.By = removal.Cuts, successorOf(by)
 	if by != nil {
 		label.Status = memory.Superseded
+	}
+	if removal.File != nil {
+		label.Link, _ = os.Readlink(entry.Path)
 	}
 	text := cmp.Or(removal.File, &change.Content{Data: []byte(entry.Text + "\n"), Mode: 0o600, Modified: entry.Updated})
 	return a.sources.Archive.Put(a.Draft, a.catalog.PartOf(entry).Project, label, *text)

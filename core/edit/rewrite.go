@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,20 +16,7 @@ import (
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
 	"memtend/core/source/store"
-	"memtend/core/textfile"
 )
-
-// Editable returns the text to put in an editor: all of a note's file, or just the words of anything else.
-func Editable(entry *memory.Entry) (string, error) {
-	if err := mayEdit(entry); err != nil {
-		return "", err
-	}
-	if entry.Shape != memory.Note {
-		return entry.Text + "\n", nil
-	}
-	text, _, err := textfile.Read(entry.Path, textfile.MaxNote)
-	return text, err
-}
 
 func retiredError(entry *memory.Entry) error {
 	return fmt.Errorf("%s is %s; restore it first", entry.ID, entry.Status)
@@ -50,12 +38,15 @@ func mayEdit(entry *memory.Entry) error {
 // Rewrite replaces what Editable returned, before, with after.
 func (e *Editor) Rewrite(entry *memory.Entry, before, after string) (*change.Plan, error) {
 	a, whole := e.Begin(), entry.Shape == memory.Note
-	if whole {
-		if err := Expect(a.Draft, entry.Path, before); err != nil {
-			return nil, err
-		}
+	old, _ := parseDraft(entry, before)
+	edited, err := parseDraft(entry, after)
+	if err == nil && whole {
+		err = Expect(a.Draft, entry.Path, old.text)
 	}
-	after = textfile.LF(after)
+	if err := cmp.Or(err, edited.mendIndexLines(a, entry)); err != nil {
+		return nil, err
+	}
+	before, after = old.text, edited.text
 	if strings.TrimSpace(after) != strings.TrimSpace(before) {
 		same := memory.Normalize(after) == memory.Normalize(before)
 		revised, err := a.rewrite(entry, source.Revision{Text: after, WholeFile: whole, SameMeaning: same})

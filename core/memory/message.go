@@ -46,3 +46,6 @@ const Day = 24 * time.Hour
 
 // DaysBetween counts the whole days from then to now, never below zero.
 func DaysBetween(then, now time.Time) int { return max(0, int(now.Sub(then)/Day)) }
+
+// Verbatim makes a Message of a text that is not to be translated.
+func Verbatim(text string) Message { return Message{Format: "%s", Args: []string{text}} }

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -48,7 +50,8 @@ type Edited struct {
 }
 
 // NewDraft writes the file and prepares the editor, which the caller runs on its terminal.
-func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
+// It opens at the line, if that is past the first and the editor is one that can be told so.
+func NewDraft(env config.Environment, editor, text string, line int) (*Draft, error) {
 	dir := home.Drafts.Path(env)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -64,7 +67,22 @@ func NewDraft(env config.Environment, editor, text string) (*Draft, error) {
 		fallback = "notepad"
 	}
 	editor = cmp.Or(editor, env.Get("VISUAL"), env.Get("EDITOR"), fallback)
-	return &Draft{file.Name(), Command(context.Background(), env, editor, file.Name())}, err
+	return &Draft{file.Name(), Command(context.Background(), env, editor, atLine(editor, file.Name(), line)...)}, err
+}
+
+func atLine(editor, path string, line int) []string {
+	program, _, _ := strings.Cut(strings.TrimSpace(editor), " ")
+	if line > 1 {
+		switch strings.TrimSuffix(filepath.Base(program), ".exe") {
+		case "vi", "vim", "nvim", "gvim", "nano", "emacs", "emacsclient", "micro", "kak", "joe":
+			return []string{"+" + strconv.Itoa(line), path}
+		case "hx", "helix", "subl", "zed":
+			return []string{path + ":" + strconv.Itoa(line)}
+		case "code", "codium", "cursor":
+			return []string{"--goto", path + ":" + strconv.Itoa(line)}
+		}
+	}
+	return []string{path}
 }
 
 // Read returns the text, given how the editor ended.

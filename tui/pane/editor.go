@@ -22,7 +22,7 @@ func inEditor(s State, text func() (string, error), compose rewriter) tea.Msg {
 		if err != nil {
 			return Fail(err)
 		}
-		draft, err := shell.NewDraft(s.env, s.Curator.Settings.Editor, before)
+		draft, err := shell.NewDraft(s.env, s.Curator.Settings.Editor, before, 1)
 		if err != nil {
 			return Fail(err)
 		}

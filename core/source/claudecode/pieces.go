@@ -1,9 +1,11 @@
 package claudecode
 
 import (
+	"slices"
 	"strings"
 
 	"memtend/core/markdown"
+	"memtend/core/memory"
 )
 
 // IndexPiece is a part of an index: one note's lines, or a line that is no note's.
@@ -39,4 +41,9 @@ func InlineFacts(text string) string {
 		}
 	}
 	return strings.Join(facts, "\n")
+}
+
+// Lists reports whether some text, standing in the index at a path, links to a note.
+func Lists(index, text string, note *memory.Entry) bool {
+	return slices.ContainsFunc(Links(index, strings.Split(text, "\n")), func(l Link) bool { return l.Target == note.Path })
 }

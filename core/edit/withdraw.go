@@ -1,0 +1,140 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"memtend/core/change"
+	"memtend/core/markdown"
+	"memtend/core/memory"
+	"memtend/core/source"
+	"memtend/core/source/claudecode"
+)
+
+// WordingError says that no whole block can go, so the person has to reword an entry at a line.
+type WordingError struct {
+	Entry *memory.Entry
+	Path  string
+	Line  int
+	Why   memory.Message
+}
+
+func (w *WordingError) Error() string {
+	return fmt.Sprintf("%s:%d: %s, so nothing was changed; reword it with `memtend edit %s`",
+		w.Path, w.Line, w.Why, w.Entry.ID)
+}
+
+func (w *WordingError) note() memory.Message {
+	return memory.Say("Line %s of %s stays, since it needs your own wording", strconv.Itoa(w.Line), filepath.Base(w.Path))
+}
+
+// withdrawal is quoted text that is to stop reaching Claude.
+type withdrawal struct {
+	quotes []memory.Evidence
+	// wrong says that the text is untrue and not merely repeated, so that no description or index line may keep it.
+	wrong  bool
+	kept   memory.Evidence // what holds instead, if anything says so
+	winner *memory.Entry   // what supersedes it; nil for stale text
+}
+
+// withdraw takes out as much as whole entries and blocks allow. When that is nothing, it fails with a *WordingError.
+func (a *Action) withdraw(w withdrawal) error {
+	byEntry := map[string][]memory.Evidence{}
+	for _, quote := range w.quotes {
+		if entry := a.catalog.ByID(quote.Entry); entry == nil || entry.Retired() {
+			return &change.ChangedError{Path: quote.Path}
+		}
+		byEntry[quote.Entry] = append(byEntry[quote.Entry], quote)
+	}
+	var whole []*memory.Entry
+	var left []*WordingError
+	changed := false
+	for _, entry := range a.catalog.Quoted(w.quotes) {
+		quotes := byEntry[entry.ID]
+		if entry != w.winner && slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return LosesWhole(entry, q) }) {
+			whole = append(whole, entry)
+			continue
+		}
+		t, err := newTrim(a.Draft, entry, quotes, w)
+		if err != nil {
+			return err
+		}
+		left = append(left, t.unworded...)
+		switch {
+		case t.takesAll:
+			whole = append(whole, entry)
+		case len(t.blocks)+len(t.hooks) > 0:
+			changed = true
+			if err := cmp.Or(a.cutBlocks(entry, t.document, t.blocks, w.winner), a.dropHooks(entry, t.hooks)); err != nil {
+				return err
+			}
+		}
+	}
+	if !changed && len(whole) == 0 && len(left) > 0 {
+		return left[0]
+	}
+	for _, wording := range left {
+		a.Draft.Note(wording.note())
+	}
+	if w.winner == nil {
+		return a.Retire(nil, whole...)
+	}
+	return a.supersede(w.winner, whole, !w.wrong)
+}
+
+// dropHooks gives index lines their note's description in place of what they said, or else leaves the bare link.
+func (a *Action) dropHooks(note *memory.Entry, wrong []memory.Pointer) error {
+	if len(wrong) == 0 {
+		return nil
+	}
+	a.Concern(note)
+	a.Confirm = a.Confirm || note.Shared
+	return claudecode.MendPointers(a.Draft, note, func(pointer memory.Pointer) string {
+		if !slices.ContainsFunc(wrong, func(other memory.Pointer) bool { return other.Text == pointer.Text }) {
+			return pointer.Text
+		}
+		return claudecode.WithHook(pointer, note.Description)
+	})
+}
+
+// documentOf parses what an entry's blocks stand in: a note's file, or the text of anything else.
+func documentOf(draft *change.Draft, entry *memory.Entry) (*markdown.Document, error) {
+	if entry.Shape != memory.Note {
+		return markdown.Parse(entry.Text), nil
+	}
+	text, err := draft.Read(entry.Path)
+	return markdown.Parse(text), err
+}
+
+// cutBlocks takes blocks of documentOf's out of an entry that stays, and keeps them in the archive.
+func (a *Action) cutBlocks(entry *memory.Entry, document *markdown.Document, blocks []*markdown.Block, by *memory.Entry) error {
+	if len(blocks) == 0 {
+		return nil
+	}
+	cutting := document.Cut(blocks...)
+	revision := source.Revision{Text: cutting.Rest, WholeFile: entry.Shape == memory.Note, SameMeaning: true}
+	if !revision.WholeFile {
+		revision.Description = entry.Description
+	}
+	revised, err := a.rewrite(entry, revision)
+	if err != nil || entry.Shape == memory.Record { // its store keeps the old text
+		return err
+	}
+	var removal source.Removal
+	var texts []string
+	for _, cut := range cutting.Cuts {
+		removal.Cuts, texts = append(removal.Cuts, source.Cut{Path: entry.Path, Cut: cut}), append(texts, cut.Own())
+	}
+	if entry.Shape == memory.Passage { // the cuts count lines within the passage, so it comes back as one
+		all := markdown.Cut{Line: entry.Line, Text: entry.Text, Left: revised.Text}
+		removal.Cuts = []source.Cut{{Path: entry.Path, Cut: all}}
+	}
+	part := *entry
+	part.Text, part.Name, part.Description = strings.Join(texts, "\n\n"), "", ""
+	part.Shape, part.Locator, part.Title = memory.Passage, entry.File()+"#"+memory.Hash(part.Text), markdown.Title(part.Text)
+	return a.keepInArchive(&part, by, removal)
+}

@@ -1,0 +1,183 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/memory"
+)
+
+// quoting makes a finding whose older side is some quotes from one note, and whose newer side is all of another.
+func quoting(kind memory.FindingKind, loser, winner *memory.Entry, quotes ...string) memory.Finding {
+	finding := memory.Finding{ID: "f", Kind: kind}
+	for _, quote := range quotes {
+		line := loser.Line + strings.Count(loser.Text[:max(strings.Index(loser.Text, quote), 0)], "\n")
+		finding.Evidence = append(finding.Evidence, memory.Evidence{Entry: loser.ID, Path: loser.Path, Line: line, Quote: quote})
+	}
+	kept := memory.Evidence{Entry: winner.ID, Path: winner.Path, Line: winner.Line, Quote: winner.Text, Side: 1, Whole: true}
+	if kind == memory.Stale {
+		kept.Side, kept.Whole, kept.Proof = 0, false, true
+	}
+	finding.Evidence = append(finding.Evidence, kept)
+	return finding
+}
+
+func TestWhatNoWholeBlockCanSettleIsLeftToTheEditor(t *testing.T) {
+	const quote = "Install dependencies with npm."
+	for name, c := range map[string]struct {
+		description, body, why string
+		line                   int
+	}{
+		"a paragraph that says more": {"Tools", "Builds are slow. " + quote, "says more", 6},
+		"an item with children":      {"Tools", "- Tag releases.\n- " + quote + "\n  - Commit the lock file.", "says more", 7},
+		"a rule with its reason":     {"Tools", quote + "\n\n**Why:** The image has it.", "explains", 6},
+		"a description":              {"Install dependencies with npm", "- Tag releases.\n- " + quote, "description", 3},
+		"a list's only item":         {"Tools", "Builds are slow, so keep to this on each machine. For one:\n- " + quote, "lead in", 7},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.note("tooling", c.description, c.body, 90)
+			w.note("installer", "The installer", "Install dependencies with pnpm.", 1)
+			loaded := w.load()
+			finding := quoting(memory.Conflict, having(loaded, quote)[0], having(loaded, "pnpm")[0], quote)
+			first := loaded.Edit.Resolutions(t.Context(), finding)[0]
+			wording, ok := errors.AsType[*edit.WordingError](first.Err)
+			if !ok || first.Plan != nil {
+				t.Fatalf("got %+v", first)
+			}
+			w.contains(wording.Error(), c.why, fmt.Sprintf("tooling.md:%d:", c.line))
+		})
+	}
+}
+
+func TestAnIndexLineIsRewordedInItsNotesDraft(t *testing.T) {
+	w := newWorld(t)
+	path := w.Note("scripts.md", "Write scripts in Perl.\n", 3)
+	w.Note("MEMORY.md", "- [Scripts in Perl](scripts.md) — default to Perl\n- Perl is installed.\n", 3)
+	loaded, found := w.find("Write scripts")
+	before, err := edit.Editable(found[0])
+	w.ok(err)
+	w.fails(second(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "(scripts.md)", "", 1))), "no longer links")
+	w.fails(second(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "-->", "", 1))), "never ends")
+	w.apply(loaded.Edit.Rewrite(found[0], before, strings.ReplaceAll(before, "Perl", "Ruby")+"Keep them short.\n"))
+	equal(w, w.Read(path), "Write scripts in Ruby.\nKeep them short.\n")
+	equal(w, w.index(), "- [Scripts in Ruby](scripts.md) — default to Ruby\n- Perl is installed.\n")
+}
+
+func TestAModelsFixMakesItsEditsAndLeavesSoundMarkdown(t *testing.T) {
+	w := newWorld(t)
+	path := w.note("ship", "Push at once", "1. Sign it.\n2. Push at once, always.\n3. Tag it.", 3)
+	other := w.note("old", "An old plan", "Ship on Fridays.", 3)
+	loaded := w.load()
+	finding := memory.Finding{Kind: memory.Conflict, Fixes: []memory.Fix{{Label: "Wait", Archive: []string{other}, Edits: []memory.TextEdit{
+		{Path: path, Old: "Push at once, always."},
+		{Path: path, Old: "description: Push at once", New: "description: How to ship"},
+		{Path: filepath.Join(w.Memory, "MEMORY.md"), Old: "— Push at once", New: "— sign and tag"},
+	}}, {Label: "Outdated", Edits: []memory.TextEdit{{Path: path, Old: "no such text"}}}}}
+	choices := loaded.Edit.Resolutions(t.Context(), finding)
+	w.fails(choices[1].Err, "changed by something else")
+	w.apply(choices[0].Plan, choices[0].Err)
+	w.contains(w.Read(path), "description: How to ship\n", "1. Sign it.\n2. Tag it.\n")
+	equal(w, w.index(), "- [ship](ship.md) — sign and tag\n")
+	equal(w, w.Exists(other), false)
+}
+
+func TestALinkedNoteComesBackAsALink(t *testing.T) {
+	w := newWorld(t)
+	target, link := w.Write("dotfiles/style.md", "Keep subjects short.\n"), filepath.Join(w.Memory, "style.md")
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip("this system makes no links:", err)
+	}
+	w.archive("subjects")
+	loaded, found := w.find("subjects")
+	w.apply(loaded.Edit.Restore(found))
+	leadsTo, _ := os.Readlink(link)
+	equal(w, leadsTo, target)
+}
+
+// generatedNote draws a note's body. Each of its statements is different, and stands in it once.
+func generatedNote(t *rapid.T) (body string, statements []string) {
+	next := func() string {
+		forms := []string{"Shelf s%dx holds the rye.", "第s%dx号货架放黑麦。", "Use bin s%dx, e.g. for `flour`."}
+		statements = append(statements, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), len(statements)))
+		return statements[len(statements)-1]
+	}
+	shapes := []func() string{
+		next,
+		func() string { return next() + " " + next() },
+		func() string { return "- " + next() + "\n- " + next() + "\n  - " + next() },
+		func() string { return "**Steps:**\n1. " + next() + "\n2. " + next() + "\n3. " + next() },
+		func() string { return "| a |\n|---|\n| " + next() + " |\n| " + next() + " |" },
+		func() string { return "Run this:\n\n```sh\n" + next() + "\n\nmake\n```" },
+		func() string { return "## Part\n\n" + next() },
+	}
+	var parts []string
+	for _, shape := range rapid.SliceOfN(rapid.IntRange(0, len(shapes)-1), 1, 5).Draw(t, "shapes") {
+		parts = append(parts, shapes[shape]())
+	}
+	return strings.Join(parts, "\n\n"), statements
+}
+
+func TestEveryResolutionWritesWhatItShowsAndUndoRestoresAll(t *testing.T) {
+	w := newWorld(t)
+	w.note("other", "Another note", "Ovens are cleaned on Mondays.", 1)
+	path := w.note("bakery", "The bakery", "", 9)
+	listNumber, applied := regexp.MustCompile(`(?m)^\d+\. `), 0
+	rapid.Check(t, func(t *rapid.T) {
+		body, statements := generatedNote(t)
+		w.Note("bakery.md", "---\ndescription: The bakery\n---\n"+body+"\n", 9)
+		quotes := rapid.SliceOfNDistinct(rapid.SampledFrom(statements), 1, 3, rapid.ID).Draw(t, "quotes")
+		kind := rapid.SampledFrom([]memory.FindingKind{memory.Duplicate, memory.Conflict, memory.Stale}).Draw(t, "kind")
+		loaded, before := w.load(), w.Snapshot(w.Memory)
+		finding := quoting(kind, having(loaded, statements[0])[0], having(loaded, "Ovens")[0], quotes...)
+		for _, resolution := range loaded.Edit.Resolutions(t.Context(), finding) {
+			if _, forEditor := errors.AsType[*edit.WordingError](resolution.Err); forEditor {
+				continue
+			}
+			shown := map[string]string{}
+			for file, state := range before {
+				shown[file] = state.Text
+			}
+			for _, edit := range w.curator().Shown(w.apply(resolution.Plan, resolution.Err)) {
+				shown[edit.Path] = edit.After.Text()
+			}
+			applied++
+			after := w.Snapshot(w.Memory)
+			for file, text := range shown {
+				if after[file].Text != text {
+					t.Fatalf("%s was shown as %q and written as %q", file, text, after[file].Text)
+				}
+			}
+			left := after[path].Text
+			for line := range strings.Lines(body) {
+				unquoted := slices.ContainsFunc(statements, func(s string) bool {
+					return strings.Contains(line, s) && !slices.Contains(quotes, s)
+				})
+				if unquoted && !strings.Contains(left, listNumber.ReplaceAllString(line, "")) {
+					t.Fatalf("%q is not left whole in:\n%s", line, left)
+				}
+			}
+			if unsound := regexp.MustCompile(`(?m)\*\*\n(\n|[^1]|\z)|^1\. .*\n3|^## Part\n*(## |\z)|---\|\n(\n|\z)`); unsound.MatchString(left) {
+				t.Fatalf("unsound:\n%s", left)
+			}
+			w.reverse(change.Undone)
+			if !reflect.DeepEqual(w.Snapshot(w.Memory), before) {
+				t.Fatalf("undo left:\n%s", w.Read(path))
+			}
+		}
+	})
+	if applied == 0 {
+		t.Error("no resolution was applied")
+	}
+}
