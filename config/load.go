@@ -36,6 +36,15 @@ func (c Config) For(names ...string) Settings {
 	return c.Settings
 }
 
+// MemoryDirs lists the stores that the settings name.
+func (c Config) MemoryDirs() []string {
+	dirs := []string{c.MemoryDir}
+	for _, settings := range c.projects {
+		dirs = append(dirs, settings.MemoryDir)
+	}
+	return dirs
+}
+
 // WithMemoryDir returns the settings with every project's store in one folder, as the flag asks.
 func (c Config) WithMemoryDir(dir string) Config {
 	c.MemoryDir, c.projects = dir, maps.Clone(c.projects)

@@ -156,7 +156,7 @@ func mergeOffer(c *call, loaded *core.Loaded, offers []exchange.Offer) error {
 	if len(offers) != 1 || !offers[0].Mergeable() {
 		return usage("--merge wants the id of one note that both machines changed")
 	}
-	return inEditor(c, offers[0].MergeDraft(), func(after shell.Edited) (*change.Plan, error) {
+	return inEditor(c, offers[0].MergeDraft(), 1, func(after shell.Edited) (*change.Plan, error) {
 		if after.Abandoned {
 			return &change.Plan{}, nil
 		}

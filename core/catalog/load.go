@@ -61,7 +61,7 @@ func Load(ctx context.Context, sources *Sources, scope Scope) (*Catalog, error) 
 }
 
 func (l loader) read(ctx context.Context, p *Part, current bool) {
-	for _, from := range l.all() {
+	for _, from := range l.all(p.Project) {
 		p.Add(from.Read(ctx, p.Project))
 	}
 	p.Add(l.readTeam(p.Project))
@@ -72,18 +72,22 @@ func (l loader) read(ctx context.Context, p *Part, current bool) {
 	}
 	p.addArchived(l.Archive.Read(p.Project))
 	l.readMarks(p)
-	p.Marks = l.fold(p.Log)
+	p.Marks = fold(l.StoreOf(p.Project), p.Log)
 	p.Entries = p.Marks.Apply(p.Entries, p.Project)
 	p.age(usage.Open(l.Env, p.Project.Key).Read(), l.now)
 }
 
 func (l loader) readMarks(p *Part) {
+	own, globalMarks := l.StoreOf(p.Project), l.globalMarks
+	if own != l.Store {
+		globalMarks, _ = own.Marks(memory.Global())
+	}
 	if !p.Project.IsGlobal() {
-		log, warnings := l.Store.Marks(p.Project)
+		log, warnings := own.Marks(p.Project)
 		p.Log, p.Warnings = log, append(p.Warnings, warnings...)
 	}
-	p.Places = append(p.Places, filepath.Join(l.Store.MarksDir(), store.FolderName(p.Project)))
-	for _, mark := range l.globalMarks {
+	p.Places = append(p.Places, filepath.Join(own.MarksDir(), store.FolderName(p.Project)))
+	for _, mark := range globalMarks {
 		if p.Project.Has(mark.Project) {
 			p.Log = append(p.Log, mark)
 		}
@@ -91,8 +95,8 @@ func (l loader) readMarks(p *Part) {
 	marks.Sort(p.Log)
 }
 
-func (l loader) fold(log []store.Mark) *marks.Set {
-	return marks.Fold(log, filepath.Join(l.Store.MarksDir(), memory.GlobalKey))
+func fold(from *store.Store, log []store.Mark) *marks.Set {
+	return marks.Fold(log, filepath.Join(from.MarksDir(), memory.GlobalKey))
 }
 
 // stickyFromElsewhere returns copies of what was made sticky everywhere in projects that are not loaded.
@@ -103,7 +107,7 @@ func (l loader) stickyFromElsewhere(loaded []*Part) (copies []*memory.Entry) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(byProject)) {
 		if !slices.ContainsFunc(loaded, func(p *Part) bool { return p.Project.Has(key) }) {
-			copies = append(copies, Live(l.fold(byProject[key]).Apply(nil, memory.Project{Key: key}))...)
+			copies = append(copies, Live(fold(l.Store, byProject[key]).Apply(nil, memory.Project{Key: key}))...)
 		}
 	}
 	return copies

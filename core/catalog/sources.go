@@ -23,12 +23,13 @@ import (
 type Sources struct {
 	Env     config.Environment
 	Claude  *claudecode.Installation
-	Store   *store.Store
+	Store   *store.Store // the current project's, which also has the global entries
 	Archive *archive.Folder
 
 	config    config.Config
 	cache     source.Cache
 	claudeMem *claudemem.Database
+	stores    map[string]*store.Store // by folder, for every memory_dir in the settings
 }
 
 // NewSources touches no file but claude-mem's settings.
@@ -41,7 +42,11 @@ func NewSources(env config.Environment, settings config.Config) *Sources {
 func (s *Sources) For(project memory.Project) *Sources {
 	fresh := *s
 	fresh.Claude = claudecode.New(s.Env, s.config)
-	fresh.Store = &store.Store{Dir: s.Settings(project).MemoryDir, Cache: s.cache, Machine: s.Machine}
+	fresh.stores = map[string]*store.Store{}
+	for _, dir := range s.config.MemoryDirs() {
+		fresh.stores[dir] = &store.Store{Dir: dir, Cache: s.cache, Machine: s.Machine}
+	}
+	fresh.Store = fresh.stores[s.Settings(project).MemoryDir]
 	fresh.Archive = archive.New(home.Archive.Path(s.Env), s.cache)
 	return &fresh
 }
@@ -51,6 +56,14 @@ func (s *Sources) Settings(project memory.Project) config.Settings {
 	return s.config.For(project.Name, project.Key)
 }
 
+// StoreOf returns the store that has a project's records and marks.
+func (s *Sources) StoreOf(project memory.Project) *store.Store {
+	if project.IsGlobal() {
+		return s.Store
+	}
+	return s.stores[s.Settings(project).MemoryDir]
+}
+
 // Machine names this machine. It is derived and not stored, so that a copied home does not write another's logs.
 func (s *Sources) Machine() (string, error) {
 	host, err := os.Hostname()
@@ -58,10 +71,10 @@ func (s *Sources) Machine() (string, error) {
 	return memory.Hash(host, string(id), s.Env.DataDir), err
 }
 
-func (s *Sources) all() []source.Source {
+func (s *Sources) all(project memory.Project) []source.Source {
 	return []source.Source{
 		claudecode.AutoMemory{Installation: s.Claude}, claudecode.Instructions{Installation: s.Claude},
-		s.Store, s.claudeMem, s.threeLayer(),
+		s.StoreOf(project), s.claudeMem, s.threeLayer(),
 	}
 }
 
@@ -75,7 +88,7 @@ func (s *Sources) Of(entry *memory.Entry, project memory.Project) source.Source 
 	if IsTeam(entry) {
 		return s.TeamStore(project)
 	}
-	all := s.all()
+	all := s.all(project)
 	return all[max(0, slices.IndexFunc(all, func(from source.Source) bool { return from.Name() == entry.Source }))]
 }
 

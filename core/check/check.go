@@ -122,7 +122,7 @@ func (c *Checker) audit(ctx context.Context, p *catalog.Part, early bool) []memo
 			return read.Check(evidence), complete && (!byMeaning || evidence.Closeness != nil)
 		}
 	}
-	if model := c.Model.ID(); model != "" {
+	if model := c.Model.ID(); model != "" && c.Model.MayRead(p.Settings) {
 		stamp.AddText(model)
 		return c.cached("meaning", p, stamp, check(true))
 	}

@@ -58,7 +58,13 @@ func (w *markWriter) flush(draft *change.Draft, sources *catalog.Sources) error 
 		w.latest = w.latest.Add(time.Nanosecond)
 		w.after(draft.Now)
 		pending.mark.Timestamp.Time = w.latest
-		return sources.Store.Mark(draft, pending.log, pending.mark)
+		to := sources.Store
+		for _, p := range w.catalog.Parts {
+			if p.Project.Key == pending.mark.Project {
+				to = sources.StoreOf(p.Project)
+			}
+		}
+		return to.Mark(draft, pending.log, pending.mark)
 	})
 }
 

@@ -160,7 +160,7 @@ func (p *purger) clearCopies(entries []*memory.Entry, whole bool) error {
 	logs := p.sources.Store.Logs(memory.Global())
 	for _, entry := range entries {
 		project := p.catalog.PartOf(entry).Project
-		targets[marks.KeyOf(entry)], logs = true, append(logs, p.sources.Store.Logs(project)...)
+		targets[marks.KeyOf(entry)], logs = true, append(logs, p.sources.StoreOf(project).Logs(project)...)
 		if catalog.IsTeam(entry) {
 			logs = append(logs, p.sources.TeamStore(project).Logs(project)...)
 			p.Draft.Note(memory.Say("What was committed stays in the repository's history"))

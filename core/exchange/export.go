@@ -71,7 +71,8 @@ func (x *Exchanger) Export() (string, []memory.Warning, error) {
 }
 
 func (e *exporter) addLogs(project memory.Project) error {
-	for _, log := range slices.Sorted(slices.Values(e.sources.Store.Logs(project))) {
+	own := e.sources.StoreOf(project)
+	for _, log := range slices.Sorted(slices.Values(slices.Concat(own.Logs(project), own.Logs(memory.Global())))) {
 		content, err := e.draft.Content(log)
 		if err != nil {
 			return err
@@ -80,7 +81,7 @@ func (e *exporter) addLogs(project memory.Project) error {
 			continue
 		}
 		e.written[log] = true
-		name, _ := filepath.Rel(e.sources.Store.Dir, log)
+		name, _ := filepath.Rel(own.Dir, log)
 		for _, line := range textfile.Lines(content.Data) {
 			e.lines = append(e.lines, exportLine{Log: filepath.ToSlash(name), Line: dated(line, content.Modified)})
 		}

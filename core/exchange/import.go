@@ -124,7 +124,7 @@ func (in *importer) add(project memory.Project, record store.Record) error {
 	record.Content = strings.TrimSpace(secret.StripPrivate(record.Content))
 	key := wording{project.Key, memory.Normalize(record.Content)}
 	record.ID, record.Revision = memory.Hash("imported", key.text), 0
-	entry := in.sources.Store.Entry(record, project)
+	entry := in.sources.StoreOf(project).Entry(record, project)
 	p := in.catalog.PartOf(entry)
 	if in.known[key] || in.catalog.ByID(entry.ID) != nil || p.Marks.Purged(entry) || record.Content == "" {
 		in.Known++
@@ -136,7 +136,7 @@ func (in *importer) add(project memory.Project, record store.Record) error {
 	if memory.Outlived(entry.Updated, in.catalog.Now, p.Settings.TTLDays) {
 		in.Expired++
 	}
-	return in.sources.Store.Add(in.draft, project, record)
+	return in.sources.StoreOf(project).Add(in.draft, project, record)
 }
 
 func (in *importer) list(text string) error {

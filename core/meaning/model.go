@@ -22,9 +22,10 @@ const retryAfter = 30 * time.Second
 // Model is the embedding model, opened on first use. Whatever goes wrong
 // with it, words go on working, and the problem is kept to be shown.
 type Model struct {
-	env  config.Environment
-	name string // empty when meaning is off
-	open func() (*embed.Cache, error)
+	service string // embed_url
+	env     config.Environment
+	name    string // empty when meaning is off
+	open    func() (*embed.Cache, error)
 
 	mutex    sync.Mutex
 	problem  error
@@ -33,7 +34,7 @@ type Model struct {
 
 // New opens nothing yet.
 func New(env config.Environment, settings config.Settings) *Model {
-	m := &Model{env: env, name: settings.Model}
+	m := &Model{env: env, service: settings.EmbedURL, name: settings.Model}
 	if settings.EmbedURL != "" {
 		m.name = cmp.Or(settings.EmbedModel, "embed_url")
 	}
@@ -61,6 +62,12 @@ func openEmbedder(env config.Environment, settings config.Settings) (embed.Embed
 
 // On reports whether a model or a service is set.
 func (m *Model) On() bool { return m.name != "" }
+
+// MayRead reports whether the model may be given the text of a project with these settings. A service gets only
+// what belongs to a project that names it.
+func (m *Model) MayRead(settings config.Settings) bool {
+	return m.service == "" || m.service == settings.EmbedURL
+}
 
 // cache returns nil when meaning is off or out of order.
 func (m *Model) cache() *embed.Cache {

@@ -38,14 +38,30 @@ func (f *Finder) entryVectors(ctx context.Context, early bool, progress func(don
 	if !f.model.On() {
 		return nil
 	}
-	documents := make([]embed.Document, len(f.catalog.Entries))
+	withheld := map[string]bool{}
+	for _, p := range f.catalog.Parts[1:] {
+		withheld[p.Project.Key] = !f.model.MayRead(p.Settings)
+	}
+	var documents []embed.Document
+	var positions []int
 	for i, entry := range f.catalog.Entries {
-		documents[i] = embed.Document{
+		if withheld[entry.Project] {
+			continue
+		}
+		positions = append(positions, i)
+		documents = append(documents, embed.Document{
 			Shelf: entry.Project, Content: passagesFormat + strconv.FormatUint(entry.Version, 16),
 			Passages: func() []string { return passagesOf(entry) },
-		}
+		})
 	}
-	vectors, complete := f.model.Vectors(ctx, documents, early, progress)
+	found, complete := f.model.Vectors(ctx, documents, early, progress)
+	if found == nil {
+		return nil
+	}
+	vectors := make([][]embed.Vector, len(f.catalog.Entries))
+	for n, i := range positions {
+		vectors[i] = found[n]
+	}
 	if complete {
 		f.vectors.Store(&vectors)
 	}
