@@ -62,7 +62,8 @@ func (d *dialog) scrolling(s pane.State) []pane.Action {
 	by := func(key keys.Name, lines int) pane.Action { return pane.Do(key, "", func() { d.window.Scroll(lines) }) }
 	actions := []pane.Action{
 		by(keys.Down, 1), by(keys.Up, -1), by(keys.PageDown, height), by(keys.PageUp, -height), by(keys.Select, height),
-		by(keys.ScrollDown, height/2), by(keys.ScrollUp, -height/2), by(keys.First, -allTheWay), by(keys.Last, allTheWay),
+		by(keys.ScrollDown, height/2), by(keys.ScrollUp, -height/2), by(keys.First, -allTheWay),
+		by(keys.Last, allTheWay),
 	}
 	actions[0].Label = s.T("scroll")
 	return actions

@@ -42,8 +42,23 @@ func drive(t testing.TB, curator *core.Curator) driver {
 	return d
 }
 
+// withOwnPath leaves the screen only git and what the tests' editors need, so that no key can start anything else.
+func withOwnPath(t testing.TB, env config.Environment) config.Environment {
+	dir := t.TempDir()
+	for _, program := range []string{"git", "sh", "sed", "touch"} {
+		path, err := exec.LookPath(program)
+		if err == nil {
+			err = os.Symlink(path, filepath.Join(dir, program))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return env.With("PATH", dir)
+}
+
 func open(t testing.TB, env config.Environment) driver {
-	curator, err := core.Open(t.Context(), env, core.Options{})
+	curator, err := core.Open(t.Context(), withOwnPath(t, env), core.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +68,7 @@ func open(t testing.TB, env config.Environment) driver {
 func openDemo(t testing.TB, variables ...string) driver {
 	env := testhome.New(t).Env
 	env.Vars = append(env.Vars, variables...)
-	curator, err := demo.Open(t.Context(), env, t.TempDir())
+	curator, err := demo.Open(t.Context(), withOwnPath(t, env), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,7 +183,8 @@ func (d driver) shows(wanted ...string) {
 
 // file reads a file of the project's memory folder, or "absent".
 func (d driver) file(name string) string {
-	return d.read(filepath.Join(d.env.ClaudeDir(), "projects", claudecode.Slug(d.state.Curator.Project().Root), "memory", name))
+	return d.read(filepath.Join(d.env.ClaudeDir(), "projects", claudecode.Slug(d.state.Curator.Project().Root),
+		"memory", name))
 }
 
 func (d driver) read(path string) string {

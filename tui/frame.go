@@ -60,7 +60,8 @@ func (s *screen) frame() ([]string, *tea.Cursor) {
 }
 
 func windowTooSmall(s pane.State) string {
-	return s.T("The window is too small: memtend needs %s by %s.", strconv.Itoa(widget.MinWidth), strconv.Itoa(widget.MinHeight))
+	return s.T("The window is too small: memtend needs %s by %s.", strconv.Itoa(widget.MinWidth),
+		strconv.Itoa(widget.MinHeight))
 }
 
 // footWidth is the width of the lines below the boxes, which have a margin of one cell.
@@ -105,7 +106,8 @@ func (s *screen) status() []string {
 func meters(s pane.State, work string, width int) string {
 	var left, mode string
 	if made := s.Bundle; made != nil {
-		size := s.T("%s/%s chars · ~%s tokens", draw.Number(made.Chars), draw.Number(made.Budget), draw.Number(made.Tokens))
+		size := s.T("%s/%s chars · ~%s tokens", draw.Number(made.Chars), draw.Number(made.Budget),
+			draw.Number(made.Tokens))
 		left = s.Theme.Muted.Render(s.T("Bundle")+" ") + draw.Progress(s.Theme, made.Chars, made.Budget, meterCells) +
 			s.Theme.Muted.Render(" "+size)
 	}

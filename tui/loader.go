@@ -55,7 +55,8 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Findings = s.Findings.Without(func(f memory.Finding) bool {
 			return msg.loaded.Check.Outdates(f, earlier.Catalog)
 		})
-		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, runCheck(s, true), index(s)}
+		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, runCheck(s, true),
+			index(s)}
 	case surveyedMsg:
 		s.Survey, l.reviewed[s.Loaded.Project.Key] = msg.survey, s.Curator
 	case pane.FindingsChangedMsg:
@@ -143,7 +144,8 @@ func survey(s pane.State, first bool) tea.Msg {
 		case first && len(loaded.Warnings) > 0:
 			notice = pane.Warn(s.T("Some files could not be read; Health (%s) names them", s.Keys.Key(keys.Health)))
 		case first && len(loaded.Entries) > 0 && s.Curator.Meaning.Mention():
-			notice = pane.Tell(s.T("Tip: `memtend model pull` adds search by meaning, with a model that runs on this machine"))
+			notice = pane.Tell(s.T(
+				"Tip: `memtend model pull` adds search by meaning, with a model that runs on this machine"))
 		}
 		return pane.Batch{surveyed, notice}
 	}}

@@ -214,7 +214,8 @@ func (s *screen) take(input tea.Msg) tea.Msg {
 	case !isKey:
 		return pasteIgnored(state)
 	}
-	if action, ok := bound(state, press, slices.Concat(front.rowActions(), s.paneActions(), pane.Essential(state))); ok {
+	actions := slices.Concat(front.rowActions(), s.paneActions(), pane.Essential(state))
+	if action, ok := bound(state, press, actions); ok {
 		return action.Run()
 	}
 	return notForThisRow(state, press)

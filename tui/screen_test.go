@@ -142,7 +142,8 @@ func TestEveryPaneAndDialogFitsEverySizeAndHidesControlSequences(t *testing.T) {
 			t.Fatal(err)
 		}
 		d.reload()
-		for _, keys := range []string{"1", "1jj", "2", "3", "4", "5", "6", "6j", "6jj", "?", "p", "c", "H", "C", "2T", "2P", "2#", "1gX", "/evil"} {
+		for _, keys := range []string{"1", "1jj", "2", "3", "4", "5", "6", "6j", "6jj", "?", "p", "c", "H", "C", "2T",
+			"2P", "2#", "1gX", "/evil"} {
 			d.press("esc", "esc", keys)
 			for _, size := range [][2]int{{20, 5}, {40, 12}, {61, 30}, {80, 24}, {121, 36}, {200, 50}} {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})

@@ -109,7 +109,8 @@ func (s *sitting) next(folder string) tea.Msg {
 		return tea.PasteMsg{Content: "登录\n\x1b[2J"}
 	case 3: // something else empties, rewrites or adds a note
 		name := []string{"MEMORY.md", "tooling.md", "pricing.md", "new.md"}[x%4]
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(strings.Repeat("Use npm.\n", y%3)), 0o600); err != nil {
+		words := strings.Repeat("Use npm.\n", y%3)
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(words), 0o600); err != nil {
 			s.t.Fatal(err)
 		}
 		return pane.FilesChangedMsg{}

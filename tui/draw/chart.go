@@ -59,7 +59,8 @@ func Chart(t *theme.Theme, bars []Bar, width int) []string {
 	var lines []string
 	for _, bar := range bars {
 		value := Number(bar.Value)
-		lines = append(lines, text.Fit(text.Plain(bar.Label).Render(), labels)+text.Spaces(2+digits-len(value))+value+" "+
+		lines = append(lines, text.Fit(text.Plain(bar.Label).Render(),
+			labels)+text.Spaces(2+digits-len(value))+value+" "+
 			t.Accent.Render(strings.Repeat("■", share(bar.Value, largest, min(width-labels-digits-3, longestBar)))))
 	}
 	return lines

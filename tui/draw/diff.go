@@ -55,7 +55,8 @@ func marked(t *theme.Theme, side Side, changed []text.Range, style *lipgloss.Sty
 	done := 0
 	for _, r := range changed {
 		if r.Start >= done {
-			out = slices.Concat(out, spans.Slice(done, r.Start), text.Plain(open), spans.Slice(r.Start, r.End), text.Plain(shut))
+			out = slices.Concat(out, spans.Slice(done, r.Start), text.Plain(open), spans.Slice(r.Start, r.End),
+				text.Plain(shut))
 			done = r.End
 		}
 	}
@@ -69,7 +70,8 @@ func occurrences(side Side) []text.Range {
 	for _, words := range side.Deciding {
 		at := strings.Index(side.Text, words)
 		for _, edge := range edges {
-			if _, ends := slices.BinarySearch(edges, edge+len(words)); ends && strings.HasPrefix(side.Text[edge:], words) {
+			_, ends := slices.BinarySearch(edges, edge+len(words))
+			if ends && strings.HasPrefix(side.Text[edge:], words) {
 				at = edge
 				break
 			}
@@ -141,7 +143,8 @@ func Columns(t *theme.Theme, left, right []string, width int) []string {
 	column, _ := ColumnWidth(width)
 	first := lipgloss.NewStyle().Width(column+2).Height(max(len(left), len(right))).PaddingRight(1).
 		Border(lipgloss.NormalBorder(), false, true, false, false).BorderForeground(t.Border.GetForeground())
-	joined := lipgloss.JoinHorizontal(lipgloss.Top, first.Render(strings.Join(left, "\n")), " ", strings.Join(right, "\n"))
+	joined := lipgloss.JoinHorizontal(lipgloss.Top, first.Render(strings.Join(left, "\n")), " ",
+		strings.Join(right, "\n"))
 	return strings.Split(joined, "\n")
 }
 
@@ -165,7 +168,8 @@ func Unified(t *theme.Theme, before, after string, width int) []string {
 			add(t.Muted, "  ", text.In(t.Muted, "…"))
 		}
 		context(max(shown, diff.Start-contextLines), diff.Start)
-		left, right := Words(t, Side{Text: strings.Join(old[diff.Start:diff.End], "\n")}, Side{Text: strings.Join(current[diff.ReplStart:diff.ReplEnd], "\n")})
+		left, right := Words(t, Side{Text: strings.Join(old[diff.Start:diff.End], "\n")},
+			Side{Text: strings.Join(current[diff.ReplStart:diff.ReplEnd], "\n")})
 		if diff.End > diff.Start {
 			add(t.Bad, "- ", tinted(left, t.Bad))
 		}

@@ -51,9 +51,11 @@ func TestWordsMarksByWordAndByCharacter(t *testing.T) {
 		before, after Side
 		left, right   string
 	}{
-		{Side{Text: "Install with npm."}, Side{Text: "Install with pnpm."}, "Install with [-npm-].", "Install with {+pnpm+}."},
+		{Side{Text: "Install with npm."}, Side{Text: "Install with pnpm."}, "Install with [-npm-].",
+			"Install with {+pnpm+}."},
 		{Side{Text: "日志保留七天"}, Side{Text: "日志保留三十天"}, "日志保留[-七-]天", "日志保留{+三十+}天"},
-		{Side{"Unlike pnpm, npm is what CI runs", []string{"npm"}}, Side{"Prefer yarn", []string{"yarn"}}, "Unlike pnpm, [-npm-] is what CI runs", "Prefer {+yarn+}"},
+		{Side{"Unlike pnpm, npm is what CI runs", []string{"npm"}}, Side{"Prefer yarn", []string{"yarn"}},
+			"Unlike pnpm, [-npm-] is what CI runs", "Prefer {+yarn+}"},
 	} {
 		if left, right := Words(theme.Mono(), c.before, c.after); left.String() != c.left || right.String() != c.right {
 			t.Errorf("got %q and %q", left, right)
@@ -62,7 +64,8 @@ func TestWordsMarksByWordAndByCharacter(t *testing.T) {
 }
 
 func TestUnifiedShowsOnlyTheNeighbourhoodOfAChange(t *testing.T) {
-	got := plain(Unified(theme.Mono(), "1\n2\n3\n4\nthe port is 80\n5\n6\n7\n", "1\n2\n3\n4\nthe port is 443\n5\n6\n7\nnew\n", 40))
+	got := plain(Unified(theme.Mono(), "1\n2\n3\n4\nthe port is 80\n5\n6\n7\n",
+		"1\n2\n3\n4\nthe port is 443\n5\n6\n7\nnew\n", 40))
 	if want := "  …\n  3\n  4\n- the port is [-80-]\n+ the port is {+443+}\n  5\n  6\n  7\n+ new"; got != want {
 		t.Errorf("got\n%s", got)
 	}
@@ -81,7 +84,8 @@ func FuzzNothingOverflows(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, one, other string, extra uint8) {
 		width := 10 + int(extra)
-		for _, lines := range [][]string{Markdown(theme.Dark(), one, width, nil), Markdown(theme.Mono(), other, width, nil), Unified(theme.Mono(), one, other, width)} {
+		for _, lines := range [][]string{Markdown(theme.Dark(), one, width, nil),
+			Markdown(theme.Mono(), other, width, nil), Unified(theme.Mono(), one, other, width)} {
 			for _, line := range lines {
 				if text.Width(line) > width || strings.Contains(line, "\x1b[2J") {
 					t.Fatalf("width %d: %q", width, line)

@@ -57,7 +57,8 @@ func (m markdown) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
 		if m.theme.Mono {
-			return m.wrap(append(text.Plain(strings.Repeat("#", node.Level)+" "), m.inline(node, m.theme.Heading)...), width)
+			return m.wrap(append(text.Plain(strings.Repeat("#", node.Level)+" "), m.inline(node, m.theme.Heading)...),
+				width)
 		}
 		return m.wrap(m.inline(node, m.theme.Heading), width)
 	case *ast.Paragraph, *ast.TextBlock:
@@ -97,7 +98,8 @@ func (m markdown) list(list *ast.List, width int) []string {
 			bullet = strconv.Itoa(number) + ". "
 			number++
 		}
-		lines = append(lines, m.nested(m.theme.Muted.Render(bullet), text.Spaces(text.Width(bullet)), item, width, false)...)
+		lines = append(lines, m.nested(m.theme.Muted.Render(bullet), text.Spaces(text.Width(bullet)), item, width,
+			false)...)
 	}
 	return lines
 }
@@ -114,7 +116,8 @@ func (m markdown) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
 			add(style, m.words(node))
 		case *ast.CodeSpan:
 			if m.theme.Mono {
-				spans = append(append(spans.Add(style, "`"), m.inline(node, style)...), text.Span{Text: "`", Style: style})
+				spans = append(append(spans.Add(style, "`"), m.inline(node, style)...),
+					text.Span{Text: "`", Style: style})
 			} else {
 				within(node, m.theme.Code)
 			}
@@ -146,7 +149,8 @@ func (m markdown) words(node *ast.Text) string {
 		return string(words)
 	}
 	// A line that ends mid-sentence was wrapped by its author; any other break was meant.
-	if next := node.NextSibling(); node.HardLineBreak() || next != nil && next.Kind() == ast.KindEmphasis || endsSentence(string(words)) {
+	next := node.NextSibling()
+	if node.HardLineBreak() || next != nil && next.Kind() == ast.KindEmphasis || endsSentence(string(words)) {
 		return string(words) + "\n"
 	}
 	return string(words) + " "

@@ -49,7 +49,8 @@ func (m markdown) records(header []text.Spans, rows [][]text.Spans, width int) [
 	for _, cells := range rows {
 		var fields []string
 		for column, cell := range cells {
-			fields = append(fields, m.wrap(append(text.In(m.theme.Muted, header[column].String()+": "), cell...), width-2)...)
+			fields = append(fields, m.wrap(append(text.In(m.theme.Muted, header[column].String()+": "), cell...),
+				width-2)...)
 		}
 		lines = append(lines, text.Hang(m.theme.Muted.Render("• "), "  ", fields)...)
 	}

@@ -34,7 +34,8 @@ func TestRebindingTakesTheKeyFromItsOwner(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !m.Matches(press('z'), Archive) || m.Matches(press('z'), Undo) || m.Matches(press('d'), Archive) || m.Key(Sticky) != "e" {
+	if !m.Matches(press('z'), Archive) || m.Matches(press('z'), Undo) || m.Matches(press('d'), Archive) ||
+		m.Key(Sticky) != "e" {
 		t.Errorf("archive %v, undo %v", m.byName[Archive].Keys(), m.byName[Undo].Keys())
 	}
 	if !m.Matches(tea.KeyPressMsg{Code: 'x', Mod: tea.ModCtrl}, Archive) || !m.Matches(press('？'), Help) {
@@ -80,7 +81,8 @@ func TestTheManualListsTheTable(t *testing.T) {
 	for _, group := range defaults() {
 		page += "\n## " + group.Title + "\n\n| Keys | Does | Action |\n|---|---|---|\n"
 		for _, binding := range group.Bindings {
-			page += fmt.Sprintf("| ~%s~ | %s | ~%s~ |\n", strings.Join(binding.Keys(), "~ ~"), binding.Help().Desc, binding.Name)
+			page += fmt.Sprintf("| ~%s~ | %s | ~%s~ |\n", strings.Join(binding.Keys(), "~ ~"), binding.Help().Desc,
+				binding.Name)
 		}
 	}
 	page = strings.ReplaceAll(page, "~", "`")

@@ -52,7 +52,8 @@ func (bundlePane) Rows(s State) Listing {
 		dropped := s.Choices.dropped()
 		for _, omission := range made.Omitted {
 			if !slices.Contains(dropped, omission.Entry.ID) {
-				omitted = append(omitted, bundleRow{entryRow: entryRow{entry: omission.Entry}, why: s.say(omission.Reason)})
+				omitted = append(omitted, bundleRow{entryRow: entryRow{entry: omission.Entry},
+					why: s.say(omission.Reason)})
 			}
 		}
 		list = listOf(list.Title+" · "+s.Count(len(made.Included), "1 entry", "%s entries"), emptyBundle(s),
@@ -83,7 +84,8 @@ func bundleRows(s State, showsOrder bool) (rows []Row) {
 	dropped := s.Choices.dropped()
 	for _, item := range s.Bundle.Included {
 		if !slices.Contains(dropped, item.Entry.ID) {
-			rows = append(rows, bundleRow{entryRow: entryRow{entry: item.Entry}, in: true, cut: item.Cut, showsOrder: showsOrder})
+			rows = append(rows, bundleRow{entryRow: entryRow{entry: item.Entry}, in: true, cut: item.Cut,
+				showsOrder: showsOrder})
 		}
 	}
 	for _, out := range slices.Backward(s.Choices.unticked) {
@@ -111,7 +113,8 @@ func wholeBundleRow(s State) Row {
 		line: widget.Row{Title: text.In(s.Theme.Strong, s.T("The whole text")), Note: size},
 		write: func(p *widget.Page) {
 			if s.Bundle.StickyOver {
-				p.Words(s.Theme.Warn, s.T("The sticky entries alone pass the budget. Unpin some, or raise max_recall_chars."))
+				p.Words(s.Theme.Warn, s.T(
+					"The sticky entries alone pass the budget. Unpin some, or raise max_recall_chars."))
 				p.Gap()
 			}
 			p.Words(nil, s.Bundle.Text)

@@ -69,9 +69,11 @@ func ticking(s State, label string, entries ...*memory.Entry) Action {
 				c.picked = append(c.picked, entry.ID)
 			}
 		}
-		said, back := s.Count(len(entries), "Ticked into the bundle", "Ticked %s entries into the bundle"), s.T("untick")
+		said, back := s.Count(len(entries), "Ticked into the bundle", "Ticked %s entries into the bundle"),
+			s.T("untick")
 		if allIn {
-			said, back = s.Count(len(entries), "Left out of this bundle", "Left %s entries out of this bundle"), s.T("tick in")
+			said, back = s.Count(len(entries), "Left out of this bundle", "Left %s entries out of this bundle"),
+				s.T("tick in")
 		}
 		return Batch{NoticeMsg{Text: said, Key: keys.Tick, Label: back}, SelectionUsedMsg{}, ChoicesChangedMsg{c}}
 	}}

@@ -121,7 +121,8 @@ func askForTags(s State, entries []*memory.Entry) tea.Msg {
 		title: s.T("Tags"), help: s.T("Words apart; delete one to remove it."), verb: s.T("save"),
 		field: widget.NewField(strings.TrimLeft(strings.Join(edit.CommonTags(entries), " ")+" ", " ")),
 		answered: func(s State, typed string) tea.Msg {
-			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Retag(entries, strings.Fields(typed)) })
+			tags := strings.Fields(typed)
+			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Retag(entries, tags) })
 		},
 	}}
 }

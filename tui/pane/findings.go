@@ -56,7 +56,8 @@ type pairsPane struct{ plain }
 func (pairsPane) Title(s State) (string, int) { return s.T("Pairs"), countLikely(s.Findings.pairs) }
 
 func (pairsPane) Rows(s State) Listing {
-	empty := s.T("No entries contradict or repeat each other. To look across projects, press %s and choose all projects.",
+	empty := s.T(
+		"No entries contradict or repeat each other. To look across projects, press %s and choose all projects.",
 		s.Keys.Key(keys.Project))
 	return listFindings(s, s.T("Conflicts and duplicates"), empty, s.Findings.pairs)
 }
@@ -77,7 +78,8 @@ func listFindings(s State, title, empty string, findings []*memory.Finding) List
 		empty = s.T("Checking…")
 	}
 	rows, likely := findingRows(findings), countLikely(findings)
-	return listOf(title, empty, slices.Concat(section(s.T("Likely"), rows[:likely]), section(s.T("Possible"), rows[likely:])))
+	return listOf(title, empty, slices.Concat(section(s.T("Likely"), rows[:likely]),
+		section(s.T("Possible"), rows[likely:])))
 }
 
 func findingRows(findings []*memory.Finding) (rows []Row) {

@@ -79,7 +79,8 @@ func writeLoads(s State, p *widget.Page, caption string, atStart bool) {
 		if loaded.Level == "memory" {
 			name = filepath.Base(name)
 		}
-		size := text.In(s.Theme.Muted, s.Language.Word(loaded.Level)).Add(nil, fmt.Sprintf(" %6s", draw.Number(loaded.Units)))
+		size := text.In(s.Theme.Muted, s.Language.Word(loaded.Level)).
+			Add(nil, fmt.Sprintf(" %6s", draw.Number(loaded.Units)))
 		p.Add(text.Apart(text.Plain(s.env.Short(name)), size, min(p.Width, widestTable)).Render())
 	}
 	p.Gap()
@@ -109,7 +110,8 @@ func indexRow(s State, index *catalog.Index) Row {
 		line: widget.Row{Title: text.Plain(claudecode.IndexName), Note: text.In(s.Theme.Muted, lines+"/"+mostLines)},
 		write: func(p *widget.Page) {
 			chars := s.T("%s/%s chars", draw.Number(index.Units), draw.Number(claudecode.MaxIndexUnits))
-			p.Add(draw.Meter(s.Theme, index.Lines, claudecode.MaxIndexLines, cells)+" "+s.T("%s/%s lines", lines, mostLines),
+			p.Add(draw.Meter(s.Theme, index.Lines, claudecode.MaxIndexLines, cells)+" "+
+				s.T("%s/%s lines", lines, mostLines),
 				draw.Meter(s.Theme, index.Units, claudecode.MaxIndexUnits, cells)+" "+chars, "")
 			if index.Cut > 0 {
 				writeCut(s, p, index)
@@ -140,7 +142,8 @@ func lostRow(s State, line memory.Evidence) Row {
 	entry := s.entry(line.Entry)
 	quote := s.maskedWithin(line.Quote, entry)
 	row := simpleRow{
-		id: RowID{"lost", line.Quote}, title: fileAndLine(line.Path, line.Line), line: widget.Row{Title: text.Plain(quote)},
+		id: RowID{"lost", line.Quote}, title: fileAndLine(line.Path, line.Line),
+		line: widget.Row{Title: text.Plain(quote)},
 		write: func(p *widget.Page) {
 			p.Words(s.Theme.Warn, s.T("This line never reaches Claude."))
 			p.Gap()

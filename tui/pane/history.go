@@ -42,7 +42,8 @@ func stepRow(s State, step change.Step) Row {
 		line: widget.Row{Title: text.Plain(title), Note: text.In(s.Theme.Muted, s.age(step.Time))},
 		write: func(p *widget.Page) {
 			p.Words(nil, title)
-			p.Words(s.Theme.Muted, s.local(step.Time).Format("2006-01-02 15:04")+" · "+s.Language.Word(string(step.Actor)))
+			p.Words(s.Theme.Muted, s.local(step.Time).Format("2006-01-02 15:04")+" · "+
+				s.Language.Word(string(step.Actor)))
 			p.Gap()
 			for _, path := range step.Paths[:min(len(step.Paths), mostDiffs)] {
 				p.Words(s.Theme.Muted, s.env.Short(path))

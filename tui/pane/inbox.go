@@ -57,7 +57,8 @@ func (c changeRow) Line(s State) widget.Row {
 	case review.Rewritten:
 		symbol, what = text.Span{Text: "~", Style: s.Theme.Warn}, s.T("rewritten")
 	}
-	return widget.Row{Symbol: symbol, Title: text.Plain(text.Line(s.Masked(c.Title))), Note: text.In(s.Theme.Muted, what)}
+	return widget.Row{Symbol: symbol, Title: text.Plain(text.Line(s.Masked(c.Title))),
+		Note: text.In(s.Theme.Muted, what)}
 }
 
 func (c changeRow) Preview(s State, p *widget.Page) text.Spans {

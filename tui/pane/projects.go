@@ -54,6 +54,7 @@ func (p *projectsPane) Rows(s State) Listing {
 	}
 	list := listOf(s.T("Projects"), s.T("No project has that in its name."), rows)
 	list.Query = p.typed
-	list.Input = &Input{Value: p.typed, Key: keys.Find, Label: s.T("filter"), Hint: s.T("a project's name"), Picker: true}
+	list.Input = &Input{Value: p.typed, Key: keys.Find, Label: s.T("filter"), Hint: s.T("a project's name"),
+		Picker: true}
 	return list
 }

@@ -39,7 +39,8 @@ func ActionsOn(s State, rows []Selectable, hidden int) []Action {
 	}
 	for i, action := range actions {
 		actions[i].Run = func() tea.Msg {
-			return DialogOpenedMsg{question{s.T("Some of the selection is not listed"), s.T("include them"), explain, action.Run}}
+			return DialogOpenedMsg{question{s.T("Some of the selection is not listed"), s.T("include them"), explain,
+				action.Run}}
 		}
 	}
 	return actions

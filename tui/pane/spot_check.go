@@ -60,7 +60,8 @@ func (c spotCheck) Write(s State, p *widget.Page) text.Spans {
 	p.Gap()
 	p.Words(s.Theme.Strong, s.entryTitle(c.entries[c.at]))
 	writeEntry(s, p, c.entries[c.at], nil)
-	return text.In(s.Theme.Heading, s.T("Spot check")).Add(s.Theme.Muted, fmt.Sprintf(" · %d/%d", c.at+1, len(c.entries)))
+	return text.In(s.Theme.Heading, s.T("Spot check")).
+		Add(s.Theme.Muted, fmt.Sprintf(" · %d/%d", c.at+1, len(c.entries)))
 }
 
 func (c spotCheck) Actions(s State) []Action {
@@ -69,7 +70,8 @@ func (c spotCheck) Actions(s State) []Action {
 			if rated == 0 {
 				return nil
 			}
-			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Rate(c.entries[:rated], c.ratings) })
+			entries := c.entries[:rated]
+			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Rate(entries, c.ratings) })
 		})
 	}
 	actions := []Action{Send(keys.Open, s.T("next"), DialogOpenedMsg{spotCheck{c.entries, c.ratings, c.at + 1}})}

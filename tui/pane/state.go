@@ -43,7 +43,8 @@ func (s State) In(curator *core.Curator) State {
 	if s.Choices != nil {
 		choices.task = s.Choices.task
 	}
-	return State{Look: s.Look, Piped: s.Piped, Curator: curator, Findings: &Findings{}, Survey: &Survey{}, Choices: choices}
+	return State{Look: s.Look, Piped: s.Piped, Curator: curator, Findings: &Findings{}, Survey: &Survey{},
+		Choices: choices}
 }
 
 // ScopeName says whose memory this is.

@@ -42,7 +42,8 @@ func TestAStyleSurvivesALineBreak(t *testing.T) {
 }
 
 func FuzzWrapAndCutKeepInsideTheirWidth(f *testing.F) {
-	for _, seed := range []string{"plain words here", "中文，夹着 English 和 🎉 emoji。", "👨‍👩‍👧 🇯🇵 e\u0301\x1b[2J", "한국어 문장\n   들여쓰기"} {
+	for _, seed := range []string{"plain words here", "中文，夹着 English 和 🎉 emoji。", "👨‍👩‍👧 🇯🇵 e\u0301\x1b[2J",
+		"한국어 문장\n   들여쓰기"} {
 		for width := range uint8(12) {
 			f.Add(seed, width)
 		}
@@ -50,11 +51,13 @@ func FuzzWrapAndCutKeepInsideTheirWidth(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stored string, extra uint8) {
 		width := 4 + int(extra)
 		lines := Plain(stored).Wrap(width)
-		if got, want := strings.Join(strings.Fields(strings.Join(lines, "")), ""), strings.Join(strings.Fields(Safe(stored)), ""); got != want {
+		if got, want := strings.Join(strings.Fields(strings.Join(lines, "")), ""),
+			strings.Join(strings.Fields(Safe(stored)), ""); got != want {
 			t.Errorf("wrapping lost text: %q, want %q", got, want)
 		}
 		for _, line := range append(lines, Plain(Line(stored)).Cut(width).Render()) {
-			if Width(line) > width || strings.ContainsFunc(line, unicode.IsControl) || ansi.StringWidth(Fit(line, width)) != width {
+			if Width(line) > width || strings.ContainsFunc(line, unicode.IsControl) ||
+				ansi.StringWidth(Fit(line, width)) != width {
 				t.Errorf("width %d: %q", width, line)
 			}
 		}

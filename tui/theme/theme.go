@@ -67,10 +67,12 @@ func Light() *Theme {
 // Mono uses no colour at all.
 func Mono() *Theme {
 	plain := lipgloss.NewStyle()
-	bold, faint, reverse := new(plain.Bold(true)), new(plain.Faint(true)), new(plain.Reverse(true).Bold(true).Faint(false))
+	bold, faint, reverse := new(plain.Bold(true)), new(plain.Faint(true)),
+		new(plain.Reverse(true).Bold(true).Faint(false))
 	return &Theme{
 		Mono:   true,
-		Strong: bold, Emphasis: new(plain.Italic(true)), Struck: new(plain.Strikethrough(true)), Muted: faint, Border: faint,
+		Strong: bold, Emphasis: new(plain.Italic(true)), Struck: new(plain.Strikethrough(true)), Muted: faint,
+		Border: faint,
 		Accent: &plain, Heading: bold, Key: bold, Tab: reverse, Selected: reverse,
 		Good: &plain, Warn: &plain, Bad: bold, Special: &plain,
 		Code: &plain, Link: new(plain.Underline(true)), Match: new(bold.Underline(true)),

@@ -79,6 +79,7 @@ func (w *Window) Scroll(lines int) { w.SetYOffset(w.YOffset() + lines) }
 
 // Draw fills the window's area.
 func (w *Window) Draw(border *lipgloss.Style, foot text.Spans) string {
-	box := Box{Border: border, Title: w.Title, Foot: foot, Top: w.YOffset(), Visible: w.Height(), Total: w.TotalLineCount()}
+	box := Box{Border: border, Title: w.Title, Foot: foot, Top: w.YOffset(), Visible: w.Height(),
+		Total: w.TotalLineCount()}
 	return box.Draw(w.Area, text.Hang(" ", " ", strings.Split(w.View(), "\n")))
 }
