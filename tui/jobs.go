@@ -34,13 +34,6 @@ type jobFinishedMsg struct {
 	result tea.Msg
 }
 
-func newJobs(ascii bool) jobs {
-	if ascii {
-		return jobs{spinner: spinner.New(spinner.WithSpinner(spinner.Line))}
-	}
-	return jobs{spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot))}
-}
-
 func (j *jobs) start(request pane.JobRequestedMsg) tea.Cmd {
 	j.stop(func(other *job) bool { return other.Name == request.Name })
 	ctx, cancel := context.WithCancel(context.Background())

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"slices"
 
+	"charm.land/bubbles/v2/spinner"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
@@ -44,7 +45,7 @@ func newScreen(curator *core.Curator, options Options) (*screen, error) {
 		tabs: newTabs(), handOver: tea.ExecProcess, ascii: curator.Settings.Borders == "ascii",
 		terminal: theme.Terminal{Setting: curator.Settings.Theme, NoColour: curator.Env.Get("NO_COLOR") != ""},
 	}
-	s.jobs = newJobs(s.ascii)
+	s.jobs.spinner = spinner.New()
 	s.loader = loader{running: s.jobs.running, reviewed: map[string]*core.Curator{}}
 	look, err := pane.NewLook(curator.Env, curator.Settings, s.terminal.Theme())
 	s.state = pane.State{Look: look, Piped: options.Piped}.In(curator)
