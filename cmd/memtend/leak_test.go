@@ -5,15 +5,20 @@ package main
 import (
 	"encoding/json"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/creack/pty"
 )
 
 // leakSteps says how to run each command on planted secrets. A command that is not here fails the test.
@@ -47,7 +52,7 @@ var leakSteps = map[string][]string{
 	"snooze":  {"snooze ENTRIES"},
 	"promote": {"promote ENTRY"},
 	"archive": {"archive ENTRY"},
-	"restore": {"archive {{The harbour is deep}}", "restore {{The harbour is deep}}"},
+	"restore": {"archive {{Gate}}", "restore {{Gate}}"},
 	"keep":    {"keep --side left FINDING", "keep --side right FINDING", "keep ENTRIES"},
 	"merge":   {"merge FINDING"},
 	"fix":     {"fix FINDING", "fix {{Gate}}"},
@@ -302,6 +307,49 @@ func TestNoToolLeaksWhatIsPlanted(t *testing.T) {
 	}
 }
 
+// The test goes down every row of every pane. A slow machine may make it see fewer rows, but cannot fail it.
+func TestTheScreenShowsNothingPlanted(t *testing.T) {
+	t.Parallel()
+	const columns, rows, lastRowWait = 140, 50, 500 * time.Millisecond
+	w := newLeakWatch(t)
+	w.run(`{"hook_event_name":"SessionStart","session_id":"a","cwd":"."}`, "hook") // takes the review's snapshot
+	w.write(filepath.Join(w.memoryDir(), "note.md"), strings.Replace(plantedText("note"), "audit", "survey", 1))
+	must(t, os.Remove(filepath.Join(w.memoryDir(), "unlisted.md")))
+	w.succeed("import", "~/in/export.jsonl")
+	program := exec.Command("memtend")
+	program.Env, program.Dir = w.env.With("MEMTEND_TTL_DAYS", "0").Vars, w.env.WorkDir
+	term := onTerminal(t, program)
+	term.screen.Resize(columns, rows)
+	must(t, pty.Setsize(term.tty, &pty.Winsize{Cols: columns, Rows: rows}))
+	term.await(`\[redacted\]|Private key|Password`)
+	moves := func(key string) bool {
+		before := term.screen.Render()
+		_, err := term.tty.WriteString(key)
+		must(t, err)
+		for {
+			select {
+			case <-term.drawn:
+				if now := term.screen.Render(); now != before {
+					w.inspect("the screen", ansi.Strip(now))
+					return true
+				}
+			case <-time.After(lastRowWait):
+				return false
+			}
+		}
+	}
+	const mostRows, arrowDown = 150, "\x1b[B"
+	for _, pane := range "134562" { // Search comes last, because it may take keys as text
+		moves(string(pane))
+		for range mostRows {
+			if !moves(arrowDown) {
+				break
+			}
+		}
+	}
+	w.inspectLeftovers()
+}
+
 // Without this, the tests above would pass on plants that memtend never reads and services that it never calls.
 func TestWhatIsPlantedIsReadAndTheStandInsAreCalled(t *testing.T) {
 	t.Parallel()
@@ -323,7 +371,7 @@ func TestWhatIsPlantedIsReadAndTheStandInsAreCalled(t *testing.T) {
 		t.Errorf("llm_command was asked only this: %s", asked)
 	}
 	commands := newComputer(t).commands()
-	for command := range maps.Keys(leakSteps) {
+	for command := range leakSteps {
 		if !slices.Contains(commands, command) {
 			t.Errorf("the walk over the commands misses %q", command)
 		}
