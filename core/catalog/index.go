@@ -3,9 +3,11 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
@@ -17,6 +19,8 @@ type Index struct {
 	Agent   string
 	Text    []string        // its lines
 	Entries []*memory.Entry // the live ones of its folder
+
+	quotes func() []string // Text, with each line masked that only the rest of the file shows to be secret
 }
 
 // Indexes reads the indexes that exist among a project's folders.
@@ -35,6 +39,7 @@ func (s *Sources) Indexes(p *Part) (indexes []Index) {
 			Meter: claudecode.Measure(text, folder.Agent != ""),
 			Path:  folder.Index(), Agent: folder.Agent, Text: strings.Split(textfile.LF(text), "\n"),
 		}
+		index.quotes = sync.OnceValue(func() []string { return quoteLines(index.Text) })
 		for _, entry := range p.Entries {
 			if entry.Traits().Indexed && !entry.Copy && change.Within(folder.Dir, entry.Path) {
 				index.Entries = append(index.Entries, entry)
@@ -43,6 +48,15 @@ func (s *Sources) Indexes(p *Part) (indexes []Index) {
 		indexes = append(indexes, index)
 	}
 	return indexes
+}
+
+func quoteLines(lines []string) []string {
+	whole, quotes, start := secret.Scan(strings.Join(lines, "\n")), make([]string, len(lines)), 0
+	for i, line := range lines {
+		quotes[i] = whole.Quote(start, start+len(line))
+		start += len(line) + 1
+	}
+	return quotes
 }
 
 // MainIndex reads the index that Claude Code loads for the current project. It is nil when there is none.
@@ -58,7 +72,7 @@ func (s *Sources) MainIndex(c *Catalog) *Index {
 
 // Line quotes a line of the index, with the entry that it belongs to, if any.
 func (ix Index) Line(number int) memory.Evidence {
-	evidence := memory.Evidence{Path: ix.Path, Line: number, Quote: ix.Text[number-1]}
+	evidence := memory.Evidence{Path: ix.Path, Line: number, Quote: ix.quotes()[number-1]}
 	onLine := func(p memory.Pointer) bool { return p.Path == ix.Path && p.Line == number }
 	for _, entry := range ix.Entries {
 		inPassage := entry.Path == ix.Path && entry.Line <= number && number <= entry.Line+strings.Count(entry.Text, "\n")

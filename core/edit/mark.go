@@ -10,6 +10,7 @@ import (
 
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/setup"
 	"memtend/core/source/store"
 )
@@ -84,8 +85,12 @@ func (e *Editor) Retag(entries []*memory.Entry, wanted []string) (*change.Plan, 
 	return e.Tag(entries, add, remove)
 }
 
-// plainTags splits words at commas and spaces, and spells each as it is stored.
+// plainTags splits words at commas and spaces, and spells each as it is stored: redacted, since marks are synced.
 func plainTags(words []string) []string {
+	words = slices.Clone(words)
+	for i := range words {
+		words[i] = secret.Redact(words[i])
+	}
 	tags := strings.FieldsFunc(strings.ToLower(strings.Join(words, ",")), func(r rune) bool {
 		return strings.ContainsRune(",，、", r) || unicode.IsSpace(r) || unicode.IsControl(r)
 	})

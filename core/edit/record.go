@@ -38,7 +38,7 @@ func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	if err := cmp.Or(checkRecord(record), err); err != nil {
 		return nil, nil, err
 	}
-	to, project, err := e.storeFor(wanted, record.Content)
+	to, project, err := e.storeFor(wanted, record)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -79,7 +79,7 @@ func (n NewEntry) record(draft *change.Draft, tags []string) store.Record {
 	return record
 }
 
-func (e *Editor) storeFor(wanted NewEntry, text string) (*store.Store, memory.Project, error) {
+func (e *Editor) storeFor(wanted NewEntry, record store.Record) (*store.Store, memory.Project, error) {
 	project := e.Catalog.Project
 	switch {
 	case wanted.Shared && wanted.Global:
@@ -87,7 +87,10 @@ func (e *Editor) storeFor(wanted NewEntry, text string) (*store.Store, memory.Pr
 	case wanted.Shared && !e.Sources.InTeam(project):
 		return nil, project, errors.New("you have not opted in to a team store here; run `memtend init --shared` first")
 	case wanted.Shared:
-		return e.Sources.TeamStore(project), project, secret.Refuse(text, "the text", "the team store")
+		return e.Sources.TeamStore(project), project, cmp.Or(
+			secret.Refuse(record.Content, "the text", "the team store"),
+			secret.Refuse(record.Key, "the key", "the team store"),
+			secret.Refuse(record.Session, "the session id", "the team store"))
 	case wanted.Global:
 		project = memory.Global()
 	}

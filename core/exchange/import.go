@@ -140,7 +140,7 @@ func (in *importer) add(project memory.Project, record store.Record) error {
 }
 
 func (in *importer) list(text string) error {
-	for line := range strings.Lines(secret.StripPrivate(text)) {
+	for line := range secret.Lines(secret.StripPrivate(text)) {
 		line = strings.TrimSpace(line)
 		if level, _ := markdown.HeadingOf(line); level == 0 && strings.Trim(line, "-=*_ ") != "" {
 			record := store.Record{Kind: memory.KindFact, Content: line[markdown.BulletWidth(line):]}

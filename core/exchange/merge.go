@@ -93,7 +93,7 @@ func (m *merger) sendNotes(tree gitsync.Tree, own string) error {
 	return nil
 }
 
-// screen counts the lines that would leave, and refuses if a record among them holds a secret.
+// screen counts the lines that would leave, and refuses if one of the store's holds a secret.
 func (m *merger) screen(theirs, merged gitsync.Tree) error {
 	for _, path := range gitsync.Differences(theirs, merged) {
 		name, inStore := strings.CutPrefix(path, remoteStore)
@@ -110,15 +110,22 @@ func (m *merger) screen(theirs, merged gitsync.Tree) error {
 	return nil
 }
 
+// screenLine looks at each of a line's fields, and at the whole of a line that is neither a record nor a mark.
 func (m *merger) screenLine(line, where string) error {
+	fields := textfile.JSONStrings(line)
 	if record, err := store.ParseRecord([]byte(line), m.catalog.Now); err == nil {
-		line, where = record.Content, where+", an old or undone line that you can delete,"
+		where += ", an old or undone line that you can delete,"
 		entry := m.catalog.ByID(memory.EntryID(memory.Store, record.Project, m.sources.Store.Locator(record.ID)))
-		if entry != nil && entry.Text == line {
+		if entry != nil && entry.Text == record.Content {
 			where = fmt.Sprintf("entry %s (%s)", entry.ID, edit.Brief(entry.Title))
 		}
-	} else if _, err := store.ParseMark([]byte(line)); err == nil {
-		return nil // its copy was redacted
+	} else if _, err := store.ParseMark([]byte(line)); err != nil {
+		fields = append(fields, line)
 	}
-	return secret.Refuse(line, where, "the remote")
+	for _, field := range fields {
+		if err := secret.Refuse(field, where, "the remote"); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/timeline"
 )
 
@@ -54,6 +55,7 @@ func vaultPages(entries []*memory.Entry) []vaultPage {
 
 // pageNames gives each entry a path without its extension. Entries whose names
 // differ only in letter case, or not at all, each get their id as well.
+// A path is redacted, because history keeps it and purge cannot reach it.
 func pageNames(entries []*memory.Entry) map[string]string {
 	names, uses := make(map[string]string, len(entries)), map[string]int{}
 	for _, entry := range entries {
@@ -61,7 +63,7 @@ func pageNames(entries []*memory.Entry) map[string]string {
 		if entry.Retired() {
 			folder = path.Join(folder, "retired")
 		}
-		names[entry.ID] = path.Join(folder, cmp.Or(fileName(entry.Title), entry.ID))
+		names[entry.ID] = path.Join(folder, cmp.Or(fileName(secret.Redact(entry.Title)), entry.ID))
 		uses[strings.ToLower(names[entry.ID])]++
 	}
 	for id, name := range names {
@@ -127,7 +129,7 @@ func yamlString(value string) string {
 func vaultTags(entry *memory.Entry) []string {
 	var tags []string
 	for _, tag := range entry.Tags {
-		tag = strings.Join(strings.FieldsFunc(tag, func(r rune) bool {
+		tag = strings.Join(strings.FieldsFunc(secret.Redact(tag), func(r rune) bool {
 			return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && !strings.ContainsRune("_-/", r)
 		}), "-")
 		if tag != "" && strings.Trim(tag, "0123456789") == "" {

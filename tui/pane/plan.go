@@ -112,5 +112,6 @@ func writePlan(s State, p *widget.Page, plan *change.Plan) {
 func writeDiff(s State, p *widget.Page, path, before, after string) {
 	p.Gap()
 	p.Words(s.Theme.Muted, s.env.Short(path))
-	p.Add(draw.Unified(s.Theme, s.Masked(before), s.Masked(after), p.Width)...)
+	before, after = change.MaskFile(path, before, s.Masked), change.MaskFile(path, after, s.Masked)
+	p.Add(draw.Unified(s.Theme, before, after, p.Width)...)
 }

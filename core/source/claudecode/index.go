@@ -10,6 +10,7 @@ import (
 
 	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/secret"
 )
 
 // Words before a link, up to this length, only label it. More make the line a fact of its own.
@@ -39,7 +40,7 @@ func Links(path string, lines []string) []Link {
 
 func linksWhere(path string, lines []string, worthParsing func(line string) bool) []Link {
 	var links []Link
-	kinds := markdown.Classify(lines)
+	kinds, bound := markdown.Classify(lines), secret.BoundLines(lines)
 	for i, line := range lines {
 		if kinds[i] != markdown.Plain || !worthParsing(line) {
 			continue
@@ -67,7 +68,8 @@ func linksWhere(path string, lines []string, worthParsing func(line string) bool
 			}
 			links = append(links, link)
 		}
-		if first < len(links) && links[first].owns(line, written, len(links)-first) {
+		// A line inside a private span is no note's own: moving it, or quoting it, would take it out of its span.
+		if first < len(links) && !bound[i] && links[first].owns(line, written, len(links)-first) {
 			links[first].Lines = 1 + continuation(lines[i:])
 		}
 	}
@@ -110,15 +112,16 @@ func (l Link) pointer(path string, lines []string) memory.Pointer {
 	return memory.Pointer{Path: path, Line: l.Line, Text: text, Title: l.Title, Hook: strings.TrimRight(hook, "| ")}
 }
 
-// IndexLine writes the line that lists a note in an index.
+// IndexLine writes the line that lists a note in an index. It is redacted, since an index is sent with every conversation.
 func IndexLine(index string, note *memory.Entry) string {
 	target, _ := filepath.Rel(filepath.Dir(index), note.Path)
 	hook := note.Description
 	if hook == "" {
 		hook = markdown.Title(note.Text)
 	}
-	line := "- [" + strings.NewReplacer("[", "(", "]", ")").Replace(note.Title) + "](" + escapeTarget(target) + ")"
-	if hook == "" || hook == note.Title {
+	title, hook := secret.Redact(note.Title), secret.Redact(hook)
+	line := "- [" + strings.NewReplacer("[", "(", "]", ")").Replace(title) + "](" + escapeTarget(target) + ")"
+	if hook == "" || hook == title {
 		return line
 	}
 	return line + " — " + strings.Join(strings.Fields(hook), " ")

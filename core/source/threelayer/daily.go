@@ -3,6 +3,8 @@ package threelayer
 import (
 	"strings"
 	"time"
+
+	"memtend/core/secret"
 )
 
 const topicsLabel = "topics:"
@@ -27,10 +29,10 @@ func parseDaily(text string) []note {
 			notes = append(notes, current)
 		}
 	}
-	offset, number, fenced := 0, 0, false
-	for line := range strings.Lines(text) {
-		start, trimmed := offset, strings.TrimSpace(line)
-		offset, number = offset+len(line), number+1
+	offset, nextLine, fenced := 0, 1, false
+	for line := range secret.Lines(text) {
+		start, number, trimmed := offset, nextLine, strings.TrimSpace(line)
+		offset, nextLine = offset+len(line), nextLine+strings.Count(line, "\n")
 		if strings.HasPrefix(trimmed, "```") {
 			fenced = !fenced
 		}
