@@ -55,7 +55,7 @@ var leakSteps = map[string][]string{
 	"restore": {"archive {{Gate}}", "restore {{Gate}}"},
 	"keep":    {"keep --side left FINDING", "keep --side right FINDING", "keep ENTRIES"},
 	"merge":   {"merge FINDING"},
-	"fix":     {"fix FINDING", "fix {{Gate}}"},
+	"fix":     {"fix FINDING", "fix ENTRY"},
 	"dismiss": {"dismiss FINDINGS"},
 	"purge":   {"purge --dry-run ENTRY", "purge --dry-run --secrets ENTRY", "purge --secrets {{Gate}}", "purge {{Gate}}"},
 	"clean":   {"set MEMTEND_TTL_DAYS 1", "clean"},
