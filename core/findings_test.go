@@ -18,7 +18,7 @@ import (
 	"memtend/core/testhome"
 )
 
-// Reports 8, 15, 23 and 24, and the cases that fool word overlap.
+// Conflicts and duplicates are found, and notes that only share words are not.
 func TestPairsOfNotes(t *testing.T) {
 	for _, pair := range []struct {
 		a, b string
@@ -102,7 +102,7 @@ func TestADismissalLastsUntilASentenceChanges(t *testing.T) {
 	w.only(memory.Conflict)
 }
 
-// Report 7: an old note described a removed directory with full authority.
+// A note that names a path which a later commit removed is stale.
 func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 	w := newWorld(t)
 	w.File("legacy/worker/main.go", "package main\n")
@@ -141,7 +141,7 @@ func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 	equal(w, len(stale), 2)
 }
 
-// Report 21: machine boilerplate was stored as memory.
+// Boilerplate that a tool stored as memory is offered for archiving.
 func TestJunkIsStale(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "0b9e6a5c-3f1d-4c7e-9a21-5d8f7e6c4b3a"})
@@ -149,7 +149,7 @@ func TestJunkIsStale(t *testing.T) {
 	equal(w, junk[0].Rule, "junk")
 }
 
-// Reports 1 and 2: the index is cut by lines and by size.
+// Claude Code cuts the index both by lines and by size.
 func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
 	for _, index := range []string{strings.Repeat("- filler %d\n", 200), strings.Repeat("- filler %d "+strings.Repeat("长", 290)+"\n", 100)} {
 		w := newWorld(t)
@@ -171,7 +171,7 @@ func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
 	}
 }
 
-// Report 10: the index pointed at files that were never written.
+// An index line without its note, and a note without its line, are each found and mended.
 func TestDanglingLinesAndOrphansAreFixed(t *testing.T) {
 	w := newWorld(t)
 	w.Note("MEMORY.md", "- [Router](router.md)\n", 1)
@@ -182,7 +182,7 @@ func TestDanglingLinesAndOrphansAreFixed(t *testing.T) {
 	w.contains(w.index(), "(cache.md)", "!router.md")
 }
 
-// Report 3: renaming a repository stranded its memory.
+// Renaming a repository leaves its notes under the old name.
 func TestStrandedMemoryIsReattachedWithItsMarks(t *testing.T) {
 	old := newWorld(t)
 	old.note("a", "First", "Alpha from before.", 9)
@@ -197,7 +197,7 @@ func TestStrandedMemoryIsReattachedWithItsMarks(t *testing.T) {
 	equal(w, w.entry("Alpha").Sticky, true)
 }
 
-// Reports 4 and 20: two paths got one slug; memory was switched off in silence.
+// Claude Code says nothing when two paths share one folder, or when its memory is switched off.
 func TestSharedSlugsAndSwitchedOffMemoryAreReported(t *testing.T) {
 	w := newWorld(t).other("my_app")
 	w.other("my-app").note("a", "First", "Alpha.", 1)
@@ -208,7 +208,7 @@ func TestSharedSlugsAndSwitchedOffMemoryAreReported(t *testing.T) {
 	equal(w, faults[0].Rule, memory.Rule("switched-off"))
 }
 
-// Report 6: background consolidation deleted notes with no record.
+// A note that another program rewrites or deletes can be seen and brought back.
 func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	w := newWorld(t)
 	removed, rewritten := w.note("a", "First", "Alpha.", 9), w.note("b", "Second", "Beta.", 9)
@@ -241,7 +241,7 @@ func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	equal(w, w.Snapshot(w.Memory)[forgotten], before[forgotten])
 }
 
-// Report 22: stored secrets came back verbatim.
+// After a purge, no file still holds the secret.
 func TestPurgeLeavesNoTraceInTheHome(t *testing.T) {
 	const token, private = "q8Zr4LmX0vB7nK2sT9wYc3Hd", "The acquisition of Northwind closes in spring"
 	w := newWorld(t)

@@ -112,7 +112,7 @@ func TestOnlyRecordsExpireAndKeepingRenewsThem(t *testing.T) {
 	w.contains(w.recall(""), "Friday")
 }
 
-// Report 25: one bad line broke every tool.
+// The rest of a log loads around a damaged line.
 func TestABadLineLosesOnlyItself(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "first fact"})
@@ -124,7 +124,7 @@ func TestABadLineLosesOnlyItself(t *testing.T) {
 	w.contains(w.Read(log), "future", `"tor`)
 }
 
-// Report 26: one repository gained several project names.
+// Other stores may know one repository by several names.
 func TestAliasesJoinAProjectsNames(t *testing.T) {
 	w := newWorld(t)
 	database := sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current)
@@ -138,7 +138,7 @@ func TestAliasesJoinAProjectsNames(t *testing.T) {
 	equal(w, len(w.everywhere().load().Projects()), 1)
 }
 
-// Report 19: generated stubs litter repositories.
+// Blocks that a tool generates inside a CLAUDE.md yield no entries.
 func TestGeneratedStubsAreNoMemory(t *testing.T) {
 	w := newWorld(t)
 	w.File("CLAUDE.md", "<claude-mem-context>\n# Recent Activity\n\n*No recent activity*\n</claude-mem-context>\n")

@@ -45,7 +45,7 @@ func TestAMarkDoesNotJumpToALookAlike(t *testing.T) {
 	equal(w, len(sticky) == 1 && sticky[0].Copy, true)
 }
 
-// Report 9: a preference had to be taught again in each project.
+// A preference need not be taught again in each project.
 func TestAPreferenceRepeatedAcrossProjectsBecomesStickyEverywhere(t *testing.T) {
 	w := newWorld(t)
 	for _, name := range []string{"a", "b", "c"} {

@@ -88,7 +88,7 @@ func TestRestoreBringsBackTheFileAndItsLine(t *testing.T) {
 	equal(w, w.Snapshot(w.Memory), before)
 }
 
-// Report 5: concurrent sessions overwrote each other's memory.
+// A file that changed after it was read is left alone.
 func TestNothingIsWrittenOverAnotherWritersChange(t *testing.T) {
 	w := newWorld(t)
 	path := w.note("a", "First", "Alpha.", 9)
@@ -105,7 +105,7 @@ func TestNothingIsWrittenOverAnotherWritersChange(t *testing.T) {
 	w.fails(second(loaded.Edit.Rewrite(found[0], draft, "Mine.")), path)
 }
 
-// Reports 11, 12 and 13: front matter was cut at #, blanked when invalid, and had its keys moved.
+// A # in a value, invalid YAML and the order of keys all survive.
 func TestFrontMatterIsReadLenientlyAndNeverRewritten(t *testing.T) {
 	for front, description := range map[string]string{
 		"description: fixed in PR #456\n":                              "fixed in PR #456",
@@ -124,7 +124,7 @@ func TestFrontMatterIsReadLenientlyAndNeverRewritten(t *testing.T) {
 	}
 }
 
-// Report 17: Chinese phrase search found nothing.
+// Chinese has no spaces, so any part of a phrase must match.
 func TestChineseIsFoundDownToOneCharacter(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "修复用户身份验证"})
@@ -134,7 +134,7 @@ func TestChineseIsFoundDownToOneCharacter(t *testing.T) {
 	}
 }
 
-// Report 18: a wrong memory could not be removed.
+// A wrong row can be retired without writing to claude-mem's database.
 func TestAClaudeMemRowIsRetiredByAMarkAlone(t *testing.T) {
 	w := newWorld(t)
 	database := sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current)
@@ -149,7 +149,7 @@ func TestAClaudeMemRowIsRetiredByAMarkAlone(t *testing.T) {
 	equal(w, w.Read(database.Path), before)
 }
 
-// Report 16: one title filled the recall window.
+// Many rows that say the same must not crowd out the others.
 func TestRepeatedRowsAreOneGroupAndOneClean(t *testing.T) {
 	w := newWorld(t)
 	w.note("old", "Untouched", "Claude Code's own.", 999)

@@ -133,7 +133,7 @@ func TestAPromptBringsItsNoteOnceUntilCompaction(t *testing.T) {
 	expect(t, converse(t, project, "three").prompt(task), "stranger")
 }
 
-// Report 14: output over the cap shrank to a preview, without notice.
+// Claude Code shrinks output over its cap to a preview, without notice.
 func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 	s := converse(t, testhome.New(t).Project("shop"), "one")
 	for n := range 30 {
@@ -149,7 +149,7 @@ func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 	expect(t, text, "No room for")
 }
 
-// Report 21: a tool took its own output for memory.
+// A bundle that comes back in a transcript must not be stored again.
 func TestOurOwnBundleAndWhatIsKnownAreNotCaptured(t *testing.T) {
 	s := converse(t, testhome.New(t).Project("shop"), "one")
 	s.record(edit.NewEntry{Text: "Always run the linter before committing.", Sticky: true})
@@ -161,7 +161,7 @@ func TestOurOwnBundleAndWhatIsKnownAreNotCaptured(t *testing.T) {
 	}
 }
 
-// Report 27: a store grew without bound in long use.
+// The store must not grow with every turn.
 func TestALongConversationStoresFewSummaries(t *testing.T) {
 	s := converse(t, testhome.New(t).Project("shop"), "one")
 	for n := range 60 {
