@@ -57,6 +57,12 @@ func (d *Draft) Content(path string) (*Content, error) {
 	return edit.After, nil
 }
 
+// Changes reports whether the draft has changed a file so far.
+func (d *Draft) Changes(path string) bool {
+	edit := d.byPath[Resolve(path)]
+	return edit != nil && !edit.Before.same(edit.After)
+}
+
 // Read returns a file's text with LF line ends. An absent file reads as empty.
 func (d *Draft) Read(path string) (string, error) {
 	content, err := d.Content(path)

@@ -12,7 +12,6 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
-	"memtend/core/textfile"
 	"memtend/core/timeline"
 )
 
@@ -71,13 +70,13 @@ func linkFaults(ix catalog.Index) (findings []memory.Finding) {
 	linked := map[string]bool{}
 	for _, link := range claudecode.Links(ix.Path, ix.Text) {
 		linked[link.Target] = true
-		if !link.Backticks && filepath.Dir(link.Target) == filepath.Dir(ix.Path) && !textfile.Exists(link.Target) {
+		if link.Dead(ix.Path) {
 			broken = append(broken, ix.Line(link.Line))
 		}
 	}
 	if len(broken) > 0 {
 		findings = append(findings, fault(memory.Dangling, memory.Possible, memory.Say("Index lines that lead nowhere: %s", strconv.Itoa(len(broken))),
-			memory.Say("They name notes that do not exist. The fix archives these lines"), broken))
+			memory.Say("They name notes that do not exist. The fix archives these links"), broken))
 	}
 
 	text, graph := strings.Join(ix.Text, "\n"), timeline.NewGraph(ix.Entries)

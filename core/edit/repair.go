@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
+	"memtend/core/source/store"
+	"memtend/core/textfile"
 )
 
 // Fixable reports whether Fix can settle a finding.
@@ -69,8 +72,15 @@ func (e *Editor) Raise(entry *memory.Entry) (*change.Plan, error) {
 		return nil, fmt.Errorf("%s has no line in an index; `memtend check` lists what can be fixed", entry.ID)
 	}
 	a := e.Begin()
+	top, text := lines.Path, lines.Text
+	if index, ok := (indexEditor{a}).indexOf(entry); ok && !claudecode.IsIndex(top) { // from a hub
+		top = index.Path
+		if filepath.Dir(top) != filepath.Dir(lines.Path) {
+			text = claudecode.IndexLine(top, entry)
+		}
+	}
 	_, err := source.ReplaceLines(a.Draft, lines.Path, lines.Line, lines.Text, "")
-	if err := cmp.Or(err, listFirst(a.Draft, lines.Path, lines.Text)); err != nil {
+	if err := cmp.Or(err, claudecode.ListFirst(a.Draft, top, text)); err != nil {
 		return nil, err
 	}
 	a.Concern(entry)
@@ -88,7 +98,8 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 	switch fault.Rule {
 	case memory.Dangling:
 		x.Confirm = true // such a line may be the only place where its fact is written
-		return memory.Say("Archived index lines that led nowhere: %s", count), x.Retire(nil, entries...)
+		lines := slices.CompactFunc(slices.Clone(fault.Evidence), func(a, b memory.Evidence) bool { return a.Line == b.Line })
+		return memory.Say("Archived index lines that led nowhere: %s", strconv.Itoa(len(lines))), each(lines, x.archiveDeadLinks)
 	case memory.Orphan:
 		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
 	case memory.InlineFacts:
@@ -99,6 +110,54 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 		return filepath.Join(p.Folder, "memory") != fault.Evidence[0].Path
 	})
 	return memory.Say("Moved stranded memory into %s", x.catalog.Project.Name), each(stranded, x.reattach)
+}
+
+// archiveDeadLinks takes the dead links of one index line to the archive, and leaves whatever else the line says.
+func (x indexEditor) archiveDeadLinks(line memory.Evidence) error {
+	text, _, err := textfile.Read(line.Path, textfile.MaxNote) // the quote may be masked, and the draft's lines move
+	if err != nil {
+		return err
+	}
+	owner := x.catalog.ByID(line.Entry)
+	for _, link := range claudecode.Links(line.Path, strings.Split(text, "\n")) {
+		if link.Line != line.Line || !link.Dead(line.Path) {
+			continue
+		}
+		cuts, err := claudecode.Unlink(x.Draft, line.Path, link.Target)
+		if err != nil {
+			return err
+		}
+		for _, cut := range cuts {
+			if err := x.archiveLink(cut, owner); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// archiveLink files a cut as the entry that it was, or else as a passage of its own. The owner is the entry
+// that its line belonged to, if any: often the live note that is listed beside it.
+func (x indexEditor) archiveLink(cut source.Cut, owner *memory.Entry) error {
+	removal := source.Removal{Cuts: []source.Cut{cut}}
+	if owner == nil || cut.Left != "" && cut.Alone == "" {
+		return nil // only the link's marks went
+	}
+	x.Concern(owner)
+	if owner.Shape == memory.Passage && cut.Left == "" && cut.Own() == owner.Text {
+		if owner.Sticky {
+			x.Mark(store.Mark{Op: store.Archive}, owner)
+		}
+		return x.keepInArchive(owner, nil, removal)
+	}
+	text, file := cmp.Or(cut.Alone, cut.Own()), owner.File()
+	if owner.Shape == memory.Note {
+		inside, _ := filepath.Rel(filepath.Dir(owner.Path), cut.Path)
+		file = path.Join(path.Dir(file), filepath.ToSlash(inside))
+	}
+	index := memory.Entry{Source: owner.Source, Kind: "fact", Path: cut.Path, Locator: file, Updated: owner.Updated, Shared: owner.Shared}
+	passage := markdown.Passage{Line: cut.Line, Text: text, Key: markdown.PassageKey(text)}
+	return x.keepInArchive(source.PassageEntry(passage, index, x.catalog.PartOf(owner).Project), nil, removal)
 }
 
 func (x indexEditor) indexOf(entry *memory.Entry) (catalog.Index, bool) {
@@ -117,7 +176,7 @@ func (x indexEditor) list(note *memory.Entry) error {
 	}
 	x.Concern(note)
 	x.Confirm = x.Confirm || note.Shared
-	return source.AppendLines(x.Draft, index.Path, claudecode.IndexLine(index.Path, note))
+	return claudecode.List(x.Draft, index.Path, claudecode.IndexLine(index.Path, note))
 }
 
 // moveFactsOut leaves an entry's index one line for all the facts that stood in it.
@@ -156,7 +215,7 @@ func (x indexEditor) moveFactsOut(entry *memory.Entry) error {
 	x.Confirm = true
 	return cmp.Or(
 		x.Draft.Put(note.Path, change.Content{Data: []byte(text), Mode: 0o644, Modified: facts[0].Updated}),
-		listFirst(x.Draft, index.Path, claudecode.IndexLine(index.Path, note)),
+		claudecode.ListFirst(x.Draft, index.Path, claudecode.IndexLine(index.Path, note)),
 	)
 }
 
@@ -169,21 +228,4 @@ func freePath(draft *change.Draft, path string) (string, error) {
 		}
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-}
-
-// listFirst puts lines at the top of an index, under its front matter and title.
-func listFirst(draft *change.Draft, index, addition string) error {
-	text, err := draft.Read(index)
-	if err != nil {
-		return err
-	}
-	lines := strings.Split(text, "\n")
-	at := markdown.ParseFront(text).Lines
-	if level, _ := markdown.HeadingOf(lines[min(at, len(lines)-1)]); level == 1 {
-		at++
-	}
-	for at < len(lines)-1 && lines[at] == "" {
-		at++
-	}
-	return draft.Write(index, strings.Join(slices.Insert(lines, min(at, len(lines)), addition), "\n"))
 }

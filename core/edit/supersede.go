@@ -51,6 +51,13 @@ func (a *Action) mendLinks(olds []*memory.Entry, successor *memory.Entry) error 
 		if from.Shape != memory.Note || from.ID == successor.ID || from.Shared || slices.Contains(olds, from) {
 			continue
 		}
+		if a.Draft.Changes(from.Path) { // a hub, which has just lost the old notes' lines
+			current, err := claudecode.Reread(a.Draft, from)
+			if err != nil {
+				return err
+			}
+			from = current
+		}
 		mended := *from
 		for _, old := range olds {
 			mended.Text = claudecode.Retarget(&mended, old, successor)

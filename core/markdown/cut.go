@@ -13,6 +13,8 @@ type Cut struct {
 	Above string `json:"above"`          // the nearest line above that was not blank
 	Gap   int    `json:"gap,omitempty"`  // the blank lines between Above and Text
 	Left  string `json:"left,omitempty"` // what was put in its place
+	// Alone is what to put back instead, as a line of its own, if Left has changed since.
+	Alone string `json:"alone,omitempty"`
 	// Under is the openings of the blocks that it stood in, outermost first.
 	Under []string `json:"under,omitempty"`
 	// Along counts the first lines of Text that went only because nothing was left under them.

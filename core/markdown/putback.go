@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -27,6 +28,10 @@ func PutBack(text string, cut Cut) string {
 		if line := d.locateIn(nil, cut.Left, cut.Line); line > 0 && !d.standsOver(cut, line) {
 			return d.Replace(line, line+strings.Count(cut.Left, "\n"), cut.Text).Rest
 		}
+		if cut.Alone != "" && strings.Contains(text, cut.Alone[BulletWidth(cut.Alone):]) {
+			return text
+		}
+		cut.Text = cmp.Or(cut.Alone, cut.Text)
 	}
 	parent, missing := d.descend(cut.Under)
 	above := d.locateIn(parent, cut.Above, cut.Line-cut.Gap-1)

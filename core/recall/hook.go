@@ -10,6 +10,7 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/secret"
+	"memtend/core/source/claudecode"
 )
 
 const (
@@ -50,6 +51,9 @@ func (f *Finder) AtStart(ctx context.Context, conversation Conversation, summary
 // newestUnlisted picks a few entries that have no line in the part of the index that loads.
 func (f *Finder) newestUnlisted(index *catalog.Index) map[*memory.Entry]bool {
 	loads := func(pointer memory.Pointer) bool {
+		if !claudecode.IsIndex(pointer.Path) { // a hub loads only on demand
+			return false
+		}
 		return index == nil || pointer.Path != index.Path || index.Cut == 0 || pointer.Line < index.Cut
 	}
 	entries := slices.DeleteFunc(f.catalog.Live(), func(entry *memory.Entry) bool {

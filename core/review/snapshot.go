@@ -16,6 +16,7 @@ import (
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
+	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
 
@@ -79,7 +80,9 @@ func (r *Reviewer) takeSnapshot() snapshot {
 		label := archive.Describe(entry)
 		for _, pointer := range entry.Pointers {
 			label.Cuts = append(label.Cuts, source.Cut{Path: pointer.Path, Cut: markdown.Cut{Line: pointer.Line, Text: pointer.Text}})
-			add(pointer.Path, nil)
+			if claudecode.IsIndex(pointer.Path) { // a hub is a note, and gets its own label
+				add(pointer.Path, nil)
+			}
 		}
 		add(entry.Path, &label)
 	}

@@ -1,9 +1,8 @@
 package claudecode
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,127 +87,22 @@ func (AutoMemory) Remove(draft *change.Draft, entry *memory.Entry) (source.Remov
 	if entry.Shape == memory.Passage {
 		return source.RemovePassage(draft, entry)
 	}
-	var removal source.Removal
 	_, _, err := reread(draft, entry)
-	if err == nil {
-		removal.File, err = draft.Content(entry.Path)
+	if err != nil && !draft.Changes(entry.Path) { // a hub loses lines as the notes that it lists go
+		return source.Removal{}, err
 	}
-	if err != nil {
-		return removal, err
+	file, err := draft.Content(entry.Path)
+	if file == nil {
+		return source.Removal{}, cmp.Or[error](err, &change.ChangedError{Path: entry.Path})
 	}
-	removal.Cuts, err = editLinks(draft, entry, func(link Link, text string, _ memory.Pointer) string {
-		switch {
-		case link.Lines > 0:
-			return ""
-		case link.Backticks:
-			return text
-		}
-		return text[:link.Start] + link.Title + text[link.End:]
-	})
-	return removal, errors.Join(err, draft.Remove(entry.Path))
+	cuts, err := unlist(draft, entry)
+	return source.Removal{File: file, Cuts: cuts}, errors.Join(err, draft.Remove(entry.Path))
 }
 
-// MendPointers replaces each of a note's index lines, as they stand now, with what mend returns.
-func MendPointers(draft *change.Draft, note *memory.Entry, mend func(memory.Pointer) string) error {
-	_, err := editLinks(draft, note, func(link Link, text string, pointer memory.Pointer) string {
-		if link.Lines == 0 {
-			return text
-		}
-		return mend(pointer)
-	})
-	return err
-}
-
-// WithHook returns an index line that says something else about its note.
-func WithHook(pointer memory.Pointer, hook string) string {
-	at := strings.LastIndex(pointer.Text, pointer.Hook)
-	if pointer.Hook == "" || at < 0 {
-		return strings.TrimSuffix(pointer.Text+" — "+hook, " — ")
-	}
-	before, after := pointer.Text[:at], pointer.Text[at+len(pointer.Hook):]
-	if hook == "" && after == "" {
-		return strings.TrimRight(before, " —–-:：")
-	}
-	return before + hook + after
-}
-
-// editLinks rewrites the index lines that name a note, last first so that line numbers hold.
-func editLinks(draft *change.Draft, note *memory.Entry, edit func(Link, string, memory.Pointer) string) ([]source.Cut, error) {
-	indexes := []string{filepath.Join(filepath.Dir(note.Path), IndexName)}
-	for _, pointer := range note.Pointers {
-		if !slices.Contains(indexes, pointer.Path) {
-			indexes = append(indexes, pointer.Path)
-		}
-	}
-	var cuts []source.Cut
-	for _, index := range indexes {
-		text, err := draft.Read(index)
-		if err != nil {
-			return nil, fmt.Errorf("the index has to change with its note: %w", err)
-		}
-		lines := strings.Split(text, "\n")
-		for _, link := range slices.Backward(linksTo(note.Path, index, lines)) {
-			old, pointer := lines[link.Line-1], memory.Pointer{}
-			if link.Lines > 0 {
-				pointer = link.pointer(index, lines)
-				old = pointer.Text
-			}
-			if replacement := edit(link, old, pointer); replacement != old {
-				cut, err := source.ReplaceLines(draft, index, link.Line, old, replacement)
-				if err != nil {
-					return nil, err
-				}
-				lines[link.Line-1], cuts = replacement, append(cuts, cut)
-			}
-		}
-	}
-	return cuts, nil
-}
-
-// linksTo parses only the lines that could name the note, which keeps a bulk action linear in practice.
-func linksTo(note, index string, lines []string) []Link {
-	name := filepath.Base(note)
-	links := linksWhere(index, lines, func(line string) bool { return strings.Contains(line, name) || strings.Contains(line, "%") })
-	return slices.DeleteFunc(links, func(link Link) bool { return link.Target != note })
-}
-
-// Retarget makes the links to one note lead to another: [[wiki links]] and Markdown links in the body of from.
-func Retarget(from, old, successor *memory.Entry) string {
-	stem := func(note *memory.Entry) string {
-		return strings.TrimSuffix(filepath.Base(note.Path), filepath.Ext(note.Path))
-	}
-	name := stem(successor)
-	if successor.Name != "" && !strings.ContainsAny(successor.Name, "[]") {
-		name = successor.Name
-	}
-	var pairs []string
-	for _, spelling := range WikiNames(old) {
-		pairs = append(pairs, "[["+spelling+"]]", "[["+name+"]]", `\[\[`+spelling+`\]\]`, `\[\[`+name+`\]\]`)
-	}
-	lines := strings.Split(from.Text, "\n")
-	target, _ := filepath.Rel(filepath.Dir(from.Path), successor.Path)
-	for _, link := range slices.Backward(linksTo(old.Path, from.Path, lines)) {
-		if line := lines[link.Line-1]; !link.Backticks {
-			lines[link.Line-1] = line[:link.Start] + "[" + link.Title + "](" + escapeTarget(target) + ")" + line[link.End:]
-		}
-	}
-	replacer := strings.NewReplacer(pairs...)
-	for i, kind := range markdown.Classify(lines) {
-		if kind == markdown.Plain {
-			lines[i] = replacer.Replace(lines[i])
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// WikiNames are the spellings by which a [[link]] names a note.
-func WikiNames(note *memory.Entry) []string {
-	file := filepath.Base(note.Path)
-	stem := strings.TrimSuffix(file, filepath.Ext(file))
-	names := []string{file, stem, strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(stem, "-", "_")}
-	if note.Name != "" {
-		names = append(names, note.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+// Reread returns a note as a draft has it now.
+func Reread(draft *change.Draft, note *memory.Entry) (*memory.Entry, error) {
+	text, err := draft.Read(note.Path)
+	current := *note
+	parseNote(&current, text)
+	return &current, err
 }

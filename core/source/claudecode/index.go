@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"net/url"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,86 +15,129 @@ import (
 // Words before a link, up to this length, only label it. More make the line a fact of its own.
 const maxLabel = 60
 
-var linkPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + `\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?((?:[^()<>#]|\([^()]*\))+\.md)(?:#[^()>]*)?>?(?: "[^"]*")?\)` +
-		"|`([^`\\s]+\\.md)`")
-})
+// IsIndex tells a MEMORY.md from a note or a hub.
+func IsIndex(path string) bool { return strings.EqualFold(filepath.Base(path), IndexName) }
 
-// Link is a place where a file names a note, by a Markdown link or in backticks.
-type Link struct {
-	Line       int // from 1
-	Start, End int // within that line
-	Title      string
-	Target     string // an absolute path
-	Backticks  bool
-	// Lines is how many lines the index line takes when it exists only for this
-	// link, and 0 when the line says something else too.
-	Lines int
+// indexLine is a line that has links, with the lines that it wraps onto if it lists notes.
+type indexLine struct {
+	number int
+	text   string
+	links  []Link
+	// listings is what the line says of each note that it lists. Its other links are mentions.
+	listings []listing
 }
 
-// Links finds the links of a Markdown file at path.
-func Links(path string, lines []string) []Link {
-	return linksWhere(path, lines, func(line string) bool { return strings.Contains(line, ".md") || strings.Contains(line, ".MD") })
+// listing is a link with its own label and hook, as offsets in its line's text.
+type listing struct {
+	link       Link
+	start, end int
 }
 
-func linksWhere(path string, lines []string, worthParsing func(line string) bool) []Link {
-	var links []Link
-	kinds, bound := markdown.Classify(lines), secret.BoundLines(lines)
-	for i, line := range lines {
-		if kinds[i] != markdown.Plain || !worthParsing(line) {
+func indexLines(path string, lines []string, worthParsing func(line string) bool) []indexLine {
+	var found []indexLine
+	// A line of a private span is no note's own: to quote or move it would take it out of its span.
+	kinds, private := markdown.Classify(lines), secret.BoundLines(lines)
+	for i, text := range lines {
+		if kinds[i] != markdown.Plain || !worthParsing(text) {
 			continue
 		}
-		first, written := len(links), 0
-		for _, match := range linkPattern().FindAllStringSubmatchIndex(line, -1) {
-			link := Link{Line: i + 1, Start: match[0], End: match[1], Backticks: match[2] < 0}
-			var target string
-			if link.Backticks {
-				target = strings.TrimPrefix(line[match[6]:match[7]], "memory/")
-			} else {
-				link.Title, target = line[match[2]:match[3]], line[match[4]:match[5]]
-			}
-			if strings.Contains(target, "://") {
-				continue
-			}
-			if unescaped, err := url.PathUnescape(target); err == nil {
-				target = unescaped
-			}
-			if link.Target = filepath.Clean(target); !filepath.IsAbs(target) {
-				link.Target = filepath.Join(filepath.Dir(path), target)
-			}
-			if !link.Backticks {
-				written++
-			}
-			links = append(links, link)
+		line := indexLine{number: i + 1, text: text, links: linksIn(path, text, i+1)}
+		if len(line.links) == 0 {
+			continue
 		}
-		// A line inside a private span is no note's own: moving it, or quoting it, would take it out of its span.
-		if first < len(links) && !bound[i] && links[first].owns(line, written, len(links)-first) {
-			links[first].Lines = 1 + continuation(lines[i:])
+		if !private[i] && line.opensWithLink() {
+			height := 1 + continuation(lines[i:])
+			if line.existsToList() && !private[i+height-1] {
+				line.links[0].Lines, line.text = height, strings.Join(lines[i:i+height], "\n")
+			}
+			line.listings = line.divide()
 		}
+		found = append(found, line)
 	}
-	return links
+	return found
 }
 
-// owns decides whether a line's first link is what the line is for. A link that
-// opens the line is; one after a label is only when the line has no other.
-func (l Link) owns(line string, written, all int) bool {
-	label := strings.Trim(line[min(markdown.BulletWidth(line), l.Start):l.Start], "*_| \t")
-	if level, _ := markdown.HeadingOf(line); level > 0 || utf8.RuneCountInString(label) > maxLabel {
-		return false
-	}
-	if label == "" && !l.Backticks {
-		rest := strings.TrimLeft(line[l.End:], "*_,;·/|+&、， ")
-		return written == 1 || !strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, "and [")
-	}
-	return all == 1
+func (l indexLine) bullet() string {
+	return l.text[:min(markdown.BulletWidth(l.text), l.links[0].Start)]
 }
+
+func (l indexLine) label() string {
+	return strings.Trim(l.text[len(l.bullet()):l.links[0].Start], "*_| \t")
+}
+
+func (l indexLine) opensWithLink() bool {
+	level, _ := markdown.HeadingOf(l.text)
+	return level == 0 && utf8.RuneCountInString(l.label()) <= maxLabel
+}
+
+// existsToList tells an index line from a fact or a row of bare links, which are entries of their own.
+// A link that opens the line makes one; a link after a label does only when the line has no other.
+func (l indexLine) existsToList() bool {
+	if l.label() != "" || l.links[0].form == quoted {
+		return len(l.links) == 1
+	}
+	return len(l.links) == 1 || !l.joinsBareLinks(l.links[0], l.links[1])
+}
+
+func (l indexLine) joinsBareLinks(a, b Link) bool {
+	between := strings.Trim(l.text[a.End:b.Start], "*_,;·•/|+&、，； ")
+	return b.form != quoted && (between == "" || between == "and")
+}
+
+// divider ends the words between two links when the second starts a listing. A label may follow the mark.
+var divider = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\s*(?:[;；·•,，]| [|/] )\s*)(?:[^;；·•,，|:：]{1,30}[:：][*_\s]*|[*_]*)$`)
+})
+
+// divide finds the listings of "[A](a.md) — one; [B](b.md) — two" and of "Money: [A](a.md) · [B](b.md)".
+func (l indexLine) divide() []listing {
+	first := l.links[0]
+	listings := []listing{{first, len(l.bullet()), len(l.text)}}
+	var labelled, bare bool
+	for i, link := range l.links[1:] {
+		previous, last := l.links[i], &listings[len(listings)-1]
+		if link.form == quoted || first.form == quoted {
+			continue
+		}
+		between, follows := l.text[previous.End:link.Start], last.link == previous
+		mark := divider().FindStringSubmatchIndex(between)
+		switch {
+		case follows && l.joinsBareLinks(previous, link) && !(l.isRow() && strings.Contains(between, "|")):
+			last.end, bare = previous.End+len(between)-len(strings.TrimLeft(between, "*_")), true
+			listings = append(listings, listing{link, len(strings.TrimRight(l.text[:link.Start], "*_")), len(l.text)})
+		case mark != nil && !l.isRow() && (follows || strings.ContainsAny(between[mark[2]:mark[3]], ";；·•")) &&
+			balanced(l.text[last.start:link.Start]):
+			last.end, bare = previous.End+mark[2], false
+			labelled = labelled || strings.ContainsAny(between[mark[3]:], ":：")
+			listings = append(listings, listing{link, previous.End + mark[3], len(l.text)})
+		}
+	}
+	if len(listings) == 1 && first.Lines == 0 {
+		return nil
+	}
+	if len(listings) > 1 && !labelled { // the line's label is for all of them
+		listings[0].start = max(len(l.bullet()), len(strings.TrimRight(l.text[:first.Start], "*_")))
+	}
+	if last := &listings[len(listings)-1]; bare { // and so are the words after bare links
+		emphasis := l.text[last.start:last.link.Start]
+		last.end = len(l.text) - len(strings.TrimPrefix(l.text[last.link.End:], emphasis))
+	}
+	return listings
+}
+
+func (l indexLine) isRow() bool { return strings.HasPrefix(strings.TrimSpace(l.text), "|") }
+
+func balanced(text string) bool {
+	return strings.Count(text, "(")+strings.Count(text, "（") <= strings.Count(text, ")")+strings.Count(text, "）")
+}
+
+func indentWidth(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // continuation counts the wrapped lines below a bullet.
 func continuation(lines []string) int {
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	count := 0
 	for _, line := range lines[1:] {
-		if strings.TrimSpace(line) == "" || indent(line) <= indent(lines[0]) || markdown.BulletWidth(line) > 0 {
+		if strings.TrimSpace(line) == "" || indentWidth(line) <= indentWidth(lines[0]) || markdown.BulletWidth(line) > 0 {
 			break
 		}
 		count++
@@ -103,16 +145,16 @@ func continuation(lines []string) int {
 	return count
 }
 
-func (l Link) pointer(path string, lines []string) memory.Pointer {
-	text := strings.Join(lines[l.Line-1:l.Line-1+l.Lines], "\n")
-	hook := strings.TrimLeft(text[l.End:], "*_ —–-:：|)")
-	if label := strings.Trim(text[min(markdown.BulletWidth(text), l.Start):l.Start], "*_| —–-:：("); strings.Trim(hook, ".。 ") == "" {
-		hook = label
+// pointer has the whole line as its text, and the listing's own title and hook.
+func (l indexLine) pointer(path string, of listing) memory.Pointer {
+	hook := strings.TrimLeft(l.text[of.link.End:of.end], "*_ —–-:：|)")
+	if strings.Trim(hook, ".。 ") == "" {
+		hook = strings.Trim(l.text[of.start:of.link.Start], "*_| —–-:：(")
 	}
-	return memory.Pointer{Path: path, Line: l.Line, Text: text, Title: l.Title, Hook: strings.TrimRight(hook, "| ")}
+	return memory.Pointer{Path: path, Line: l.number, Text: l.text, Title: of.link.Title, Hook: strings.TrimRight(hook, "| ")}
 }
 
-// IndexLine writes the line that lists a note in an index. It is redacted, since an index is sent with every conversation.
+// IndexLine writes the line that lists a note in an index. It is redacted, since every conversation gets it.
 func IndexLine(index string, note *memory.Entry) string {
 	target, _ := filepath.Rel(filepath.Dir(index), note.Path)
 	hook := note.Description
@@ -125,8 +167,4 @@ func IndexLine(index string, note *memory.Entry) string {
 		return line
 	}
 	return line + " — " + strings.Join(strings.Fields(hook), " ")
-}
-
-func escapeTarget(path string) string {
-	return strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23").Replace(filepath.ToSlash(path))
 }

@@ -3,7 +3,6 @@ package claudecode
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -66,7 +65,7 @@ func (in *Installation) ReadFolder(project memory.Project, folder Folder) source
 func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 	var reading source.Reading
 	var indexes []*memory.Entry
-	notes, stamps := map[string]*memory.Entry{}, map[*memory.Entry]string{}
+	stamps := map[*memory.Entry]string{}
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		entry := &memory.Entry{
 			Source: memory.AutoMemory, Path: filepath.Join(f.Dir, name), InRepo: f.InRepo, Shared: f.Shared,
@@ -80,7 +79,7 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 		switch {
 		case err != nil:
 			reading.Warnings = append(reading.Warnings, textfile.Warn(entry.Path, err))
-		case strings.EqualFold(path.Base(name), IndexName):
+		case IsIndex(name):
 			indexes = append(indexes, entry)
 		default:
 			front := parseNote(entry, textfile.LF(entry.Text))
@@ -88,15 +87,16 @@ func (f Folder) Parse(project memory.Project, names []string) source.Reading {
 			if problem := frontProblem(front); problem != "" {
 				reading.Warnings = append(reading.Warnings, memory.Warning{Path: entry.Path, Line: 1, Problem: problem})
 			}
-			notes[entry.Path] = entry
 			reading.Entries = append(reading.Entries, entry)
 		}
 	}
 	dateCopies(reading.Entries, stamps)
 	var facts []*memory.Entry
+	notes := newNoteSet(reading.Entries)
 	for _, index := range indexes {
 		facts = append(facts, f.parseIndex(project, *index, notes)...)
 	}
+	notes.pointFromHubs()
 	for _, note := range reading.Entries {
 		note.Title = noteTitle(note)
 		note.Identify(project)
@@ -142,17 +142,9 @@ func dateCopies(notes []*memory.Entry, stamps map[*memory.Entry]string) {
 }
 
 // parseIndex gives each note its index lines, and returns the rest of the index as passages.
-func (f Folder) parseIndex(project memory.Project, index memory.Entry, notes map[string]*memory.Entry) []*memory.Entry {
+func (f Folder) parseIndex(project memory.Project, index memory.Entry, notes *noteSet) []*memory.Entry {
 	meter, text := Measure(index.Text, f.Agent != ""), textfile.LF(index.Text)
-	lines, taken := strings.Split(text, "\n"), map[int]bool{}
-	for _, link := range Links(index.Path, lines) {
-		if note := notes[link.Target]; note != nil && link.Lines > 0 {
-			note.Pointers = append(note.Pointers, link.pointer(index.Path, lines))
-			for n := range link.Lines {
-				taken[link.Line+n] = true
-			}
-		}
-	}
+	taken := notes.point(index.Path, indexLines(index.Path, strings.Split(text, "\n"), mayLink), 0)
 	var facts []*memory.Entry
 	index.Kind = "fact"
 	for _, passage := range markdown.Passages(text, taken) {
@@ -191,7 +183,6 @@ func kindInName(file string) string {
 
 // noteTitle prefers what was written for a reader to what was written as a file name.
 func noteTitle(note *memory.Entry) string {
-	stem := strings.TrimSuffix(filepath.Base(note.Path), filepath.Ext(note.Path))
 	candidates := []string{note.Name}
 	for _, pointer := range note.Pointers {
 		candidates = append(candidates, pointer.Title)
@@ -210,5 +201,5 @@ func noteTitle(note *memory.Entry) string {
 			return markdown.Title(title)
 		}
 	}
-	return cmp.Or(markdown.Title(note.Description), markdown.Title(note.Text), stem)
+	return cmp.Or(markdown.Title(note.Description), markdown.Title(note.Text), stemOf(note.Path))
 }

@@ -20,7 +20,7 @@ func SplitIndex(index, text string) []IndexPiece {
 	owners := map[int]Link{}
 	for _, link := range Links(index, lines) {
 		// A sentence that names a file in backticks is more often a fact than an index line.
-		if link.Lines > 0 && !link.Backticks {
+		if link.Lines > 0 && link.form == written {
 			owners[link.Line-1] = link
 		}
 	}

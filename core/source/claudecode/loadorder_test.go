@@ -1,0 +1,114 @@
+package claudecode
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"memtend/config"
+	"memtend/core/memory"
+)
+
+// install makes a home that holds these files and the repository "shop".
+func install(t *testing.T, files map[string]string) (*Installation, memory.Project, string) {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range files {
+		put(t, filepath.Join(home, name), strings.ReplaceAll(text, "HOME", filepath.ToSlash(home)))
+	}
+	root := filepath.Join(home, "shop")
+	project := memory.Project{Key: "shop", Name: "shop", Root: root, Dir: root}
+	var settings config.Config
+	settings.ManagedDir = filepath.Join(home, "managed")
+	return New(config.Isolated(home, time.Now), settings), project, home
+}
+
+func TestWhatLoadsAtStart(t *testing.T) {
+	const approved = `{"projects": {"HOME/shop": {"hasClaudeMdExternalIncludesApproved": true}}}`
+	for name, c := range map[string]struct {
+		files map[string]string
+		want  string
+	}{
+		"each level in turn": {
+			map[string]string{"shop/CLAUDE.local.md": "x", "shop/CLAUDE.md": "x", ".claude/CLAUDE.md": "x", "managed/CLAUDE.md": "x"},
+			"managed/CLAUDE.md .claude/CLAUDE.md shop/CLAUDE.md shop/CLAUDE.local.md",
+		},
+		"AGENTS.md alone":            {map[string]string{"shop/AGENTS.md": "x"}, "shop/AGENTS.md"},
+		"AGENTS.md beside CLAUDE.md": {map[string]string{"shop/AGENTS.md": "x", "shop/CLAUDE.md": "x"}, "shop/CLAUDE.md"},
+		"a rule with paths waits": {
+			map[string]string{"shop/.claude/rules/a.md": "---\npaths: [db/**]\n---\nx", "shop/.claude/rules/b.md": "x"},
+			"shop/.claude/rules/b.md",
+		},
+		"imports, each once and not from code": {
+			map[string]string{
+				"shop/CLAUDE.md": "See @a.md.\n`@b.md`\n```\n@b.md\n```\n\n    @b.md", "shop/a.md": "@CLAUDE.md", "shop/b.md": "x",
+			},
+			"shop/CLAUDE.md shop/a.md",
+		},
+		"four imports deep": {
+			map[string]string{"shop/CLAUDE.md": "@1", "shop/1": "@2", "shop/2": "@3", "shop/3": "@4", "shop/4": "@5", "shop/5": "x"},
+			"shop/CLAUDE.md shop/1 shop/2 shop/3 shop/4",
+		},
+		"an import from outside": {map[string]string{"shop/CLAUDE.md": "@~/own.md", "own.md": "x"}, "shop/CLAUDE.md"},
+		"an approved one": {
+			map[string]string{"shop/CLAUDE.md": "@~/own.md", "own.md": "x", ".claude.json": approved}, "shop/CLAUDE.md own.md",
+		},
+		"excludes spare policy": {
+			map[string]string{
+				".claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, "shop/CLAUDE.md": "x", "managed/CLAUDE.md": "x",
+			},
+			"managed/CLAUDE.md",
+		},
+	} {
+		in, project, home := install(t, c.files)
+		var got []string
+		for _, file := range in.LoadOrder(t.Context(), project) {
+			if inside, ok := strings.CutPrefix(file.Path, home); ok && file.AtStart {
+				got = append(got, filepath.ToSlash(inside[1:]))
+			}
+		}
+		if !slices.Equal(got, strings.Fields(c.want)) {
+			t.Errorf("%s: got %q, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestARepositoryMovesItsMemoryOutsideOnlyOnceTrusted(t *testing.T) {
+	files := map[string]string{"shop/.claude/settings.json": `{"autoMemoryDirectory": "~/notes"}`}
+	in, project, _ := install(t, files)
+	if folder, _, warnings := in.Main(project); folder.Dir != in.DefaultDir(project) || len(warnings) != 1 {
+		t.Errorf("untrusted: got %+v, %v", folder, warnings)
+	}
+	files[".claude.json"] = `{"projects": {"HOME/shop": {"hasTrustDialogAccepted": true}}}`
+	in, project, home := install(t, files)
+	if folder, global, _ := in.Main(project); folder.Dir != filepath.Join(home, "notes") || global {
+		t.Errorf("trusted: got %+v, global %v", folder, global)
+	}
+}
+
+func TestTheStrongestSettingSwitchesMemory(t *testing.T) {
+	const disabled = `{"autoMemoryEnabled": false}`
+	for local, want := range map[string]bool{
+		`{}`: true, `{"autoMemoryEnabled": true}`: false, `{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "0"}}`: false,
+		`{"autoMemoryEnabled": true, "env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": 1}}`: true,
+	} {
+		in, project, _ := install(t, map[string]string{".claude/settings.json": disabled, "shop/.claude/settings.local.json": local})
+		if _, off := in.SwitchedOff(project); off != want {
+			t.Errorf("%s: off is %v", local, off)
+		}
+	}
+}
+
+func TestSlug(t *testing.T) {
+	if got := Slug("/home/a_b/项目.v2/😀"); got != "-home-a-b----v2---" {
+		t.Errorf("got %q", got)
+	}
+	long := "/" + strings.Repeat("a", 300)
+	if one, other := Slug(long+"1"), Slug(long+"2"); one == other || one[:201] != other[:201] || one[200] != '-' {
+		t.Errorf("long paths give %q and %q", one, other)
+	}
+}
