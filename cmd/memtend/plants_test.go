@@ -20,8 +20,8 @@ func plantedLine(place string) string {
 	return strings.ReplaceAll("The harbour password is hushPLACE-4471x for <private>hushPLACE</private> only.", "PLACE", place)
 }
 
-// plantedText has a private span and a key whose middles look harmless by themselves. Its sentences repeat and
-// contradict those of the other places, so that findings quote them.
+// plantedText has a private span, a table and a key whose middles look harmless by themselves.
+// Its sentences repeat those of the other places, so that findings quote them.
 func plantedText(place string) string {
 	return strings.ReplaceAll(`- Always open the harbour gate with the token ghp_hushPLACE4471aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW.
 - <private>We decided to moor at hushPLACE.
@@ -30,6 +30,10 @@ func plantedText(place string) string {
 ## Harbour hushPLACE
 
 - Never let the harbour boat of hushPLACE leave.</private>
+
+| harbour user | password |
+|---|---|
+| pilot of the harbour | hushPLACErow-4471x |
 
 -----BEGIN RSA PRIVATE KEY-----
 Proc-Type: 4,ENCRYPTED
@@ -98,7 +102,7 @@ func (c *computer) plant() (places []string) {
 func plantedIndex() string {
 	return "- [Note](note.md) — " + plantedLine("hook") + "\n" +
 		"<private>\n- [hushlink](front.md) — hushlink\n- [hushdead](gone.md) — hushdead\n</private>\n\n" +
-		plantedText("index") + strings.Repeat("\n", 175) + plantedText("cut") + "\n- [Early](early.md) — the crane\n"
+		plantedText("index") + strings.Repeat("\n", 171) + plantedText("cut") + "\n- [Early](early.md) — the crane\n"
 }
 
 func (c *computer) plantInClaudeMem() {

@@ -35,14 +35,14 @@ type leak struct {
 	place
 }
 
-// leaksIn quotes each secret with enough around it that redacting the quote still finds it.
+// leaksIn quotes each secret with enough around it that redacting the quote still finds it, or else masked.
 func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 	spans := secret.Find(text)
 	if len(spans) == 0 {
 		return nil
 	}
 	var leaks []leak
-	sentences, private := markdown.Sentences(text), secret.Private(text)
+	sentences, private, whole := markdown.Sentences(text), secret.Private(text), secret.Scan(text)
 	for _, span := range spans {
 		start, end := span.Start, span.End
 		grow := func(from, to int) {
@@ -62,7 +62,7 @@ func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 		for _, hidden := range private {
 			grow(hidden.Start, hidden.End)
 		}
-		leaks = append(leaks, leak{span, locate(strings.Count(text[:start], "\n"), text[start:end])})
+		leaks = append(leaks, leak{span, locate(strings.Count(text[:start], "\n"), whole.Quote(start, end))})
 	}
 	return leaks
 }

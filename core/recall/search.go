@@ -73,7 +73,9 @@ func (f *Finder) Search(ctx context.Context, request Query) (*Results, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.widen(ctx, query.Words(), matches, request.Early)
+		// Parsing drops line ends and leading dashes, after which a secret might not be recognised.
+		redacted := search.Parse(secret.Redact(request.Text), filterNames)
+		f.widen(ctx, redacted.Words(), matches, request.Early)
 		results.Hits, results.Partial, results.Highlighter = f.hits(matches.Scores, admits), matches.Partial, matches.Highlighter
 	}
 	results.Total = len(results.Hits)
