@@ -80,7 +80,7 @@ func (c *computer) succeed(args ...string) string {
 }
 
 // serve starts `memtend serve`, and returns a client of it. The server ends with the test.
-func (c *computer) serve() *sdk.ClientSession {
+func (c *computer) serve(flags ...string) *sdk.ClientSession {
 	requests, toServer := io.Pipe()
 	answers, toClient := io.Pipe()
 	app, ended := c.app(requests, toClient, io.Discard), make(chan struct{})
@@ -88,7 +88,7 @@ func (c *computer) serve() *sdk.ClientSession {
 		defer close(ended)
 		defer toClient.Close()
 		defer requests.Close()
-		app.Run(c.t.Context(), []string{"serve"})
+		app.Run(c.t.Context(), append([]string{"serve"}, flags...))
 	}()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
 	session, err := client.Connect(c.t.Context(), &sdk.IOTransport{Reader: answers, Writer: toServer}, nil)

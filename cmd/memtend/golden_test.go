@@ -134,7 +134,7 @@ func (p *player) act(args []string, stdin string) result {
 	case "memtend":
 		return p.run(stdin, args[1:]...)
 	case "tool":
-		return p.callTool(p.serve(), args[1], args[2])
+		return p.callTool(p.serve(args[3:]...), args[1], args[2])
 	case "tools":
 		return p.describeTools()
 	case "commands":
