@@ -28,7 +28,11 @@ type Settings struct {
 	EmbedURL    string `toml:"embed_url"`
 	EmbedModel  string `toml:"embed_model"`
 	EmbedKeyEnv string `toml:"embed_key_env"`
-	LLMCommand  string `toml:"llm_command"`
+
+	LLMCommand        string `toml:"llm_command"`
+	LLMModel          string `toml:"llm_model"`
+	LLMTimeoutSeconds int    `toml:"llm_timeout_seconds"`
+	DeepMaxTokens     int    `toml:"deep_max_tokens"`
 
 	Language string              `toml:"language"`
 	Theme    string              `toml:"theme"`
@@ -37,6 +41,11 @@ type Settings struct {
 	Editor   string              `toml:"editor"`
 	Keys     map[string][]string `toml:"keys"` // action name to key names
 }
+
+const (
+	longestTimeout  = 24 * 60 * 60 // seconds
+	smallestRequest = 3000         // tokens, of which the deep check's own instructions take a third
+)
 
 func defaults(env Environment) Settings {
 	return Settings{
@@ -52,6 +61,9 @@ func defaults(env Environment) Settings {
 		Theme:          "auto",
 		Borders:        "rounded",
 		Mouse:          true,
+
+		LLMTimeoutSeconds: 900,
+		DeepMaxTokens:     100_000,
 	}
 }
 
@@ -77,6 +89,10 @@ func (s *Settings) validate() error {
 		return fmt.Errorf("min_score is %g; use a number from 0 to 1", s.MinScore)
 	case s.TTLDays < 0:
 		return fmt.Errorf("ttl_days is %d; use a number of days, or 0 for no expiry", s.TTLDays)
+	case s.LLMTimeoutSeconds < 1 || s.LLMTimeoutSeconds > longestTimeout:
+		return fmt.Errorf("llm_timeout_seconds is %d; use 1 to %d", s.LLMTimeoutSeconds, longestTimeout)
+	case s.DeepMaxTokens < smallestRequest:
+		return fmt.Errorf("deep_max_tokens is %d; use %d or more", s.DeepMaxTokens, smallestRequest)
 	}
 	for _, choice := range []struct {
 		key     string

@@ -112,7 +112,7 @@ func (c *Curator) sources() *catalog.Sources {
 }
 
 // LLM is the user's language model.
-func (c *Curator) LLM() llm.Client { return llm.Client{Env: c.Env, Command: c.Settings.LLMCommand} }
+func (c *Curator) LLM() llm.Client { return llm.New(c.Env, c.Settings) }
 
 // Syncer merges the store with a git remote.
 func (c *Curator) Syncer() exchange.Syncer {

@@ -40,7 +40,7 @@ func checkCommand(c *call) *cobra.Command {
 			return err
 		})
 	command.Flags().BoolVar(&strict, "strict", false, "exit with 3 when there are findings")
-	command.Flags().BoolVar(&judge, "judge", false, "ask llm_command about the possible pairs; with --dry-run, only say how much would be sent")
+	command.Flags().BoolVar(&judge, "judge", false, "ask Claude, or llm_command, about the possible pairs")
 	return command
 }
 
@@ -108,7 +108,8 @@ func askJudge(c *call, loaded *core.Loaded, findings []memory.Finding) ([]memory
 	if c.dryRun {
 		return findings, nil
 	}
-	if isTerminal(c.In) && !c.yes {
+	// Setting llm_command was a yes already, which a script cannot repeat.
+	if (isTerminal(c.In) || c.curator.Settings.LLMCommand == "") && !c.yes {
 		if err := c.confirm("Send?"); err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ func listenCommand(c *call) *cobra.Command {
 			return err
 		})
 	command.Flags().StringVar(&l.session, "session-id", "", "file plain text under the conversation `S`")
-	command.Flags().BoolVar(&l.summarize, "summarize", false, "also ask llm_command what is worth keeping")
+	command.Flags().BoolVar(&l.summarize, "summarize", false, "also ask Claude, or llm_command, what is worth keeping")
 	return command
 }
 
@@ -124,7 +124,7 @@ func (l *listener) store(conversation *capture.Conversation, ended bool) (err er
 	var more []capture.Candidate
 	if heard := l.heard[conversation]; ended && heard != nil && heard.Len() > 0 && !l.dryRun {
 		more, err = capture.Summarize(l.ctx, l.curator.LLM(), heard.String(), func(chars int) {
-			l.warn("sending %d characters, redacted, to: %s", chars, l.curator.Settings.LLMCommand)
+			l.warn("sending %d characters, redacted, to: %s", chars, l.curator.LLM().Recipient())
 		})
 	}
 	loaded, failure := l.curator.At(l.ctx, conversation.Dir).Load(l.ctx)

@@ -20,11 +20,11 @@ func Summarize(ctx context.Context, model llm.Client, conversation string, sendi
 		return nil, err
 	}
 	ending := conversation[max(0, len(conversation)-longestConversation):]
-	question := llm.Prompt("summarize") + strings.ToValidUTF8(ending, "")
+	question := llm.Prompt("summarize.txt") + strings.ToValidUTF8(ending, "")
 	sending(utf8.RuneCountInString(question))
-	answers, err := llm.Ask[struct{ Kind, Content string }](ctx, model, question)
+	said, err := model.Ask(ctx, llm.Question{Prompt: question})
 	var candidates []Candidate
-	for _, answer := range answers {
+	for _, answer := range llm.Objects[struct{ Kind, Content string }](said.Text) {
 		text := strings.TrimSpace(secret.Redact(answer.Content))
 		knownKind := answer.Kind != memory.KindSummary && slices.Contains(store.Kinds, answer.Kind)
 		if text != "" && len(text) <= longestEntry && knownKind && len(candidates) < mostEntries {

@@ -15,14 +15,15 @@ import (
 )
 
 const (
-	pairsPerCall = 20
-	mostVerdicts = 5000
+	pairsPerCall  = 20
+	mostVerdicts  = 5000
+	longestReason = 300 // characters
 )
 
 // JudgeQuestion is what a second opinion would send. Nothing is sent until Send.
 type JudgeQuestion struct {
 	Pairs, Chars int
-	Command      string
+	Command      string // what it goes to
 
 	checker *Checker
 	batches []batch
@@ -35,10 +36,12 @@ type batch struct {
 
 // AskJudge prepares a question about the pairs that have no verdict yet.
 func (c *Checker) AskJudge(findings []memory.Finding) (*JudgeQuestion, error) {
-	question := &JudgeQuestion{Command: c.LLM.Command, checker: c}
-	open := slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return !f.IsPair() || f.Verdict != nil })
+	question := &JudgeQuestion{Command: c.LLM.Recipient(), checker: c}
+	open := slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool {
+		return !f.IsPair() || f.Verdict != nil
+	})
 	for pairs := range slices.Chunk(open, pairsPerCall) {
-		next := batch{prompt: llm.Prompt("judge")}
+		next := batch{prompt: llm.Prompt("judge.txt")}
 		for i, f := range pairs {
 			line, _ := store.Encode(struct {
 				Pair int    `json:"pair"`
@@ -48,7 +51,8 @@ func (c *Checker) AskJudge(findings []memory.Finding) (*JudgeQuestion, error) {
 			next.prompt, next.ids = next.prompt+line, append(next.ids, f.ID)
 		}
 		question.batches = append(question.batches, next)
-		question.Pairs, question.Chars = question.Pairs+len(pairs), question.Chars+utf8.RuneCountInString(next.prompt)
+		question.Pairs += len(pairs)
+		question.Chars += utf8.RuneCountInString(next.prompt)
 	}
 	return question, c.LLM.Ready()
 }
@@ -71,7 +75,7 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 	answered := 0
 	for n, next := range q.batches {
 		progress(n, len(q.batches))
-		answers, err := llm.Ask[answer](ctx, q.checker.LLM, next.prompt)
+		said, err := q.checker.LLM.Ask(ctx, llm.Question{Prompt: next.prompt})
 		if err != nil {
 			return err
 		}
@@ -79,18 +83,18 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 		if len(verdicts) > mostVerdicts {
 			clear(verdicts)
 		}
-		for _, a := range answers {
+		for _, a := range llm.Objects[answer](said.Text) {
 			verdict := strings.ToLower(a.Verdict)
-			if a.Pair >= 1 && a.Pair <= len(next.ids) && next.ids[a.Pair-1] != "" && slices.Contains([]string{"duplicate", "conflict", "distinct"}, verdict) {
-				reason := []rune(strings.Join(strings.Fields(secret.Redact(a.Reason)), " "))
-				verdicts[next.ids[a.Pair-1]] = memory.Verdict{Answer: verdict, Reason: string(reason[:min(len(reason), 300)])}
+			open := a.Pair >= 1 && a.Pair <= len(next.ids) && next.ids[a.Pair-1] != ""
+			if open && slices.Contains([]string{"duplicate", "conflict", "distinct"}, verdict) {
+				verdicts[next.ids[a.Pair-1]] = memory.Verdict{Answer: verdict, Reason: llm.Tidy(a.Reason, longestReason)}
 				next.ids[a.Pair-1], answered = "", answered+1
 			}
 		}
 		home.CacheJSON(q.checker.verdictsFile(), verdicts)
 	}
 	if answered < q.Pairs {
-		return fmt.Errorf("llm_command gave a valid answer for %d of %d pairs; ask again for the rest", answered, q.Pairs)
+		return fmt.Errorf("the model gave a valid answer for %d of %d pairs; ask again for the rest", answered, q.Pairs)
 	}
 	return nil
 }

@@ -35,8 +35,28 @@ func New(t T) *Home {
 	home := &Home{t: t, Now: time.Date(2026, 6, 15, 12, 0, 0, 0, time.UTC)}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	home.must(err)
-	home.Env = config.Isolated(dir, func() time.Time { return home.Now }).With("PATH", os.Getenv("PATH"))
+	home.Env = config.Isolated(dir, func() time.Time { return home.Now }).With("PATH", Path(t))
 	return home
+}
+
+// Path makes a PATH with only the programs that tests need, so that none can find an installed Claude Code.
+func Path(t T) string {
+	t.Helper()
+	dir := t.TempDir()
+	for _, name := range []string{"git", "cat", "sh"} {
+		if program, err := exec.LookPath(name); err == nil {
+			_ = os.Symlink(program, filepath.Join(dir, filepath.Base(program))) // a test that needs it will say so
+		}
+	}
+	return dir
+}
+
+// Program puts a shell script on the home's PATH.
+func (h *Home) Program(name, script string) {
+	h.t.Helper()
+	path := filepath.Join(h.Env.Get("PATH"), name)
+	h.must(os.RemoveAll(path)) // never write through a link to the real program
+	h.must(os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
 }
 
 // Project is a working directory with its memory folder.
