@@ -12,6 +12,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/snapshot"
 	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
@@ -37,7 +38,7 @@ type Change struct {
 	Entry         *memory.Entry // nil when there is none now
 	Before, After string
 
-	former *snapshotFile
+	former *snapshot.File
 }
 
 // Restorable reports whether Revert can take the change back.
@@ -54,15 +55,15 @@ func (r *Reviewer) Start() error {
 	if textfile.Exists(r.snapshotPath()) {
 		return nil
 	}
-	return r.takeSnapshot().save(r.snapshotPath())
+	return r.takeSnapshot().Save(r.snapshotPath())
 }
 
 // Changes compares the current project with its last review. The first call only starts the record.
 func (r *Reviewer) Changes() (Changes, error) {
-	last, ok := readSnapshot(r.snapshotPath())
+	last, ok := snapshot.Read(r.snapshotPath())
 	now := r.takeSnapshot()
 	if !ok {
-		return Changes{}, now.save(r.snapshotPath())
+		return Changes{}, now.Save(r.snapshotPath())
 	}
 	changes := Changes{Since: last.Time, List: r.replayJournal(last)}
 	notes := map[string]*memory.Entry{}
@@ -92,7 +93,7 @@ func storedUnseen(entry *memory.Entry) bool {
 		entry.Kind != memory.KindSummary && entry.KeptOn.IsZero()
 }
 
-func compareFile(path string, last, now snapshot, note *memory.Entry) (found Change, changed bool) {
+func compareFile(path string, last, now snapshot.Snapshot, note *memory.Entry) (found Change, changed bool) {
 	before, had := last.Files[path]
 	after, has := now.Files[path]
 	found = Change{What: Rewritten, Title: filepath.Base(path), Path: path, Entry: note, Before: before.Content.Text(), After: after.Content.Text(), former: &before}

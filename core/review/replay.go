@@ -5,10 +5,11 @@ import (
 
 	"memtend/core/change"
 	"memtend/core/memory"
+	"memtend/core/snapshot"
 )
 
 // replayJournal brings a snapshot up to date with memtend's own changes, and returns what a model archived.
-func (r *Reviewer) replayJournal(last snapshot) (byModel []Change) {
+func (r *Reviewer) replayJournal(last snapshot.Snapshot) (byModel []Change) {
 	steps, _ := r.Journal.Steps()
 	for _, step := range steps {
 		if step.Number <= last.Step {
@@ -30,7 +31,7 @@ func (r *Reviewer) replayJournal(last snapshot) (byModel []Change) {
 	return byModel
 }
 
-func (r *Reviewer) replayEdit(last snapshot, edit change.Edit) {
+func (r *Reviewer) replayEdit(last snapshot.Snapshot, edit change.Edit) {
 	folders, _ := r.Sources.Claude.Folders(r.Catalog.Project)
 	for _, folder := range folders {
 		rest, err := filepath.Rel(change.Resolve(folder.Dir), edit.Path)

@@ -79,5 +79,5 @@ func (r *Reviewer) End(ctx context.Context) error {
 	if err := r.Journal.Apply(ctx, plan); err != nil {
 		return err
 	}
-	return r.takeSnapshot().save(r.snapshotPath())
+	return r.takeSnapshot().Save(r.snapshotPath())
 }

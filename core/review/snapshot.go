@@ -1,12 +1,9 @@
 package review
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"memtend/config"
 	"memtend/core/archive"
@@ -15,49 +12,20 @@ import (
 	"memtend/core/home"
 	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/snapshot"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
-
-// snapshot is a project's notes as they were at its last review. There is one for each project.
-type snapshot struct {
-	Format int                     `json:"v"`
-	Time   time.Time               `json:"time"`
-	Step   int                     `json:"step"` // the journal's latest
-	Files  map[string]snapshotFile `json:"files"`
-}
-
-type snapshotFile struct {
-	Content change.Content `json:"content"`
-	// Label is what the archive needs, should the note be removed. An index has none.
-	Label *archive.Label `json:"label,omitempty"`
-}
 
 func (r *Reviewer) snapshotPath() string {
 	project := r.Catalog.Project
 	return home.Reviews.Path(r.Sources.Env, memory.Hash(project.Root, project.Folder, project.Name))
 }
 
-func readSnapshot(path string) (taken snapshot, ok bool) {
-	ok = home.ReadJSON(home.Sealed{Path: path}, &taken)
-	return taken, ok && taken.Files != nil
-}
-
-func (s snapshot) save(path string) error {
-	data, err := json.Marshal(s)
-	if err == nil {
-		err = home.Sealed{Path: path}.Save(data)
-	}
-	if err != nil {
-		return fmt.Errorf("the review could not be saved (%w); make room in %s, or make it writable", err, filepath.Dir(path))
-	}
-	return nil
-}
-
 // takeSnapshot reads the current project's notes and indexes.
-func (r *Reviewer) takeSnapshot() snapshot {
-	taken := snapshot{Format: 1, Time: r.Catalog.Now, Files: map[string]snapshotFile{}}
+func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
+	taken := snapshot.Snapshot{Format: 1, Time: r.Catalog.Now, Files: map[string]snapshot.File{}}
 	if steps, _ := r.Journal.Steps(); len(steps) > 0 {
 		taken.Step = steps[len(steps)-1].Number
 	}
@@ -66,7 +34,7 @@ func (r *Reviewer) takeSnapshot() snapshot {
 			return
 		}
 		if data, info, err := textfile.ReadBytes(path, textfile.MaxNote); err == nil {
-			taken.Files[path] = snapshotFile{change.Content{Data: data, Mode: info.Mode().Perm(), Modified: info.ModTime()}, label}
+			taken.Files[path] = snapshot.File{Content: change.Content{Data: data, Mode: info.Mode().Perm(), Modified: info.ModTime()}, Label: label}
 		}
 	}
 	for _, entry := range r.Catalog.Current().Entries {
@@ -95,15 +63,15 @@ func Forget(env config.Environment, purge *change.Purge) error {
 	paths, _ := filepath.Glob(home.Reviews.Path(env, "*"))
 	var failures []error
 	for _, path := range paths {
-		if taken, ok := readSnapshot(path); ok {
-			taken.forget(purge.Paths, blank)
-			failures = append(failures, taken.save(path))
+		if taken, ok := snapshot.Read(path); ok {
+			forget(taken, purge.Paths, blank)
+			failures = append(failures, taken.Save(path))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func (s snapshot) forget(paths []string, blank func(string) string) {
+func forget(s snapshot.Snapshot, paths []string, blank func(string) string) {
 	for path, file := range s.Files {
 		if text := file.Content.Text(); blank(text) != text {
 			file.Content.Data = []byte(blank(text))
