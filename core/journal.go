@@ -2,30 +2,40 @@ package core
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"memtend/core/capture"
 	"memtend/core/change"
 	"memtend/core/home"
-	"memtend/core/review"
 )
 
 // Apply makes a plan's changes, all or none.
 func (c *Curator) Apply(ctx context.Context, plan *change.Plan) error {
-	if err := c.journal.Apply(ctx, plan); err != nil || plan.Purge == nil {
+	if plan.Purge == nil {
+		return c.journal.Apply(ctx, plan)
+	}
+	purging, purge := *plan, *plan.Purge
+	purging.Purge = &purge
+	purge.Forget = func() error {
+		capture.OpenSessions(c.Env).Forget(purge.Holds)
+		return plan.Purge.Forget()
+	}
+	if err := c.journal.Apply(ctx, &purging); err != nil {
 		return err
 	}
-	err := errors.Join(review.Forget(c.Env, plan.Purge), capture.Forget(c.Env, plan.Purge), home.ClearTextCaches(c.Env))
-	if err != nil {
+	if err := home.ClearTextCaches(c.Env); err != nil { // another process may have filled them meanwhile
 		return fmt.Errorf("the text is purged, but a cache may still hold it (%w); delete %s", err, c.Env.CacheDir)
 	}
 	return nil
 }
 
 // Shown returns the edits of a plan that are of interest to the person, leaving out memtend's own bookkeeping.
+// Of a purge, every edit is.
 func (c *Curator) Shown(plan *change.Plan) []change.Edit {
+	if plan.Purge != nil {
+		return plan.Edits
+	}
 	data := change.Resolve(c.Env.DataDir)
 	return slices.DeleteFunc(slices.Clone(plan.Edits), func(e change.Edit) bool { return change.Within(data, e.Path) })
 }

@@ -89,6 +89,9 @@ func (c *call) apply(plan *change.Plan) error {
 		fmt.Fprint(c.Err, safe(c.diff(plan)))
 		question := "Go ahead?"
 		if plan.Purge != nil {
+			for _, note := range plan.Notes {
+				fmt.Fprintln(c.Err, safe(c.Text(note.String()))+".")
+			}
 			question = "A purge cannot be undone. Go ahead?"
 		}
 		if err := c.confirm(question); err != nil {

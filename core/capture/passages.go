@@ -1,11 +1,8 @@
 package capture
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"memtend/config"
 	"memtend/core/home"
@@ -45,19 +42,4 @@ func (p Passages) Read(name string) string {
 		return ""
 	}
 	return string(data)
-}
-
-// Forget removes the named passages, and any other that holds one of the texts.
-func (p Passages) Forget(names, texts []string) error {
-	files, err := os.ReadDir(p.dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, file := range files {
-		path := filepath.Join(p.dir, file.Name())
-		if data, _ := os.ReadFile(path); slices.Contains(names, file.Name()) || holdsAny(string(data), texts) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	return err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"memtend/config"
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/markdown"
@@ -146,10 +145,4 @@ func (r *Recorder) Passage(entry *memory.Entry) string {
 		return ""
 	}
 	return OpenPassages(r.Sources.Env).Read(entry.Raw)
-}
-
-// Forget clears a purge's texts from what is kept of conversations.
-func Forget(env config.Environment, purge *change.Purge) error {
-	OpenSessions(env).Forget(purge.Texts)
-	return OpenPassages(env).Forget(nil, purge.Texts)
 }

@@ -92,23 +92,18 @@ func (s Sessions) DropSummary(session string) {
 	s.Save(conversation)
 }
 
-// Forget drops every unfinished summary that holds one of the texts.
-func (s Sessions) Forget(texts []string) {
+// Forget drops every unfinished summary of which holds is true.
+func (s Sessions) Forget(holds func(text string) bool) {
 	files, _ := os.ReadDir(s.dir)
 	for _, file := range files {
 		var conversation Conversation
 		saved := home.Sealed{Path: filepath.Join(s.dir, file.Name())}
 		if filepath.Ext(file.Name()) == ".json" && home.ReadJSON(saved, &conversation) {
-			if progress := conversation.Progress; holdsAny(progress.text()+fmt.Sprint(progress.Calls), texts) {
+			if progress := conversation.Progress; holds(progress.text() + fmt.Sprint(progress.Calls)) {
 				s.DropSummary(conversation.Session)
 			}
 		}
 	}
-}
-
-func holdsAny(text string, parts []string) bool {
-	text = oneLine(text)
-	return slices.ContainsFunc(parts, func(part string) bool { return oneLine(part) != "" && strings.Contains(text, oneLine(part)) })
 }
 
 // keepNewest removes a folder's oldest files, beyond a count.

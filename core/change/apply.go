@@ -43,7 +43,7 @@ func (j *Journal) run(step Step, edits []Edit, appends []Append, purge *Purge) e
 	}
 	published, err := j.publish(tx)
 	if err == nil && purge != nil {
-		err = j.do("scrub", func() error { return j.scrub(numbers, tx, purge) })
+		err = j.scrub(numbers, tx, purge)
 	}
 	if err == nil {
 		err = j.do("commit", func() error { return j.commit(tx) })

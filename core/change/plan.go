@@ -58,13 +58,6 @@ type Append struct {
 	Redo  string `json:"redo"`
 }
 
-// Purge says what to clear from the journal once a plan is applied. Such a plan
-// cannot be undone.
-type Purge struct {
-	Texts []string // removed wherever they stand
-	Paths []string // every kept version of these files is dropped
-}
-
 // Empty reports whether the plan would change nothing.
 func (p *Plan) Empty() bool { return len(p.Edits) == 0 && len(p.Appends) == 0 && p.Purge == nil }
 

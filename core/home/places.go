@@ -25,8 +25,8 @@ var (
 	Journal      = Place{data, "journal"}    // a purge rewrites its steps
 	Archive      = Place{data, "archive"}    // a purge's plan edits it
 	Reviews      = Place{data, "reviews"}    // a purge rewrites its snapshots
-	Excerpts     = Place{data, "raw"}        // a purge removes those that hold its text
-	Replicas     = Place{data, "desks"}      // notes from other machines
+	Excerpts     = Place{data, "raw"}        // see Derived
+	Replicas     = Place{data, "desks"}      // notes from other machines; a purge's plan edits them
 	SyncState    = Place{data, "sync"}       // holds no memory
 	TeamConsents = Place{data, "teams"}      // holds no memory
 	Models       = Place{data, "models"}     // holds no memory
@@ -56,12 +56,16 @@ var (
 // State, whose loss costs some work but no memory.
 var (
 	Conversations    = Place{state, "conversations"} // a purge drops the summaries that hold its text
-	Drafts           = Place{state, "drafts"}
+	Drafts           = Place{state, "drafts"}        // a purge's plan edits them
 	Usage            = Place{state, "usage"}
 	HookLog          = Place{state, "hook.log"}
 	ProjectKeys      = Place{state, "projects"}
 	MentionedMeaning = Place{state, "mentioned-meaning"}
 )
+
+// Derived are the places whose files quote memory or conversations, and can be spared.
+// A purge deletes each file there that quotes what it destroys.
+var Derived = []Place{Excerpts, HookLog}
 
 // Path is where the place is, or with names, a file under it.
 func (p Place) Path(env config.Environment, names ...string) string {

@@ -1,11 +1,6 @@
 package review
 
 import (
-	"errors"
-	"path/filepath"
-	"slices"
-
-	"memtend/config"
 	"memtend/core/archive"
 	"memtend/core/catalog"
 	"memtend/core/change"
@@ -55,36 +50,4 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 		add(entry.Path, &label)
 	}
 	return taken
-}
-
-// Forget clears a purge's texts from every project's snapshot.
-func Forget(env config.Environment, purge *change.Purge) error {
-	blank := purge.Replacer().Replace
-	paths, _ := filepath.Glob(home.Reviews.Path(env, "*"))
-	var failures []error
-	for _, path := range paths {
-		if taken, ok := snapshot.Read(path); ok {
-			forget(taken, purge.Paths, blank)
-			failures = append(failures, taken.Save(path))
-		}
-	}
-	return errors.Join(failures...)
-}
-
-func forget(s snapshot.Snapshot, paths []string, blank func(string) string) {
-	for path, file := range s.Files {
-		if text := file.Content.Text(); blank(text) != text {
-			file.Content.Data = []byte(blank(text))
-		}
-		if label := file.Label; label != nil {
-			label.Title, label.Description = blank(label.Title), blank(label.Description)
-			for i := range label.Cuts {
-				label.Cuts[i].Text = blank(label.Cuts[i].Text)
-			}
-		}
-		s.Files[path] = file
-		if slices.Contains(paths, path) {
-			delete(s.Files, path)
-		}
-	}
 }

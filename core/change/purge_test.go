@@ -1,6 +1,7 @@
 package change
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -25,9 +26,17 @@ func (f *fixture) history() string {
 // purgeOfNote writes a note and its index line, and plans their purge.
 func (f *fixture) purgeOfNote() *Plan {
 	f.Write("index.md", "- other\n")
+	f.Write("cache", "pangolin")
 	f.do(writing("a.md", "The pangolin.\n"), writing("index.md", "- other\n- a pangolin\n"))
 	plan := f.plan(removing("a.md"), writing("index.md", "- other\n"))
-	plan.Purge = &Purge{Texts: []string{"a pangolin"}, Paths: []string{f.Env.Abs("a.md")}}
+	plan.Purge = &Purge{
+		Forget: func() error { return os.RemoveAll(f.Env.Abs("cache")) },
+		Clear: func(step *Past) bool {
+			step.Edits, step.Final = step.Edits[1:], true
+			step.Edits[0].After = step.Edits[0].After.With("- other\n")
+			return true
+		},
+	}
 	return plan
 }
 
@@ -46,7 +55,7 @@ func TestAPurgeThatIsKilledAfterItsOldBytesAreGoneIsFinished(t *testing.T) {
 	f := newFixture(t)
 	f.crash("commit", 1, f.purgeOfNote())
 	f.restart()
-	equal(t, f.Exists("a.md"), false)
+	equal(t, f.Exists("a.md") || f.Exists("cache"), false)
 	equal(t, f.verbs(), []Verb{Done, Done})
 	equal(t, strings.Contains(f.history(), "pangolin"), false)
 }
