@@ -130,3 +130,16 @@ func TestANoteThatBothChangedIsMergedAndThenNewerThanBoth(t *testing.T) {
 	desktop.succeed("undo")
 	says(t, desktop.read(filepath.Join(desktop.memoryDir(), note)), "From the desktop.")
 }
+
+func TestImportPutsAProjectsRecordsInItsOwnStore(t *testing.T) {
+	laptop, desktop := twoMachines(t)
+	laptop.recordOf("The ward has a night rota.")
+	desktop.write(desktop.env.SettingsFile(), "[projects.shop]\nmemory_dir = \"~/own\"\n")
+	desktop.write("~/export.jsonl", laptop.succeed("export"))
+	desktop.succeed("record", "The shop is known here.")
+	shop := desktop.env.WorkDir
+	desktop.write(filepath.Join(desktop.memoryDir(), "..", "talk.jsonl"), `{"type":"user","cwd":"`+shop+`"}`+"\n")
+	desktop.env.WorkDir = desktop.env.Home
+	desktop.succeed("import", "~/export.jsonl")
+	says(t, desktop.succeed("list", "--project", shop), "night rota")
+}

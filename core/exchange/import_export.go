@@ -3,6 +3,7 @@ package exchange
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ import (
 // export restores our own export. Lines go back into the logs that they came from, so that undo lines and sync
 // still fit them.
 func (in *importer) export(path string, data []byte) error {
-	project, logs := memory.Global(), store.Logs{}
+	project, logs := memory.Global(), map[string]store.Logs{} // by the folder of their store
 	var archived []*memory.Entry
 	for number, text := range textfile.Lines(data) {
 		line, note, err := parseExportLine(text)
@@ -36,16 +37,25 @@ func (in *importer) export(path string, data []byte) error {
 		case line.Label != nil:
 			err = in.archived(project, line, archived)
 		default:
-			logs[line.Log] = append(append(logs[line.Log], line.Line...), '\n')
+			dir := in.sources.StoreOf(project).Dir
+			if logs[dir] == nil {
+				logs[dir] = store.Logs{}
+			}
+			logs[dir][line.Log] = append(append(logs[dir][line.Log], line.Line...), '\n')
 			in.Known++
 		}
 		if err != nil {
 			return err
 		}
 	}
-	_, gained, err := in.mergeLogs(logs)
-	in.Added, in.Known = in.Added+gained, in.Known-gained
-	return err
+	for _, dir := range slices.Sorted(maps.Keys(logs)) {
+		_, gained, err := in.mergeLogs(dir, logs[dir])
+		if err != nil {
+			return err
+		}
+		in.Added, in.Known = in.Added+gained, in.Known-gained
+	}
+	return nil
 }
 
 // parseExportLine refuses a line that would write anywhere but to a note or a log.

@@ -11,9 +11,9 @@ import (
 	"memtend/core/source/store"
 )
 
-// mergeLogs merges another copy of the store into this machine's, and counts the lines that this one gains.
-func (r *replicas) mergeLogs(theirs store.Logs) (merged store.Merged, gained int, err error) {
-	dir, ours := r.sources.Store.Dir, store.Logs{}
+// mergeLogs merges another copy of a store into the one in dir, and counts the lines that this one gains.
+func (r *replicas) mergeLogs(dir string, theirs store.Logs) (merged store.Merged, gained int, err error) {
+	ours := store.Logs{}
 	for _, name := range source.List(dir, ".jsonl").Files {
 		content, err := r.draft.Content(filepath.Join(dir, name))
 		if err != nil {

@@ -31,7 +31,7 @@ func (m *merger) merge(theirs gitsync.Tree) (gitsync.Tree, error) {
 			logs[name] = data
 		}
 	}
-	merged, gained, err := m.mergeLogs(logs)
+	merged, gained, err := m.mergeLogs(m.sources.Store.Dir, logs)
 	if err != nil {
 		return nil, err
 	}
