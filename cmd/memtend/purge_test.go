@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"memtend/core"
 )
 
 const (
@@ -20,16 +18,21 @@ const (
 	password = "Zq7madeUp91xKv"
 )
 
-func (s *scene) endReview() {
-	curator, err := core.Open(s.t.Context(), s.env, core.Options{})
-	must(s.t, err)
-	must(s.t, curator.EndReview(s.t.Context()))
-}
-
 func (s *scene) pathOf(id string) string {
 	var entry struct{ Path string }
 	must(s.t, json.Unmarshal([]byte(s.succeed("show", id, "--json")), &entry))
 	return entry.Path
+}
+
+// found returns the id of a search's best match.
+func (s *scene) found(query string) string {
+	s.t.Helper()
+	var entries []struct{ ID string }
+	must(s.t, json.Unmarshal([]byte(s.succeed("search", query, "--json")), &entries))
+	if len(entries) == 0 {
+		s.t.Fatalf("nothing matches %q", query)
+	}
+	return entries[0].ID
 }
 
 // export leaves copies of every entry in the journal, and none elsewhere.
@@ -111,9 +114,7 @@ var pasts = map[string]func(*scene) string{
 		s.succeed("import", file)
 		s.succeed("adopt", "--take", "--yes")
 		must(s.t, os.Remove(s.env.Abs(file)))
-		var found []struct{ ID string }
-		must(s.t, json.Unmarshal([]byte(s.succeed("search", "pangolin", "--json")), &found))
-		return found[0].ID
+		return s.found("pangolin")
 	},
 	"a rule that was reworded, archived and restored": func(s *scene) string {
 		s.edit(s.after("pin", s.ruleOf(pangolin)), "- Our pangolins stay.\n")
@@ -135,9 +136,7 @@ var pasts = map[string]func(*scene) string{
 	},
 	"a record from a conversation": func(s *scene) string {
 		s.run("Remember that "+pangolin+".\n", "listen", "--yes")
-		var found []struct{ ID string }
-		must(s.t, json.Unmarshal([]byte(s.succeed("search", "pangolin", "--json")), &found))
-		return found[0].ID
+		return s.found("pangolin")
 	},
 }
 

@@ -205,7 +205,7 @@ func clearLabel(label *archive.Label, secrets Secrets) (changed bool) {
 func (p *Purge) noteOtherFiles() {
 	paths := p.tracedFiles(append([]home.Place{home.Conversations}, home.Derived...)...)
 	for _, path := range p.filesIn(home.Reviews) {
-		if taken, ok := snapshot.Read(path); !ok || p.clearSnapshot(taken) {
+		if taken, err := snapshot.Read(path); err != nil || p.clearSnapshot(taken) {
 			paths = append(paths, path)
 		}
 	}
@@ -223,7 +223,7 @@ func (p *Purge) forget() error {
 		failures = append(failures, os.Remove(path))
 	}
 	for _, path := range p.filesIn(home.Reviews) {
-		if taken, ok := snapshot.Read(path); !ok { // damaged, or left by a crash
+		if taken, err := snapshot.Read(path); err != nil { // damaged, or left by a crash
 			failures = append(failures, os.Remove(path))
 		} else if p.clearSnapshot(taken) {
 			failures = append(failures, taken.Save(path))

@@ -3,7 +3,11 @@ package review
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,19 +63,32 @@ func (r *Reviewer) Start() error {
 }
 
 // Changes compares the current project with its last review. The first call only starts the record.
-func (r *Reviewer) Changes() (Changes, error) {
-	last, ok := snapshot.Read(r.snapshotPath())
-	now := r.takeSnapshot()
-	if !ok {
-		return Changes{}, now.Save(r.snapshotPath())
+func (r *Reviewer) Changes() (Changes, error) { return r.changesUpTo(r.takeSnapshot()) }
+
+func (r *Reviewer) changesUpTo(now snapshot.Snapshot) (Changes, error) {
+	path := r.snapshotPath()
+	last, err := snapshot.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Changes{}, now.Save(path)
+	case errors.Is(err, snapshot.ErrDamaged):
+		return Changes{}, startAgain(path, now)
+	case err != nil:
+		return Changes{}, err
 	}
 	changes := Changes{Since: last.Time, List: r.replayJournal(last)}
+	for path, file := range last.Files {
+		if _, read := now.Files[path]; !read && textfile.Exists(path) {
+			now.Files[path] = file // it is unreadable for now, which a warning says
+		}
+	}
 	notes := map[string]*memory.Entry{}
 	for _, entry := range r.Catalog.Current().Entries {
 		if entry.Shape == memory.Note {
 			notes[entry.Path] = entry
 		} else if storedUnseen(entry) && entry.Updated.After(last.Time) {
-			changes.List = append(changes.List, Change{What: Added, Title: entry.Title, Path: entry.Path, Entry: entry, After: entry.Text})
+			added := Change{What: Added, Title: entry.Title, Path: entry.Path, Entry: entry, After: entry.Text}
+			changes.List = append(changes.List, added)
 		}
 	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(last.Files)), maps.Keys(now.Files))
@@ -83,8 +100,22 @@ func (r *Reviewer) Changes() (Changes, error) {
 	}
 	// What was lost comes first.
 	order := []string{Removed, Rewritten, Added}
-	slices.SortStableFunc(changes.List, func(a, b Change) int { return slices.Index(order, a.What) - slices.Index(order, b.What) })
+	slices.SortStableFunc(changes.List, func(a, b Change) int {
+		return slices.Index(order, a.What) - slices.Index(order, b.What)
+	})
 	return changes, nil
+}
+
+// startAgain replaces a damaged snapshot, and says so. The damaged one may hold the only copy of a note, so it is kept.
+func startAgain(path string, now snapshot.Snapshot) error {
+	kept := path + ".damaged"
+	if err := os.Rename(path, kept); err != nil {
+		return fmt.Errorf("the last review is damaged and cannot be moved aside (%w); move it by hand", err)
+	}
+	if err := now.Save(path); err != nil {
+		return err
+	}
+	return fmt.Errorf("the last review was damaged, so changes are tracked from now on; it is kept as %s", kept)
 }
 
 // storedUnseen reports whether a hook or a model stored an entry that the person has yet to keep.
@@ -96,15 +127,16 @@ func storedUnseen(entry *memory.Entry) bool {
 func compareFile(path string, last, now snapshot.Snapshot, note *memory.Entry) (found Change, changed bool) {
 	before, had := last.Files[path]
 	after, has := now.Files[path]
-	found = Change{What: Rewritten, Title: filepath.Base(path), Path: path, Entry: note, Before: before.Content.Text(), After: after.Content.Text(), former: &before}
+	found = Change{
+		What: Rewritten, Title: filepath.Base(path), Path: path, Entry: note,
+		Before: before.Content.Text(), After: after.Content.Text(), former: &before,
+	}
 	if label := cmp.Or(after.Label, before.Label); label != nil {
 		found.Title = label.Title
 	}
 	switch {
 	case !had:
 		found.What, found.former = Added, nil
-	case !has && textfile.Exists(path): // unreadable for now, which a warning says
-		return found, false
 	case !has:
 		found.What = Removed
 	}

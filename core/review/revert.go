@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -52,7 +53,8 @@ func putBack(draft *change.Draft, found Change) error {
 
 // End takes a new snapshot. Notes that something else removed go to the archive first, so that they are never lost.
 func (r *Reviewer) End(ctx context.Context) error {
-	changes, err := r.Changes()
+	now := r.takeSnapshot()
+	changes, err := r.changesUpTo(now)
 	if err != nil {
 		return err
 	}
@@ -62,10 +64,10 @@ func (r *Reviewer) End(ctx context.Context) error {
 		renamed := slices.ContainsFunc(changes.List, func(other Change) bool {
 			return other.What == Added && other.After == found.Before
 		})
-		if found.What != Removed || found.former == nil || found.former.Label == nil || renamed {
+		if found.What != Removed || found.former == nil || renamed {
 			continue
 		}
-		label := *found.former.Label
+		label := *cmp.Or(found.former.Label, r.describe(found.Path, found.former.Content))
 		label.Locator += "#removed" // a sticky note is to outlive its file, not to count as archived
 		if err := r.Sources.Archive.Put(a.Draft, r.Catalog.Project, label, found.former.Content); err != nil {
 			return err
@@ -79,5 +81,5 @@ func (r *Reviewer) End(ctx context.Context) error {
 	if err := r.Journal.Apply(ctx, plan); err != nil {
 		return err
 	}
-	return r.takeSnapshot().Save(r.snapshotPath())
+	return now.Save(r.snapshotPath())
 }

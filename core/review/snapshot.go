@@ -1,6 +1,9 @@
 package review
 
 import (
+	"cmp"
+	"path/filepath"
+
 	"memtend/core/archive"
 	"memtend/core/catalog"
 	"memtend/core/change"
@@ -20,7 +23,7 @@ func (r *Reviewer) snapshotPath() string {
 
 // takeSnapshot reads the current project's notes and indexes.
 func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
-	taken := snapshot.Snapshot{Format: 1, Time: r.Catalog.Now, Files: map[string]snapshot.File{}}
+	taken := snapshot.Snapshot{Format: snapshot.Format, Time: r.Catalog.Now, Files: map[string]snapshot.File{}}
 	if steps, _ := r.Journal.Steps(); len(steps) > 0 {
 		taken.Step = steps[len(steps)-1].Number
 	}
@@ -29,7 +32,8 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 			return
 		}
 		if data, info, err := textfile.ReadBytes(path, textfile.MaxNote); err == nil {
-			taken.Files[path] = snapshot.File{Content: change.Content{Data: data, Mode: info.Mode().Perm(), Modified: info.ModTime()}, Label: label}
+			content := change.Content{Data: data, Mode: info.Mode().Perm(), Modified: info.ModTime()}
+			taken.Files[path] = snapshot.File{Content: content, Label: label}
 		}
 	}
 	for _, entry := range r.Catalog.Current().Entries {
@@ -42,7 +46,8 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 		}
 		label := archive.Describe(entry)
 		for _, pointer := range entry.Pointers {
-			label.Cuts = append(label.Cuts, source.Cut{Path: pointer.Path, Cut: markdown.Cut{Line: pointer.Line, Text: pointer.Text}})
+			line := markdown.Cut{Line: pointer.Line, Text: pointer.Text}
+			label.Cuts = append(label.Cuts, source.Cut{Path: pointer.Path, Cut: line})
 			if claudecode.IsIndex(pointer.Path) { // a hub is a note, and gets its own label
 				add(pointer.Path, nil)
 			}
@@ -50,4 +55,19 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 		add(entry.Path, &label)
 	}
 	return taken
+}
+
+// describe labels a file that no review saw as a note: an index, or one that memtend has written since.
+func (r *Reviewer) describe(path string, content change.Content) *archive.Label {
+	locator := memory.Hash(path)
+	main, _, _ := r.Sources.Claude.Main(r.Catalog.Project)
+	if rest, err := filepath.Rel(main.Dir, path); err == nil && filepath.IsLocal(rest) {
+		locator = filepath.ToSlash(rest)
+	}
+	front := markdown.ParseFront(content.Text())
+	return new(archive.Describe(&memory.Entry{
+		Project: r.Catalog.Project.Key, Source: memory.AutoMemory, Shape: memory.Note, Locator: locator, Path: path,
+		Kind: front.Get("type").Value, Title: cmp.Or(front.Get("name").Value, filepath.Base(path)),
+		Description: front.Get("description").Value, Updated: content.Modified,
+	}))
 }

@@ -4,7 +4,9 @@ package snapshot
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -28,10 +30,25 @@ type File struct {
 	Label *archive.Label `json:"label,omitempty"`
 }
 
-// Read reports whether there is a sound snapshot at path.
-func Read(path string) (taken Snapshot, ok bool) {
-	ok = home.ReadJSON(home.Sealed{Path: path}, &taken)
-	return taken, ok && taken.Files != nil
+// Format is that of the snapshots which this memtend writes and reads.
+const Format = 1
+
+// ErrDamaged is the cause when a snapshot's file fails its checksum.
+var ErrDamaged = errors.New("damaged")
+
+// Read returns the snapshot at path. With none there, its error is fs.ErrNotExist.
+func Read(path string) (taken Snapshot, err error) {
+	sound := home.ReadJSON(home.Sealed{Path: path}, &taken)
+	switch {
+	case taken.Format > Format:
+		return taken, fmt.Errorf("%s was written by a newer memtend; upgrade to review with it", path)
+	case sound && taken.Files != nil:
+		return taken, nil
+	}
+	if _, err := os.ReadFile(path); err != nil {
+		return taken, fmt.Errorf("the last review cannot be read (%w); make it readable", err)
+	}
+	return taken, ErrDamaged
 }
 
 // Save has the snapshot on the disk before it returns.
