@@ -95,6 +95,13 @@ var pasts = map[string]func(*scene) string{
 		s.write(index, strings.Replace(s.read(index), "the pangolin news", "news", 1))
 		return s.entryID("Ward")
 	},
+	"a note that shares its line in a hub": func(s *scene) string {
+		s.write(filepath.Join(s.memoryDir(), "ward.md"), "---\nname: Ward\n---\n"+pangolin+"\n")
+		s.write(filepath.Join(s.memoryDir(), "tax.md"), "---\nname: Tax\n---\nTax is rounded.\n")
+		s.noteOf("- [Tax](tax.md) — rounded; [Ward](ward.md) — the pangolin news")
+		s.after("archive", s.entryID("Tax"))
+		return s.entryID("Ward")
+	},
 	"a note that was renamed outside": func(s *scene) string {
 		old := s.pathOf(s.after("pin", s.noteOf(pangolin)))
 		s.endReview()

@@ -136,39 +136,31 @@ func (d *destroyed) clear(path, text string) string {
 	for _, taken := range d.passages[path] {
 		text = taken.outOf(path, text)
 	}
+	return d.unlisted(path, text)
+}
+
+func (d *destroyed) unlisted(path, text string) string {
 	index, lists := d.indexes[path]
 	if !lists {
 		return text
 	}
-	lines := strings.Split(text, "\n")
-	next := claudecode.Link{}
-	for _, link := range slices.Backward(claudecode.Links(index, lines)) {
-		at := link.Line - 1
-		switch {
-		case d.files[link.Target] != always || at >= len(lines):
-		case link.Lines > 0:
-			lines = slices.Delete(lines, at, min(at+link.Lines, len(lines)))
-		case link.Backticks: // a sentence that names the note is another entry
-		case next.Line == link.Line:
-			lines[at] = lines[at][:link.Start] + lines[at][next.Start:]
-		default:
-			lines[at] = lines[at][:link.Start]
-		}
-		next = link
-	}
-	return strings.Join(lines, "\n")
+	return claudecode.Unlisted(index, text, func(note string) bool { return d.files[note] == always })
 }
 
-// clearLabel blanks the lines that an archived item remembers as standing above it.
+// clearLabel blanks the lines that an archived item remembers as standing above or beside it.
 func (d *destroyed) clearLabel(label *archive.Label) (changed bool) {
 	for i := range label.Cuts {
 		cut := &label.Cuts[i]
+		path := change.Resolve(cut.Path)
+		if label.Shape == memory.Note && d.unlisted(path, cut.Text) != cut.Text { // the line listed both notes
+			cut.Text, cut.Left, changed = d.unlisted(path, cut.Text), d.unlisted(path, cut.Left), true
+		}
 		neighbours := []*string{&cut.Above}
 		for j := range cut.Under {
 			neighbours = append(neighbours, &cut.Under[j])
 		}
 		for _, neighbour := range neighbours {
-			if d.hasLine(change.Resolve(cut.Path), *neighbour) {
+			if d.hasLine(path, *neighbour) {
 				*neighbour, changed = change.Purged, true
 			}
 		}

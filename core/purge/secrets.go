@@ -48,7 +48,7 @@ func fieldsOf(entry *memory.Entry) []string {
 		texts = append(texts, entry.Title)
 	}
 	for _, pointer := range entry.Pointers {
-		texts = append(texts, pointer.Text)
+		texts = append(texts, pointer.Title, pointer.Hook)
 	}
 	return texts
 }

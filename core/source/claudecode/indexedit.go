@@ -70,6 +70,27 @@ func Unlink(draft *change.Draft, index, target string) ([]source.Cut, error) {
 	return (&indexFile{draft: draft, path: index}).unlink(&memory.Entry{Path: target})
 }
 
+// Unlisted returns a text of an index without what it says of the notes that are gone. Mere mentions of them stay.
+func Unlisted(path, text string, gone func(note string) bool) string {
+	f := indexFile{path: path, lines: strings.Split(text, "\n")}
+	for again := true; again; { // a line may list several of them
+		again = false
+		for _, line := range slices.Backward(indexLines(path, f.lines, func(string) bool { return true })) {
+			at := slices.IndexFunc(line.listings, func(of listing) bool { return gone(of.link.Target) })
+			if at < 0 {
+				continue
+			}
+			var left []string
+			if rest, _ := f.without(line, line.listings[at].link); rest != "" {
+				left = strings.Split(rest, "\n")
+			}
+			f.lines = slices.Replace(f.lines, line.number-1, line.number+strings.Count(line.text, "\n"), left...)
+			again = again || len(line.listings) > 1
+		}
+	}
+	return strings.Join(f.lines, "\n")
+}
+
 func (f *indexFile) unlink(note *memory.Entry) ([]source.Cut, error) {
 	var cuts []source.Cut
 	for {
