@@ -67,8 +67,7 @@ func FuzzSentencesAndFindings(f *testing.F) {
 	fuzz(f, func(t *testing.T, text string) {
 		entries := []*memory.Entry{{ID: "a", Text: text, Shape: memory.Note}, {ID: "b", Text: "Never " + text, Description: text, Shape: memory.Note}}
 		read := audit.Read(entries)
-		read.Names()
-		for _, finding := range read.Check(audit.Evidence{Now: time.Now()}).Findings {
+		for _, finding := range read.Check(nil) {
 			for _, evidence := range finding.Evidence {
 				if !strings.Contains(entries[1].Text, evidence.Quote) {
 					t.Errorf("%q is not a quote", evidence.Quote)

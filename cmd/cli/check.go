@@ -50,8 +50,14 @@ func loadFindings(c *call) (*core.Loaded, []memory.Finding, error) {
 		return nil, nil, err
 	}
 	advance, end := c.meter("Checking")
-	defer end()
-	findings, err := loaded.Check.Findings(c.ctx, check.Request{Progress: advance})
+	var trouble []memory.Message
+	findings, err := loaded.Check.Findings(c.ctx, check.Request{
+		Progress: advance, Trouble: func(message memory.Message) { trouble = append(trouble, message) },
+	})
+	end()
+	for _, message := range trouble {
+		c.warn("%s", message)
+	}
 	return loaded, findings, err
 }
 

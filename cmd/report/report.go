@@ -118,6 +118,7 @@ type Evidence struct {
 	Path  string `json:"path"`
 	Line  int    `json:"line"`
 	Quote string `json:"quote"`
+	Proof bool   `json:"proof,omitempty"`
 }
 
 // Verdict is the second opinion on a pair.
@@ -130,7 +131,7 @@ type Verdict struct {
 func (w Writer) Finding(f memory.Finding) Finding {
 	return Finding{
 		f.ID, f.Kind, f.Confidence, f.Rule, w.Text(f.Headline.String()), w.Text(f.Reason.String()),
-		Each(f.Evidence, func(e memory.Evidence) Evidence { return Evidence{e.Entry, e.Path, e.Line, w.Text(e.Quote)} }),
+		Each(f.Evidence, func(e memory.Evidence) Evidence { return Evidence{e.Entry, e.Path, e.Line, w.Text(e.Quote), e.Proof} }),
 		edit.Fixable(&f), (*Verdict)(f.Verdict),
 	}
 }

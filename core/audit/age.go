@@ -25,20 +25,22 @@ func Aged(entry *memory.Entry, ttlDays int, now time.Time) (memory.Finding, bool
 	f := memory.Finding{Kind: memory.Stale, Confidence: memory.Possible}
 	switch {
 	case entry.Status == memory.Expired:
-		f.Rule, f.Reason = ruleExpired, memory.Say("Not edited or kept for %s days, so it is left out of recall", strconv.Itoa(age))
-	case ttlDays > 0 && age > ttlDays && entry.Source == memory.AutoMemory && entry.Kind == "project" &&
-		memory.DaysBetween(entry.LastUsed, now) > ttlDays && !isHistory(entry):
-		f.Rule, f.Reason = ruleOld, memory.Say("A note on work in hand that has not changed for %s days", strconv.Itoa(age))
+		f.Rule = ruleExpired
+		f.Reason = memory.Say("Not edited or kept for %s days, so it is left out of recall", strconv.Itoa(age))
+	case entry.Traits().Indexed && entry.Kind == "project" && !IsHistory(entry) &&
+		memory.Outlived(entry.Confirmed(), now, ttlDays) && memory.Outlived(entry.LastUsed, now, ttlDays):
+		f.Rule = ruleOld
+		f.Reason = memory.Say("A note on work in hand that has not changed for %s days", strconv.Itoa(age))
 	default:
 		return f, false
 	}
-	f.Headline = memory.Say("%s days old: %s", strconv.Itoa(age), brief(entry.Title))
-	f.Evidence = []memory.Evidence{opening(entry)}
+	f.Headline = memory.Say("%s days old: %s", strconv.Itoa(age), Brief(entry.Title))
+	f.Evidence = []memory.Evidence{Opening(entry)}
 	return Identified(f), true
 }
 
-// opening quotes an entry's description or first line, to stand for all of it.
-func opening(entry *memory.Entry) memory.Evidence {
+// Opening quotes an entry's description or first line, to stand for all of it.
+func Opening(entry *memory.Entry) memory.Evidence {
 	at := place{entry.Path, entry.DescriptionLine, entry.Description}
 	if at.text == "" {
 		text := strings.TrimLeft(entry.Text, " \t\n")
@@ -58,7 +60,9 @@ func WithoutMereAge(findings []memory.Finding) []memory.Finding {
 	stale := map[string]bool{}
 	return slices.DeleteFunc(findings, func(f memory.Finding) bool {
 		if f.Kind == memory.Stale && f.Confidence == memory.Likely {
-			stale[f.Evidence[0].Entry] = true
+			for _, e := range f.StaleText() {
+				stale[e.Entry] = true
+			}
 		}
 		return f.Rule == ruleOld && stale[f.Evidence[0].Entry]
 	})

@@ -1,4 +1,4 @@
-// Package audit finds duplicates, conflicts, stale entries and secrets. It does
+// Package audit finds duplicates, conflicts and secrets. It does
 // no I/O: entries and evidence go in, and findings come out.
 package audit
 
@@ -6,10 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"memtend/core/audit/claim"
-	"memtend/core/history"
 	"memtend/core/memory"
 	"memtend/core/secret"
 )
@@ -20,21 +18,6 @@ type Audit struct {
 	reader     *claim.Reader
 	documents  []*document
 	statements []*statement
-}
-
-// Evidence is what is known besides the entries. Any of it but Now may be left out.
-type Evidence struct {
-	Now        time.Time
-	Repository history.Facts // about Audit.Names
-	// Closeness is the cosine between the vectors of two of Audit.Sentences.
-	Closeness func(i, j int) float32
-}
-
-// Report is what an audit found.
-type Report struct {
-	Findings []memory.Finding
-	// Until is when a deadline or a snooze will change the findings; zero if none will.
-	Until time.Time
 }
 
 // Read prepares entries for checking. It leaves out retired ones.
@@ -65,21 +48,12 @@ func Read(entries []*memory.Entry) *Audit {
 	return a
 }
 
-// Check returns the findings that come from what the entries say, most harmful
-// first. Those that come from age alone are Aged's.
-func (a *Audit) Check(evidence Evidence) Report {
-	links := a.link(evidence.Closeness)
-	stale := a.findStale(evidence, links)
-	findings := slices.Concat(findSecrets(a.entries), a.pairFindings(links, stale.explains), stale.findings)
+// Check returns the secrets, conflicts and duplicates, most harmful first.
+// closeness is the cosine between the vectors of two of Audit.Sentences; it may be nil.
+func (a *Audit) Check(closeness func(i, j int) float32) []memory.Finding {
+	findings := slices.Concat(findSecrets(a.entries), a.pairFindings(a.link(closeness)))
 	Sort(findings)
-	// A title or description says again what the body says, and is stale in the same way.
-	said := map[[3]string]bool{}
-	return Report{slices.DeleteFunc(findings, func(f memory.Finding) bool {
-		key := [3]string{f.Evidence[0].Entry, f.Evidence[0].Path, f.Headline.String()}
-		again := said[key] && f.Kind == memory.Stale
-		said[key] = true
-		return again
-	}), stale.until}
+	return findings
 }
 
 // Pairs returns the duplicates and conflicts among a few entries.
@@ -88,7 +62,7 @@ func Pairs(entries []*memory.Entry) []memory.Finding {
 		return nil
 	}
 	a := Read(entries)
-	findings := a.pairFindings(a.link(nil), nil)
+	findings := a.pairFindings(a.link(nil))
 	Sort(findings)
 	return findings
 }
@@ -147,8 +121,8 @@ func confidence(firm bool) memory.Confidence {
 	return memory.Possible
 }
 
-// brief shortens text for a headline, with no secret and no Markdown in it.
-func brief(text string) string {
+// Brief shortens text for a headline, with no secret and no Markdown in it.
+func Brief(text string) string {
 	const longest = 44 // columns
 	text = strings.Join(strings.Fields(strings.NewReplacer("**", "", "`", "").Replace(secret.Redact(text))), " ")
 	text = strings.TrimRight(text, ".。:：")

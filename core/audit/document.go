@@ -82,7 +82,7 @@ func (a *Audit) readDocument(entry *memory.Entry) *document {
 	a.readBody(doc)
 	doc.body = len(doc.statements)
 	add := func(part part, path string, line int, text string) {
-		for _, sentence := range visibleSentences(text) {
+		for _, sentence := range VisibleSentences(text) {
 			if quote := sentence.In(text); len(quote) <= longestSentence {
 				doc.statements = append(doc.statements, &statement{Claim: a.read(quote), place: place{path, line, quote}, doc: doc, part: part})
 			}
@@ -110,7 +110,7 @@ func (a *Audit) readBody(doc *document) {
 		heading = a.read(entry.Section)
 	}
 	story := false
-	for _, sentence := range visibleSentences(entry.Text) {
+	for _, sentence := range VisibleSentences(entry.Text) {
 		quote := sentence.In(entry.Text)
 		switch {
 		case sentence.Kind == markdown.Code:
@@ -121,10 +121,10 @@ func (a *Audit) readBody(doc *document) {
 		case len(quote) > longestSentence || len(doc.statements) == most:
 			continue
 		case sentence.Kind == markdown.Heading:
-			heading, leadIn, story = a.read(quote), nil, opensStory(quote)
+			heading, leadIn, story = a.read(quote), nil, OpensStory(quote)
 			continue
-		case sentence.Kind == markdown.Text && strings.HasPrefix(quote, "**"), opensStory(quote):
-			story = opensStory(quote)
+		case sentence.Kind == markdown.Text && strings.HasPrefix(quote, "**"), OpensStory(quote):
+			story = OpensStory(quote)
 		}
 		s := &statement{
 			Claim: a.read(quote), place: placeIn(entry, sentence.Line, quote), doc: doc, heading: heading,
@@ -144,9 +144,9 @@ func (a *Audit) read(quote string) *claim.Claim {
 	return a.reader.Read(secret.Redact(quote))
 }
 
-// visibleSentences leaves out those that would give away part of a private
+// VisibleSentences leaves out those that would give away part of a private
 // span or of a secret when quoted alone.
-func visibleSentences(text string) []markdown.Sentence {
+func VisibleSentences(text string) []markdown.Sentence {
 	sentences, private, secrets := markdown.Sentences(text), secret.Private(text), secret.Find(text)
 	if len(private)+len(secrets) == 0 {
 		return sentences
@@ -159,8 +159,8 @@ func visibleSentences(text string) []markdown.Sentence {
 	})
 }
 
-// opensStory is true of a label or heading such as "Why:", and not of a sentence that merely starts with the word.
-func opensStory(sentence string) bool {
+// OpensStory is true of a label or heading such as "Why:", and not of a sentence that merely starts with the word.
+func OpensStory(sentence string) bool {
 	label := strings.ToLower(strings.TrimLeft(sentence[:min(len(sentence), len("**background**:"))], "*_"))
 	return slices.ContainsFunc([]string{"why", "为什么", "為什麼", "原因", "背景", "background", "incident", "history"}, func(opening string) bool {
 		rest, opens := strings.CutPrefix(label, opening)
@@ -197,9 +197,9 @@ func (d *document) weigh(reader *claim.Reader) {
 
 var historyFolders = []string{"retro", "session", "summar", "archive", "histor", "example", "journal", "log", "postmortem", "incident", "daily", "old"}
 
-// isHistory is true of an entry that records what happened, and so cannot be
+// IsHistory is true of an entry that records what happened, and so cannot be
 // out of date or wrong: one under retros/ or session-summaries/, or a summary.
-func isHistory(entry *memory.Entry) bool {
+func IsHistory(entry *memory.Entry) bool {
 	if entry.Kind == "summary" || entry.Source == memory.ClaudeMem && slices.Contains([]string{"bugfix", "feature", "refactor"}, entry.Kind) {
 		return true
 	}

@@ -119,7 +119,7 @@ func duplicateFinding(group []*statement, confidence memory.Confidence) memory.F
 	count := strconv.Itoa(len(sides))
 	f := memory.Finding{
 		Kind: memory.Duplicate, Confidence: confidence, Rule: "repeat",
-		Headline: memory.Say("\"%s\", %s times", brief(shortest.Text), count), Reason: memory.Say("%s entries say the same thing", count),
+		Headline: memory.Say("\"%s\", %s times", Brief(shortest.Text), count), Reason: memory.Say("%s entries say the same thing", count),
 	}
 	switch {
 	case instructions > 0 && instructions < len(group):

@@ -180,7 +180,7 @@ func mayRepeat(a, b *statement) bool {
 		return false // an index line is meant to repeat its note
 	case a.doc == b.doc:
 		return a.part == inBody && b.part == inBody && a.block != b.block && memory.Normalize(a.text) == memory.Normalize(b.text) && a.Mass >= 4
-	case x.Source == memory.AutoMemory && isHistory(x) || y.Source == memory.AutoMemory && isHistory(y):
+	case x.Source == memory.AutoMemory && IsHistory(x) || y.Source == memory.AutoMemory && IsHistory(y):
 		return false
 	}
 	return x.Kind != "summary" && y.Kind != "summary" || a.lead && b.lead
@@ -189,7 +189,7 @@ func mayRepeat(a, b *statement) bool {
 func mayContradict(a, b *statement) bool {
 	x, y := a.doc.entry, b.doc.entry
 	switch {
-	case isHistory(x) || isHistory(y) || lapsed(x) || lapsed(y):
+	case IsHistory(x) || IsHistory(y) || lapsed(x) || lapsed(y):
 		return false
 	case a.inverted() || b.inverted() || a.doc == b.doc && x.Shape == memory.Record || a.row && b.row && x.Path == y.Path:
 		return false

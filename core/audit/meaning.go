@@ -27,7 +27,7 @@ func (a *Audit) Sentences() []string {
 func (a *Audit) embedded() []*statement {
 	var chosen []*statement
 	for _, doc := range a.documents {
-		if isHistory(doc.entry) {
+		if IsHistory(doc.entry) {
 			continue
 		}
 		telling := slices.DeleteFunc(slices.Clone(doc.statements), func(s *statement) bool {

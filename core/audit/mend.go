@@ -16,7 +16,7 @@ func Carrying(text string, retired, kept memory.Evidence) []markdown.Sentence {
 	old, current := claims[len(claims)-2], claims[len(claims)-1]
 	same := !claim.Compare(old, current, 0).Contradicts() && len(retired.Deciding) == 0
 	names := func(text string, evidence memory.Evidence) bool {
-		return slices.ContainsFunc(evidence.Deciding, func(word string) bool { return containsName(text, word) })
+		return slices.ContainsFunc(evidence.Deciding, func(word string) bool { return ContainsName(text, word) })
 	}
 	var carrying []markdown.Sentence
 	for i, sentence := range sentences {
@@ -79,4 +79,24 @@ func ReplaceName(text, name, successor string) string {
 		text = text[at+len(name):]
 	}
 	return replaced.String() + text
+}
+
+const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+// ContainsName is false where the name is only part of a longer one.
+func ContainsName(text, name string) bool { return indexName(text, name) >= 0 }
+
+func indexName(text, name string) int {
+	for offset := 0; ; {
+		at := strings.Index(text[offset:], name)
+		if at < 0 || name == "" {
+			return -1
+		}
+		start, end := offset+at, offset+at+len(name)
+		if (start == 0 || !strings.Contains(nameCharacters+"-", text[start-1:start])) &&
+			(end == len(text) || strings.HasSuffix(name, "/") || !strings.Contains(nameCharacters+"-", text[end:end+1])) {
+			return start
+		}
+		offset = end
+	}
 }

@@ -18,8 +18,8 @@ const (
 	contradictionsEach = 2
 )
 
-// pairFindings turns links into findings. explained holds the links that a stale finding already reports.
-func (a *Audit) pairFindings(links []*link, explained map[*link]bool) []memory.Finding {
+// pairFindings turns links into findings.
+func (a *Audit) pairFindings(links []*link) []memory.Finding {
 	groups := groupRepeats(a.documents, links)
 	findings := groups.findings()
 	taken := map[linkKey]int{} // by entry and kind
@@ -54,7 +54,7 @@ func (a *Audit) pairFindings(links []*link, explained map[*link]bool) []memory.F
 		taken[newer]++
 		reported[sides] = true
 		if l.Contradicts() {
-			findings = append(findings, conflictFinding(l, l.Firm && !explained[l]))
+			findings = append(findings, conflictFinding(l, l.Firm))
 		} else {
 			findings = append(findings, duplicateFinding([]*statement{l.a, l.b}, memory.Possible))
 		}
@@ -63,7 +63,7 @@ func (a *Audit) pairFindings(links []*link, explained map[*link]bool) []memory.F
 }
 
 func conflictFinding(l *link, firm bool) memory.Finding {
-	older, newer := brief(l.Deciding[0]), brief(l.Deciding[1])
+	older, newer := Brief(l.Deciding[0]), Brief(l.Deciding[1])
 	f := memory.Finding{Kind: memory.Conflict, Confidence: confidence(firm), Headline: memory.Say("%s or %s?", older, newer)}
 	switch l.Relation {
 	case claim.Rivals:
@@ -72,13 +72,13 @@ func conflictFinding(l *link, firm bool) memory.Finding {
 		f.Rule, f.Reason = "two-values", memory.Say("One subject has two values: %s and %s", older, newer)
 	case claim.OpenDone:
 		f.Rule, f.Reason = "open-or-done", memory.Say("One says that the work is open and the other that it is done")
-		f.Headline = memory.Say("Open or done? %s", brief(shorter(l.a, l.b).Text))
+		f.Headline = memory.Say("Open or done? %s", Brief(shorter(l.a, l.b).Text))
 	case claim.Superseded:
 		f.Rule, f.Reason = "superseded", memory.Say("One relies on %s and the other says that it is gone", older)
 		f.Headline = memory.Say("Is %s still in use?", older)
 	default:
 		f.Rule, f.Reason = "polarity", memory.Say("One rules out what the other asks for or states")
-		f.Headline = memory.Say("Yes or no? %s", brief(shorter(l.a, l.b).Text))
+		f.Headline = memory.Say("Yes or no? %s", Brief(shorter(l.a, l.b).Text))
 	}
 	if l.a.doc == l.b.doc && l.b.part == inIndex {
 		f.Rule, f.Reason = "index-disagrees", memory.Say("The index line disagrees with its own note, and Claude reads the index first")

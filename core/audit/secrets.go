@@ -77,7 +77,7 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 			continue
 		}
 		f.Rule = memory.Rule(strings.ReplaceAll(strings.ToLower(l.Name), " ", "-"))
-		f.Headline = memory.Say("%s in %s", strings.ToUpper(l.Name[:1])+l.Name[1:], label(entry))
+		f.Headline = memory.Say("%s in %s", strings.ToUpper(l.Name[:1])+l.Name[1:], Label(entry))
 		f.Reason = memory.Say("A secret is stored as plain text and reaches the model with the entry; purge it, then change it")
 		if confidence == memory.Possible {
 			f.Reason = memory.Say("This may be private; purge it if it should not reach the model")
@@ -89,10 +89,10 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 	return Identified(f), true
 }
 
-// label names an entry in a few words.
-func label(entry *memory.Entry) string {
+// Label names an entry in a few words.
+func Label(entry *memory.Entry) string {
 	if entry.Shape == memory.Record {
-		return brief(entry.Title)
+		return Brief(entry.Title)
 	}
 	return filepath.Base(entry.Path)
 }

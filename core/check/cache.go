@@ -5,8 +5,8 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"time"
 
-	"memtend/core/audit"
 	"memtend/core/catalog"
 	"memtend/core/home"
 	"memtend/core/memory"
@@ -37,21 +37,31 @@ var program = sync.OnceValue(func() (stamp source.Stamp) {
 	return stamp
 })
 
-// cached returns the findings kept under a name while their stamp holds. It
-// keeps new ones only when find says that they are complete.
-func (c *Checker) cached(name string, p *catalog.Part, stamp source.Stamp, find func() (audit.Report, bool)) []memory.Finding {
-	file := home.Sealed{
-		Path:  home.Findings.Path(c.Sources.Env, memory.Hash(name, p.Project.Key, p.Project.Root, p.Project.FormerRoot)),
-		Stamp: memory.Hash(stamp.String(), program().String()),
+// outcome is the findings of one sort in one project.
+type outcome struct {
+	findings []memory.Finding
+	until    time.Time // when they will change by themselves; zero for never
+	partial  bool      // some evidence could not be had, so they are not to be kept
+}
+
+func (c *Checker) cacheFile(name string, p *catalog.Part, stamp source.Stamp) home.Sealed {
+	key := memory.Hash(name, p.Project.Key, p.Project.Checkout(), p.Project.FormerRoot)
+	return home.Sealed{
+		Path: home.Findings.Path(c.Sources.Env, key), Stamp: memory.Hash(stamp.String(), program().String()),
 	}
+}
+
+// cached returns the findings kept under a name while their stamp holds.
+func (c *Checker) cached(name string, p *catalog.Part, stamp source.Stamp, find func() outcome) []memory.Finding {
+	file := c.cacheFile(name, p, stamp)
 	if body, current := file.Read(); current {
 		if findings, until := source.DecodeFindings(body); until.IsZero() || c.Catalog.Now.Before(until) {
 			return findings
 		}
 	}
-	report, complete := find()
-	if complete {
-		file.Cache(source.EncodeFindings(report.Findings, report.Until))
+	found := find()
+	if !found.partial {
+		file.Cache(source.EncodeFindings(found.findings, found.until))
 	}
-	return report.Findings
+	return found.findings
 }

@@ -13,10 +13,10 @@ import (
 
 	"memtend/core/audit"
 	"memtend/core/catalog"
-	"memtend/core/history"
 	"memtend/core/llm"
 	"memtend/core/meaning"
 	"memtend/core/memory"
+	"memtend/core/source"
 	"memtend/core/source/threelayer"
 	"memtend/search/embed"
 )
@@ -32,8 +32,12 @@ type Checker struct {
 // Request says how to look for findings.
 type Request struct {
 	// Early compares by words alone where vectors are not built yet.
-	Early    bool
+	Early bool
+	// SkipGit gives at once the findings that need no git. A full check has them all too.
+	SkipGit  bool
 	Progress func(done, total int) // in projects; may be nil
+	// Trouble is told once of each thing that git could not answer; it may be nil.
+	Trouble func(memory.Message)
 }
 
 // Findings returns what may need the person, most urgent first, without what they dismissed.
@@ -41,6 +45,7 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 	// The global part goes last, so that a finding that it shares with a project is the project's.
 	parts := append(slices.Clone(c.Catalog.Parts[1:]), c.Catalog.Global())
 	found := make([][]memory.Finding, len(parts))
+	trouble := make([][]memory.Message, len(parts))
 	var reporting sync.Mutex
 	var checks errgroup.Group
 	checks.SetLimit(runtime.GOMAXPROCS(0))
@@ -50,7 +55,7 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			found[i] = c.inPart(ctx, p, request)
+			found[i], trouble[i] = c.inPart(ctx, p, request)
 			reporting.Lock()
 			defer reporting.Unlock()
 			done++
@@ -61,6 +66,7 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 		})
 	}
 	err := checks.Wait()
+	request.tell(slices.Concat(trouble...))
 	seen := map[string]bool{}
 	findings := slices.DeleteFunc(slices.Concat(found...), func(f memory.Finding) bool {
 		repeated := seen[f.ID] // every project is checked against the global entries
@@ -73,11 +79,32 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 	return findings, err
 }
 
-func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) []memory.Finding {
-	if p.Project.IsGlobal() {
-		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p))
+func (r Request) tell(trouble []memory.Message) {
+	told := map[string]bool{}
+	for _, message := range trouble {
+		if r.Trouble != nil && !told[message.String()] {
+			r.Trouble(message)
+		}
+		told[message.String()] = true
 	}
-	return slices.Concat(c.audit(ctx, p, request.Early), c.faults(p), c.aged(p))
+}
+
+func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) ([]memory.Finding, []memory.Message) {
+	if p.Project.IsGlobal() {
+		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p)), nil
+	}
+	entries := c.checked(p)
+	stamp := stampOf(entries)
+	outdated, trouble := c.stale(ctx, p, entries, stamp, request.SkipGit)
+	return slices.Concat(c.audit(ctx, p, entries, stamp, request.Early), outdated, c.faults(p), c.aged(p)), trouble
+}
+
+// checked returns the entries of a project that are in play, together with the global ones.
+func (c *Checker) checked(p *catalog.Part) []*memory.Entry {
+	return slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
+		isLog := entry.Source == memory.ThreeLayer && entry.Kind == threelayer.LogKind
+		return entry.Retired() || entry.Status == memory.Proposed || isLog
+	})
 }
 
 // ByID finds a finding by its id, or by a prefix that only one has.
@@ -103,23 +130,17 @@ func (c *Checker) aged(p *catalog.Part) (findings []memory.Finding) {
 	return findings
 }
 
-// audit checks one project together with the global entries.
-func (c *Checker) audit(ctx context.Context, p *catalog.Part, early bool) []memory.Finding {
-	entries := slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
-		isLog := entry.Source == memory.ThreeLayer && entry.Kind == threelayer.LogKind
-		return entry.Retired() || entry.Status == memory.Proposed || isLog
-	})
-	stamp := stampOf(entries)
-	history.Watch(&stamp, p.Project)
-	check := func(byMeaning bool) func() (audit.Report, bool) {
-		return func() (audit.Report, bool) {
+func (c *Checker) audit(
+	ctx context.Context, p *catalog.Part, entries []*memory.Entry, stamp source.Stamp, early bool,
+) []memory.Finding {
+	check := func(byMeaning bool) func() outcome {
+		return func() outcome {
 			read := audit.Read(entries)
-			facts, complete := history.Ask(ctx, c.Sources.Env, p.Project, read.Names())
-			evidence := audit.Evidence{Now: c.Catalog.Now, Repository: facts}
+			var closeness func(i, j int) float32
 			if byMeaning {
-				evidence.Closeness = c.closeness(ctx, p, read.Sentences(), early)
+				closeness = c.closeness(ctx, p, read.Sentences(), early)
 			}
-			return read.Check(evidence), complete && (!byMeaning || evidence.Closeness != nil)
+			return outcome{findings: read.Check(closeness), partial: byMeaning && closeness == nil}
 		}
 	}
 	if model := c.Model.ID(); model != "" && c.Model.MayRead(p.Settings) {
@@ -137,7 +158,7 @@ func (c *Checker) acrossProjects() []memory.Finding {
 	preferences := slices.DeleteFunc(slices.Clone(c.Catalog.Entries), func(entry *memory.Entry) bool {
 		return entry.Status != memory.Active || entry.Global() || !entry.IsPreference()
 	})
-	return c.cached("across", c.Catalog.Global(), stampOf(preferences), func() (audit.Report, bool) {
+	return c.cached("across", c.Catalog.Global(), stampOf(preferences), func() outcome {
 		gists := make([]*memory.Entry, len(preferences))
 		for i, entry := range preferences {
 			gist := *entry
@@ -145,7 +166,7 @@ func (c *Checker) acrossProjects() []memory.Finding {
 			gist.Text, _, _ = strings.Cut(entry.Text, "\n\n")
 			gists[i] = &gist
 		}
-		var report audit.Report
+		var found outcome
 		for _, f := range audit.Pairs(gists) {
 			projects, promoted := map[string]bool{}, false
 			for _, entry := range c.Catalog.Quoted(f.Evidence) {
@@ -154,10 +175,10 @@ func (c *Checker) acrossProjects() []memory.Finding {
 			if f.Kind == memory.Duplicate && f.Confidence == memory.Likely && len(projects) > 1 && !promoted {
 				f.Rule = memory.AcrossProjects
 				f.Reason = memory.Say("%s projects were each taught this; make it sticky everywhere", strconv.Itoa(len(projects)))
-				report.Findings = append(report.Findings, f)
+				found.findings = append(found.findings, f)
 			}
 		}
-		return report, true
+		return found
 	})
 }
 

@@ -36,12 +36,13 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 			stamp.Add(folder.Dir)
 		}
 	}
-	findings := c.cached("faults", p, stamp, func() (report audit.Report, complete bool) {
+	findings := c.cached("faults", p, stamp, func() (found outcome) {
 		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
-			report.Findings = slices.Concat(report.Findings, cutFault(index), linkFaults(index))
+			found.findings = slices.Concat(found.findings, cutFault(index), linkFaults(index))
 		}
-		report.Findings = append(report.Findings, c.slugFault(p, home)...)
-		return report, stamp.Settled()
+		found.findings = append(found.findings, c.slugFault(p, home)...)
+		found.partial = !stamp.Settled()
+		return found
 	})
 	hasNotes := slices.ContainsFunc(p.Entries, func(entry *memory.Entry) bool { return entry.Traits().Indexed && !entry.Retired() })
 	if off, ok := c.Sources.Claude.SwitchedOff(p.Project); ok && hasNotes {

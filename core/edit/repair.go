@@ -34,16 +34,18 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 	renames := map[*memory.Entry][]memory.Rename{}
 	for _, f := range findings {
 		var err error
-		switch entry := e.Catalog.ByID(f.Evidence[0].Entry); {
+		switch stale := e.Catalog.Quoted(f.StaleText()); {
 		case !Fixable(&f):
 			err = fmt.Errorf("%s has no fix that is safe to apply; edit, archive or dismiss instead", f.ID)
 		case len(f.Fixes) > 0:
 			title, err = memory.Say("Fixed: %s", Brief(f.Fixes[0].Label)), a.applyFix(f.Fixes[0])
-		case f.Rename != nil && entry != nil:
-			if renames[entry] == nil {
-				renamed = append(renamed, entry)
+		case f.Rename != nil && len(stale) > 0:
+			for _, entry := range stale {
+				if renames[entry] == nil {
+					renamed = append(renamed, entry)
+				}
+				renames[entry] = append(renames[entry], *f.Rename)
 			}
-			renames[entry] = append(renames[entry], *f.Rename)
 			title = memory.Say("Renamed %s to %s", f.Rename.From, f.Rename.To)
 		default:
 			title, err = indexEditor{a}.repair(ctx, f)
@@ -52,7 +54,10 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 			return nil, err
 		}
 	}
-	for _, entry := range a.changeable(renamed) {
+	if len(findings) > 1 { // one finding is one decision, however many files it reaches
+		renamed = a.changeable(renamed)
+	}
+	for _, entry := range renamed {
 		if err := a.replaceNames(entry, renames[entry]); err != nil {
 			return nil, err
 		}

@@ -51,6 +51,7 @@ var (
 	ModelTables        = Place{cache, "models"}
 	ClaudeDirectories  = Place{cache, "directories"}
 	NestedInstructions = Place{cache, "nested"}
+	Repositories       = Place{cache, "repositories"}
 )
 
 // State, whose loss costs some work but no memory.

@@ -85,6 +85,11 @@ func (f *Finding) IsPair() bool {
 	return (f.Kind == Conflict || f.Kind == Duplicate) && len(f.Evidence) > 1
 }
 
+// StaleText is the evidence of a stale finding without its proof.
+func (f *Finding) StaleText() []Evidence {
+	return slices.DeleteFunc(slices.Clone(f.Evidence), func(e Evidence) bool { return e.Proof })
+}
+
 // Sides divides the evidence by Side, oldest first.
 func (f *Finding) Sides() [][]Evidence {
 	var sides [][]Evidence

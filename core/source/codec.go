@@ -179,7 +179,7 @@ func (c *codec) findings(findings *[]memory.Finding, until *time.Time) {
 			c.texts(&e.Entry, &e.Path, &e.Quote)
 			c.number(&e.Line)
 			c.list(&e.Deciding)
-			c.flags(&e.Whole)
+			c.flags(&e.Whole, &e.Proof)
 			c.number(&e.Section)
 			c.number(&e.Side)
 			c.list(&e.Former)

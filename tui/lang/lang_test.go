@@ -69,7 +69,7 @@ func TestEverySentenceHasItsChinese(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, english := range slices.Sorted(maps.Keys(sentences(t))) {
-		values := []string{"<1>", "<2>", "<3>", "<4>"}[:strings.Count(english, "%s")]
+		values := []string{"<1>", "<2>", "<3>", "<4>", "<5>"}[:strings.Count(english, "%s")]
 		said := chinese.Say(memory.Message{Format: english, Args: values})
 		if chinese[english] == "" || strings.Contains(said, "%!") ||
 			slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(said, value) }) {

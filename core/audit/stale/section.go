@@ -1,4 +1,4 @@
-package audit
+package stale
 
 import (
 	"path/filepath"
@@ -7,12 +7,12 @@ import (
 	"sync"
 	"unicode"
 
-	"memtend/core/audit/claim"
+	"memtend/core/audit"
 	"memtend/core/memory"
 )
 
-// citation matches a Markdown file's name and then, close behind, a title in quotation marks.
-var citation = sync.OnceValue(func() *regexp.Regexp {
+// citedSection matches a Markdown file's name and then, close behind, a title in quotation marks.
+var citedSection = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("([~\\w./-]*?)([\\w-]+\\.md)\\b([^\"“「.。;；]{0,24}?)(?:\"([^\"]{3,120})\"|“([^”]{3,120})”|「([^」]{2,120})」)")
 })
 
@@ -30,7 +30,7 @@ func newSectionIndex(entries []*memory.Entry) sectionIndex {
 		}
 		name := filepath.Base(entry.Path)
 		x.entries[name] = append(x.entries[name], entry)
-		if entry.Source == memory.Instructions && name != "CLAUDE.md" { // it may be imported there
+		if entry.Traits().Instructs && name != "CLAUDE.md" { // it may be imported there
 			x.entries["CLAUDE.md"] = append(x.entries["CLAUDE.md"], entry)
 		}
 	}
@@ -64,22 +64,25 @@ func letters(text string) string {
 	}, text)
 }
 
-// goneSection reports a sentence that cites a section which its file no longer has.
-func (s *staleness) goneSection(st *statement, sections sectionIndex) {
-	if !strings.Contains(st.Text, ".md") || st.Has(claim.Change|claim.Gone|claim.Example) {
-		return
-	}
-	for _, match := range citation().FindAllStringSubmatch(st.Text, -1) {
-		folder, file, between, title := match[1], match[2], strings.Trim(match[3], "`*)] "), match[4]+match[5]+match[6]
-		cites := st.Has(claim.Section) || strings.Contains("'s 的 の under → >", between)
-		elsewhere := strings.HasPrefix(folder, "~") || strings.Contains(strings.ToLower(st.Text), "global") || file == "MEMORY.md"
-		if !cites || elsewhere || file == filepath.Base(st.path) || !sections.lacks(file, title) {
+// goneSections reports the sentences that cite a section which its file no longer has.
+func (c *checker) goneSections() {
+	sections := newSectionIndex(c.entries)
+	for s := range c.statements() {
+		if !strings.Contains(s.text, ".md") || s.has(gone|renamed|example) || s.part == inCode {
 			continue
 		}
-		s.report(st.doc.entry, sections.entries[file][0].Updated, memory.Finding{
-			Confidence: memory.Likely, Rule: "section-gone", Headline: memory.Say("%s has no \"%s\"", file, brief(title)),
-			Reason: memory.Say("It cites a section that is not in %s", file), Evidence: []memory.Evidence{st.quoted(title)},
-		})
-		return
+		for _, match := range citedSection().FindAllStringSubmatch(s.text, -1) {
+			folder, file, between, title := match[1], match[2], strings.Trim(match[3], "`*)] "), match[4]+match[5]+match[6]
+			cites := s.has(section) || strings.Contains("'s 的 の under → >", between)
+			elsewhere := strings.HasPrefix(folder, "~") || strings.Contains(lowerASCII(s.text), "global") || file == "MEMORY.md"
+			if !cites || elsewhere || file == filepath.Base(s.path) || !sections.lacks(file, title) {
+				continue
+			}
+			c.report(s.doc.entry, s.evidence(title), cause{
+				key: "section " + file + letters(title), since: sections.entries[file][0].Updated, rule: ruleSectionGone, firm: true,
+				headline: memory.Say("%s has no \"%s\"", file, audit.Brief(title)),
+				reason:   memory.Say("It cites a section that is not in %s", file),
+			})
+		}
 	}
 }
