@@ -188,6 +188,9 @@ func TestDamagedCachesAreRebuiltWithTheSameResults(t *testing.T) {
 	maps.Copy(caches, w.Snapshot(w.Env.StateDir))
 	w.contains(fmt.Sprint(slices.Collect(maps.Keys(caches))), "entries", "index", "findings", "projects")
 	for path, state := range caches {
+		if state.Text == "" { // a lock
+			continue
+		}
 		flipped := []byte(state.Text)
 		flipped[len(flipped)/2] ^= 0x10
 		for _, damaged := range []string{string(flipped), state.Text[:len(state.Text)/2], ""} {
