@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"memtend/search/words"
 )
 
 const (
 	minPrefixLetters = 3 // for a word that is no longer being typed
 	minTypoLetters   = 4
-	// splitWeight puts "get the user by id" after getUserByID.
-	splitWeight = 0.7
+	// looseWeight puts "get the user by id" after getUserByID, and a bare noun after the word as typed.
+	looseWeight = 0.7
 	// leastScore is for a document that passes a query with nothing to score it by.
 	leastScore = 0.001
 )
@@ -104,6 +106,9 @@ func (f *finder) apply(ctx context.Context, c clause) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if n > 0 && !c.quoted && words.IsParticle(spelling(run)) {
+			continue
+		}
 		next, err := f.matchRun(c, run, c.open && n == len(runs)-1)
 		if err != nil {
 			return err
@@ -161,7 +166,7 @@ func splitRuns(text string) (runs [][]token) {
 
 func (f *finder) matchRun(c clause, run []token, open bool) (match, error) {
 	if run[0].kind == character {
-		return f.matchCharacters(c, run)
+		return f.matchUnspaced(c, run)
 	}
 	whole, err := f.matchWord(c, run[0].term, open)
 	if err != nil || len(run) == 1 || c.quoted || c.negated {
@@ -176,15 +181,52 @@ func (f *finder) matchRun(c clause, run []token, open bool) (match, error) {
 		}
 		split = split.both(part)
 	}
-	for i, strength := range split.strength {
-		if whole.strength[i] > 0 {
-			whole.strength[i] = splitWeight + (1-splitWeight)*whole.strength[i]
+	return whole.orLoosely(split), nil
+}
+
+// orLoosely adds the documents that have only a looser form of what m is, after those that have it.
+func (m match) orLoosely(loose match) match {
+	for i, strength := range loose.strength {
+		if m.strength[i] > 0 {
+			m.strength[i] = looseWeight + (1-looseWeight)*m.strength[i]
 		} else {
-			whole.strength[i] = splitWeight * strength
+			m.strength[i] = looseWeight * strength
 		}
 	}
-	return whole, nil
+	return m
 }
+
+// spelling joins the characters of a run.
+func spelling(run []token) string {
+	var text strings.Builder
+	for _, t := range run {
+		if t.kind == character {
+			text.WriteString(t.term)
+		}
+	}
+	return text.String()
+}
+
+// matchUnspaced also finds a Korean word by its noun, which a note may have bare or with another particle.
+func (f *finder) matchUnspaced(c clause, run []token) (match, error) {
+	whole, err := f.matchCharacters(c, run)
+	spelled := spelling(run)
+	noun := words.Noun(spelled)
+	if err != nil || c.quoted || c.negated || noun == spelled {
+		return whole, err
+	}
+	// One syllable is inside too many other words to be more than a last resort.
+	if utf8.RuneCountInString(noun) == 1 && slices.ContainsFunc(whole.strength, positive) {
+		return whole, nil
+	}
+	bare, err := f.matchCharacters(c, slices.Collect(tokens(noun)))
+	if err != nil {
+		return match{}, err
+	}
+	return whole.orLoosely(bare), nil
+}
+
+func positive(score float64) bool { return score > 0 }
 
 func (f *finder) matchWord(c clause, term string, open bool) (match, error) {
 	switch {

@@ -63,6 +63,18 @@ func TestCloserMatchesComeFirst(t *testing.T) {
 	}
 }
 
+func TestAKoreanWordFindsItsNoun(t *testing.T) {
+	ix := indexOf(t, bodies("서버 주소는 하나다", "서버에서 로그를 본다", "API 키 발급", "회의 기록", "회사 규칙", "결과 보고"))
+	for query, want := range map[string][]int{
+		"서버에서": {1, 0}, "서버에서는 주소를": {0}, "로그가": {1}, "API를": {2}, "키를": {2}, "결과는": {5},
+		"회의": {3}, "회의에서": {3}, `"서버에서"`: {1}, "서버 -서버에서": {0}, "배포에서": nil,
+	} {
+		if got := best(find(t, ix, query).Scores); !slices.Equal(got, want) {
+			t.Errorf("%s found %v, want %v", query, got, want)
+		}
+	}
+}
+
 func TestAWordThatExistsIsNotATypo(t *testing.T) {
 	if got := best(find(t, indexOf(t, bodies("mock the clock", "lock the door")), "mock").Scores); !slices.Equal(got, []int{0}) {
 		t.Errorf("found %v", got)

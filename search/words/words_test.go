@@ -55,6 +55,19 @@ func BenchmarkReadingTheSimplifiedForms(b *testing.B) {
 	}
 }
 
+func TestNoun(t *testing.T) {
+	for word, want := range map[string]string{
+		"결제에서": "결제", "파일으로부터": "파일", "사용자들에게도": "사용자", "경로는": "경로", "값을": "값", "배포": "배포", "는": "는", "数据": "数据",
+	} {
+		if got := Noun(word); got != want {
+			t.Errorf("%s gives %s, want %s", word, got, want)
+		}
+	}
+	if !IsParticle("에서는") || IsParticle("서버는") || IsParticle("") {
+		t.Error("particles and words are confused")
+	}
+}
+
 func TestStem(t *testing.T) {
 	for word, want := range map[string]string{"deploying": "deploy", "caches": "cach", "部署s": "部署s", "": ""} {
 		if got := Stem(word); got != want {
