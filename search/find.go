@@ -19,7 +19,7 @@ const (
 )
 
 // Matches is the answer to a query. A document matches when it has every word
-// and phrase, and none of the excluded ones.
+// and phrase, and none of the excluded ones. A question needs only its phrases.
 type Matches struct {
 	Ranking
 	Highlighter
@@ -45,7 +45,11 @@ func (ix *Index) Find(ctx context.Context, q Query, patience Patience) (Matches,
 			return Matches{}, err
 		}
 	}
-	return Matches{v.ranking(f.scores()), f.highlighter, f.barred}, nil
+	matches := Matches{v.ranking(f.scores()), f.highlighter, f.barred}
+	if q.asks(slices.ContainsFunc(matches.Scores, positive)) {
+		err = f.answer(ctx, q, &matches)
+	}
+	return matches, err
 }
 
 // finder gathers the clauses of one query. Its slices are by document.

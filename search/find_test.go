@@ -75,6 +75,36 @@ func TestAKoreanWordFindsItsNoun(t *testing.T) {
 	}
 }
 
+func TestAQuestionFindsWhatATaskFinds(t *testing.T) {
+	texts := append(slices.Clone(notes), "How we should write up a failed release: blame nobody.")
+	ix := indexOf(t, bodies(texts...))
+	for _, question := range []string{
+		"数据库迁移的脚本应该放在哪里", "用户验证怎么修", "驗證失敗？", "帮我把迁移脚本挪走", "배포는 언제 하나요",
+		"how should we release", "What's reloading toml files", "push forcibly allowed?", "move the configuration elsewhere",
+	} {
+		if got, want := best(find(t, ix, question).Scores), best(rank(t, ix, question)); want == nil || !slices.Equal(got, want) {
+			t.Errorf("%s found %v, and as a task %v", question, got, want)
+		}
+	}
+	for query, want := range map[string][]int{
+		"how to release -notes -failed": {4}, `when are "unit tests" skipped`: {4},
+		"release whereClause": nil, "release where.go": nil, "the release notes": {5}, "迁移 金曜日": nil,
+	} {
+		if got := slices.Sorted(slices.Values(best(find(t, ix, query).Scores))); !slices.Equal(got, want) {
+			t.Errorf("%s found %v, want %v", query, got, want)
+		}
+	}
+	q := Parse("how do I skip the unit tests before a release", nil)
+	q.MinScore = rank(t, ix, q.Words())[5]
+	matches, err := ix.Find(t.Context(), q, Complete)
+	if got := best(matches.Scores); err != nil || !slices.Equal(got, []int{4, 5}) {
+		t.Errorf("above a least score: %v, %v", got, err)
+	}
+	if got := marked(notes[3], find(t, ix, "migrations 放哪").Highlight(notes[3])); !strings.Contains(got, "[迁移]") {
+		t.Errorf("marked %s", got)
+	}
+}
+
 func TestAWordThatExistsIsNotATypo(t *testing.T) {
 	if got := best(find(t, indexOf(t, bodies("mock the clock", "lock the door")), "mock").Scores); !slices.Equal(got, []int{0}) {
 		t.Errorf("found %v", got)

@@ -11,7 +11,9 @@ import (
 type Query struct {
 	// Filters are for the caller to apply: the index knows only words.
 	Filters []Filter
-	clauses []clause
+	// MinScore is how much a document must bear on a question, as Rank scores it, to match without having every word.
+	MinScore float64
+	clauses  []clause
 }
 
 // Filter is a "name:value" or "-name:value" of a query. Its value may be empty while it is being typed.

@@ -28,7 +28,7 @@ func TestChatterMatchesNothing(t *testing.T) {
 
 // A listed word that is not folded would never meet a token.
 func TestWordListsAreFolded(t *testing.T) {
-	for _, name := range []string{"grammar", "chatter", "common", "forms", "synonyms"} {
+	for _, name := range []string{"grammar", "questions", "chatter", "common", "forms", "synonyms"} {
 		for word := range wordSet(name) {
 			if folded := words.Fold(word); folded != word {
 				t.Errorf("%s.txt has %s; write it as %s", name, word, folded)

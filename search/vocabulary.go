@@ -10,13 +10,14 @@ import (
 
 // wordLists are the lists in assets/search; each file says what it is for. Their words are written folded.
 type wordLists struct {
-	grammar, chatter, common map[string]bool
-	forms, synonyms          map[string][]string
+	grammar, questions, chatter, common map[string]bool
+	forms, synonyms                     map[string][]string
 }
 
 var vocabulary = sync.OnceValue(func() *wordLists {
 	return &wordLists{
-		grammar: wordSet("grammar"), chatter: wordSet("chatter"), common: wordSet("common"),
+		grammar: wordSet("grammar"), questions: wordSet("questions"),
+		chatter: wordSet("chatter"), common: wordSet("common"),
 		forms: wordGroups("forms"), synonyms: wordGroups("synonyms"),
 	}
 })

@@ -59,6 +59,7 @@ func (r *Results) Excerpt(entry *memory.Entry, runes int) search.Snippet {
 // Search answers a query of words, phrases, exclusions and filters.
 func (f *Finder) Search(ctx context.Context, request Query) (*Results, error) {
 	query := search.Parse(request.Text, filterNames)
+	query.MinScore = f.catalog.Settings.MinScore
 	given := slices.DeleteFunc(slices.Clone(request.Filters), func(f search.Filter) bool { return f.Value == "" })
 	passes, err := f.filter(append(given, query.Filters...), request.Early)
 	if err != nil {
