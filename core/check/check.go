@@ -187,7 +187,7 @@ func (c *Checker) closeness(ctx context.Context, p *catalog.Part, sentences []st
 	documents := make([]embed.Document, len(sentences))
 	for i, sentence := range sentences {
 		documents[i] = embed.Document{
-			Shelf: "sentences " + p.Project.Key, Content: sentence, Passages: func() []string { return []string{sentence} },
+			Group: "sentences " + p.Project.Key, Content: sentence, Passages: func() []string { return []string{sentence} },
 		}
 	}
 	vectors, complete := c.Model.Vectors(ctx, documents, early, nil)

@@ -50,7 +50,7 @@ func (f *Finder) entryVectors(ctx context.Context, early bool, progress func(don
 		}
 		positions = append(positions, i)
 		documents = append(documents, embed.Document{
-			Shelf: entry.Project, Content: passagesFormat + strconv.FormatUint(entry.Version, 16),
+			Group: entry.Project, Content: passagesFormat + strconv.FormatUint(entry.Version, 16),
 			Passages: func() []string { return passagesOf(entry) },
 		})
 	}

@@ -20,9 +20,9 @@ const (
 
 // Document is something whose vectors are cached.
 type Document struct {
-	// Shelf groups the documents that are wanted together, such as a project's.
-	// A shelf is one file, so the others cost nothing.
-	Shelf string
+	// Group names the documents that are wanted together, such as a project's.
+	// A group is one file, so the others cost nothing.
+	Group string
 	// Content changes whenever the passages would.
 	Content string
 	// Passages is called only when the vectors are not cached.
@@ -37,14 +37,14 @@ type Cache struct {
 	limit    int64
 
 	mutex      sync.Mutex
-	shelves    map[string]*shelf
+	groups     map[string]*group
 	dimensions int // of the vectors seen so far
 	trimmed    bool
 }
 
 // NewCache keeps its files under dir, beside those of other embedders.
 func NewCache(embedder Embedder, dir string) *Cache {
-	return &Cache{embedder: embedder, root: dir, limit: maxCacheBytes, shelves: map[string]*shelf{}}
+	return &Cache{embedder: embedder, root: dir, limit: maxCacheBytes, groups: map[string]*group{}}
 }
 
 // Cached returns the vectors of each document's passages, or nil where they are not built yet.
@@ -53,9 +53,9 @@ func (c *Cache) Cached(documents []Document) [][]Vector {
 	defer c.mutex.Unlock()
 	vectors := make([][]Vector, len(documents))
 	for i, document := range documents {
-		shelf, k := c.shelf(document.Shelf), keyOf(document.Content)
-		shelf.used[k] = true
-		if vectors[i] = shelf.vectors[k]; len(vectors[i]) > 0 {
+		group, k := c.group(document.Group), keyOf(document.Content)
+		group.used[k] = true
+		if vectors[i] = group.vectors[k]; len(vectors[i]) > 0 {
 			c.dimensions = len(vectors[i][0].values)
 		}
 	}
@@ -87,7 +87,7 @@ func (c *Cache) missing(documents []Document) []Document {
 	var missing []Document
 	seen := map[[2]string]bool{}
 	for i, vectors := range c.Cached(documents) {
-		if id := [2]string{documents[i].Shelf, documents[i].Content}; vectors == nil && !seen[id] {
+		if id := [2]string{documents[i].Group, documents[i].Content}; vectors == nil && !seen[id] {
 			seen[id] = true
 			missing = append(missing, documents[i])
 		}
@@ -111,7 +111,7 @@ func (c *Cache) buildStep(ctx context.Context, documents []Document, size int) (
 	defer c.mutex.Unlock()
 	for i, count := range counts {
 		// A cache that cannot be written still serves this process.
-		_ = c.shelf(documents[i].Shelf).add(keyOf(documents[i].Content), append([]Vector{}, vectors[:count]...))
+		_ = c.group(documents[i].Group).add(keyOf(documents[i].Content), append([]Vector{}, vectors[:count]...))
 		vectors = vectors[count:]
 	}
 	if !c.trimmed {
@@ -132,7 +132,7 @@ func (c *Cache) Embed(ctx context.Context, texts []string) ([]Vector, error) {
 	for _, vector := range vectors {
 		// A service can change its model without changing its name.
 		if c.dimensions != 0 && c.dimensions != len(vector.values) {
-			c.shelves, c.dimensions = map[string]*shelf{}, 0
+			c.groups, c.dimensions = map[string]*group{}, 0
 			return nil, errors.Join(errors.New("its vectors changed size, so the cached ones were dropped"), os.RemoveAll(c.dir()))
 		}
 		c.dimensions = len(vector.values)
@@ -142,11 +142,11 @@ func (c *Cache) Embed(ctx context.Context, texts []string) ([]Vector, error) {
 
 func (c *Cache) dir() string { return filepath.Join(c.root, c.embedder.ID()) }
 
-func (c *Cache) shelf(name string) *shelf {
-	if c.shelves[name] == nil {
-		c.shelves[name] = readShelf(filepath.Join(c.dir(), shortHash(name)+".vectors"))
+func (c *Cache) group(name string) *group {
+	if c.groups[name] == nil {
+		c.groups[name] = readGroup(filepath.Join(c.dir(), shortHash(name)+".vectors"))
 	}
-	return c.shelves[name]
+	return c.groups[name]
 }
 
 // trim deletes the files written longest ago, other models' first, until the rest fit the limit.

@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// A shelf's file is a run of records, only ever appended to or replaced whole:
+// A group's file is a run of records, only ever appended to or replaced whole:
 //
 //	key (12 bytes) | vectors (uint16) | dimensions (uint16) | values | CRC-32 of the rest
 //
@@ -23,7 +23,7 @@ const (
 	maxDimensions = math.MaxUint16
 )
 
-// spareRecords is how many unused records a shelf may hold besides one for each in use.
+// spareRecords is how many unused records a group may hold besides one for each in use.
 const spareRecords = 4096
 
 type key [keyBytes]byte
@@ -33,7 +33,7 @@ func keyOf(content string) key {
 	return key(sum[:keyBytes])
 }
 
-type shelf struct {
+type group struct {
 	path    string
 	vectors map[key][]Vector
 	used    map[key]bool // asked for by this process
@@ -41,15 +41,15 @@ type shelf struct {
 	damaged bool
 }
 
-// readShelf keeps the records before the first damaged one. A missing file is an empty shelf.
-func readShelf(path string) *shelf {
-	s := &shelf{path: path, vectors: map[key][]Vector{}, used: map[key]bool{}}
+// readGroup keeps the records before the first damaged one. A missing file is an empty group.
+func readGroup(path string) *group {
+	s := &group{path: path, vectors: map[key][]Vector{}, used: map[key]bool{}}
 	data, _ := os.ReadFile(path)
 	s.parse(data)
 	return s
 }
 
-func (s *shelf) parse(data []byte) {
+func (s *group) parse(data []byte) {
 	for len(data) >= headerBytes {
 		count, size := int(binary.LittleEndian.Uint16(data[keyBytes:])), int(binary.LittleEndian.Uint16(data[keyBytes+2:]))
 		end := headerBytes + count*size
@@ -82,7 +82,7 @@ func appendRecord(data []byte, k key, vectors []Vector) []byte {
 }
 
 // add appends a record, or rewrites a file that is damaged or mostly unused.
-func (s *shelf) add(k key, vectors []Vector) error {
+func (s *group) add(k key, vectors []Vector) error {
 	s.vectors[k] = vectors
 	s.records++
 	crowded := s.records > 2*len(s.used)+spareRecords
