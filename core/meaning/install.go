@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"memtend/config"
 	"memtend/core/change"
@@ -36,7 +37,10 @@ func Pull(ctx context.Context, env config.Environment, name string, progress fun
 	if !isModelName(name) {
 		return fmt.Errorf("%q is not a model's name; write it like %s", name, DefaultModel)
 	}
-	hub := embed.Hub{Endpoint: cmp.Or(env.Get("HF_ENDPOINT"), "https://huggingface.co"), Progress: progress}
+	hub := embed.Hub{
+		Endpoint: cmp.Or(env.Get("HF_ENDPOINT"), "https://huggingface.co"),
+		Token:    strings.TrimSpace(env.Get("HF_TOKEN")), Progress: progress,
+	}
 	if err := hub.Pull(ctx, name, Dir(env, name)); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package embed
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,17 +10,18 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
 const (
-	serviceBatch   = 32
-	serviceTries   = 3
-	maxRetryWait   = 20 * time.Second
+	serviceBatch = 32
+	// maxTextBytes fits the 512 tokens that small models take, in any script. Some services refuse more.
+	maxTextBytes   = 600
 	maxAnswerBytes = 32 << 20
+	// ollamaPath ends the address of Ollama's own API, beside which it serves OpenAI's.
+	ollamaPath = "/api/embed"
 )
 
 // Service is an OpenAI-compatible embeddings endpoint.
@@ -27,7 +29,7 @@ type Service struct {
 	url        *url.URL
 	model, key string
 	client     http.Client
-	firstWait  time.Duration // before a retry; it doubles
+	batch      atomic.Int64 // how many texts it is sent at once
 }
 
 // NewService takes an endpoint's address, or the base address of its API. It sends nothing yet.
@@ -39,13 +41,14 @@ func NewService(address, model, key string) (*Service, error) {
 	switch endpoint.Path = strings.TrimRight(endpoint.Path, "/"); {
 	case endpoint.Path == "":
 		endpoint.Path = "/v1/embeddings"
+	case strings.HasSuffix(endpoint.Path, ollamaPath):
+		endpoint.Path = strings.TrimSuffix(endpoint.Path, ollamaPath) + "/v1/embeddings"
 	case !strings.HasSuffix(endpoint.Path, "/embeddings"):
 		endpoint.Path += "/embeddings"
 	}
-	return &Service{
-		url: endpoint, model: model, key: key,
-		client: http.Client{Timeout: time.Minute}, firstWait: 250 * time.Millisecond,
-	}, nil
+	s := &Service{url: endpoint, model: model, key: key, client: http.Client{Timeout: time.Minute}}
+	s.batch.Store(serviceBatch)
+	return s, nil
 }
 
 // Address leaves out the parts of the endpoint's URL that may hold a key.
@@ -54,45 +57,39 @@ func (s *Service) Address() string { return s.url.Scheme + "://" + s.url.Host + 
 // ID implements Embedder.
 func (s *Service) ID() string { return shortHash(s.Address() + " " + s.model) }
 
-// Embed implements Embedder.
+// Embed implements Embedder. Services do not say in one way how many texts they
+// take, so a batch that is refused is halved, and the size that works is kept.
 func (s *Service) Embed(ctx context.Context, texts []string) ([]Vector, error) {
 	var vectors []Vector
-	for batch := range slices.Chunk(texts, serviceBatch) {
-		answered, err := s.postWithRetries(ctx, batch)
-		if err != nil {
+	for size := int(s.batch.Load()); len(vectors) < len(texts); {
+		batch := texts[len(vectors):min(len(vectors)+size, len(texts))]
+		answered, err := withRetries(ctx, func() ([]Vector, error) { return s.post(ctx, batch) })
+		_, refused := errors.AsType[refusedError](err)
+		switch {
+		case refused && len(batch) > 1:
+			size = len(batch) / 2
+		case err != nil:
 			return nil, fmt.Errorf("%s: %w", s.Address(), err)
+		default:
+			vectors = append(vectors, answered...)
+			s.batch.Store(int64(size))
 		}
-		vectors = append(vectors, answered...)
 	}
 	return vectors, nil
 }
 
-// passingError is a failure that another try may not meet.
-type passingError struct {
-	error
-	retryAfter time.Duration
-}
-
-func (s *Service) postWithRetries(ctx context.Context, texts []string) ([]Vector, error) {
-	for try := 1; ; try++ {
-		vectors, err := s.post(ctx, texts)
-		passing, ok := errors.AsType[passingError](err)
-		if !ok || try == serviceTries {
-			return vectors, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(min(max(passing.retryAfter, s.firstWait<<(try-1)), maxRetryWait)):
-		}
-	}
-}
+// refusedError is an answer that finds fault with the request, perhaps with its size.
+type refusedError struct{ error }
 
 func (s *Service) post(ctx context.Context, texts []string) ([]Vector, error) {
+	starts := make([]string, len(texts))
+	for i, text := range texts {
+		starts[i] = strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "")
+	}
 	question, err := json.Marshal(struct {
 		Model string   `json:"model,omitempty"`
 		Input []string `json:"input"`
-	}{s.model, texts})
+	}{s.model, starts})
 	if err != nil {
 		return nil, err
 	}
@@ -117,20 +114,23 @@ func (s *Service) post(ctx context.Context, texts []string) ([]Vector, error) {
 		return parseAnswer(answer, len(texts))
 	}
 	err = fmt.Errorf("it answered %d %s%s", response.StatusCode, http.StatusText(response.StatusCode), s.excuse(answer))
-	if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return nil, passingError{err, time.Duration(seconds) * time.Second}
+	switch response.StatusCode {
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+		return nil, refusedError{err}
 	}
-	return nil, err
+	return nil, passingIfBusy(response, err)
 }
 
 // excuse quotes the message of an error answer, without the key that some services repeat.
 func (s *Service) excuse(answer []byte) string {
-	var body struct{ Error struct{ Message string } }
-	if json.Unmarshal(answer, &body) != nil || body.Error.Message == "" {
+	// Each shape takes what fits it: OpenAI nests the message, and others do not.
+	var nested struct{ Error struct{ Message string } }
+	var flat struct{ Error, Message string }
+	_, _ = json.Unmarshal(answer, &nested), json.Unmarshal(answer, &flat)
+	message := cmp.Or(nested.Error.Message, flat.Error, flat.Message)
+	if message == "" {
 		return ""
 	}
-	message := body.Error.Message
 	if s.key != "" {
 		message = strings.ReplaceAll(message, s.key, "…")
 	}
@@ -140,34 +140,29 @@ func (s *Service) excuse(answer []byte) string {
 func parseAnswer(answer []byte, want int) ([]Vector, error) {
 	var body struct {
 		Data []struct {
-			Index     int
+			Index     *int // some services leave it out, and keep the order
 			Embedding []float32
 		}
 	}
-	if err := json.Unmarshal(answer, &body); err != nil {
-		return nil, errors.New("its answer is not in OpenAI's embeddings format")
+	if err := json.Unmarshal(answer, &body); err != nil || body.Data == nil {
+		return nil, errors.New("its answer is not in OpenAI's embeddings format; use the address that ends in /v1")
 	}
 	if len(body.Data) != want {
 		return nil, fmt.Errorf("it gave %d vectors for %d texts", len(body.Data), want)
 	}
 	vectors := make([]Vector, want)
-	for _, row := range body.Data {
-		if row.Index < 0 || row.Index >= want || vectors[row.Index].values != nil ||
+	for place, row := range body.Data {
+		if row.Index != nil {
+			place = *row.Index
+		}
+		if place < 0 || place >= want || vectors[place].values != nil ||
 			len(row.Embedding) != len(body.Data[0].Embedding) || len(row.Embedding) > maxDimensions {
 			return nil, errors.New("its vectors are misnumbered or of the wrong size")
 		}
 		var err error
-		if vectors[row.Index], err = NewVector(row.Embedding); err != nil {
+		if vectors[place], err = NewVector(row.Embedding); err != nil {
 			return nil, err
 		}
 	}
 	return vectors, nil
-}
-
-// withoutURL drops the address that net/http puts in its errors, which may hold a key.
-func withoutURL(err error) error {
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return urlErr.Err
-	}
-	return err
 }
