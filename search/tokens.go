@@ -60,7 +60,8 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
-	return !words.IsCJK(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r))
+	combines := unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+	return !words.IsCJK(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || combines)
 }
 
 // wordLength measures the word that text starts with. Inner underscores belong

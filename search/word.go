@@ -57,7 +57,8 @@ func (w word) root() string {
 func (w word) closeness(term string) closeness {
 	switch {
 	case term == w.term, slices.Contains(w.forms, term),
-		w.stem != "" && len(term) <= len(w.stem)+longestSuffix && strings.HasPrefix(term, w.root()) && words.Stem(term) == w.stem:
+		w.stem != "" && len(term) <= len(w.stem)+longestSuffix &&
+			strings.HasPrefix(term, w.root()) && words.Stem(term) == w.stem:
 		return same
 	case w.prefix && strings.HasPrefix(term, w.term), slices.Contains(w.akin, term):
 		return near

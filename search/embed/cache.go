@@ -133,7 +133,8 @@ func (c *Cache) Embed(ctx context.Context, texts []string) ([]Vector, error) {
 		// A service can change its model without changing its name.
 		if c.dimensions != 0 && c.dimensions != len(vector.values) {
 			c.groups, c.dimensions = map[string]*group{}, 0
-			return nil, errors.Join(errors.New("its vectors changed size, so the cached ones were dropped"), os.RemoveAll(c.dir()))
+			changed := errors.New("its vectors changed size, so the cached ones were dropped")
+			return nil, errors.Join(changed, os.RemoveAll(c.dir()))
 		}
 		c.dimensions = len(vector.values)
 	}

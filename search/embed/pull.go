@@ -133,8 +133,9 @@ func (h Hub) describe(ctx context.Context, model, name string) (remoteFile, erro
 		return file, fmt.Errorf("%s: %w", file.url, err)
 	}
 	defer response.Body.Close()
-	file.digest = strings.Trim(strings.TrimPrefix(cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag")), "W/"), `"`)
-	file.size, _ = strconv.ParseInt(cmp.Or(response.Header.Get("X-Linked-Size"), response.Header.Get("Content-Length")), 10, 64)
+	header := response.Header
+	file.digest = strings.Trim(strings.TrimPrefix(cmp.Or(header.Get("X-Linked-Etag"), header.Get("Etag")), "W/"), `"`)
+	file.size, _ = strconv.ParseInt(cmp.Or(header.Get("X-Linked-Size"), header.Get("Content-Length")), 10, 64)
 	if file.size <= 0 || len(file.digest) != 2*sha1.Size && len(file.digest) != 2*sha256.Size {
 		return file, fmt.Errorf("%s: the hub gives no size or checksum for it; try another HF_ENDPOINT", file.url)
 	}
@@ -150,7 +151,8 @@ func (h Hub) fetch(ctx context.Context, f remoteFile, path string, report func(s
 		return fmt.Errorf("%s: %w; run the command again to go on from there", f.url, err)
 	}
 	if !f.isAt(partial) {
-		return errors.Join(fmt.Errorf("%s: what arrived does not match its checksum; run the command again", f.url), os.Remove(partial))
+		mismatch := fmt.Errorf("%s: what arrived does not match its checksum; run the command again", f.url)
+		return errors.Join(mismatch, os.Remove(partial))
 	}
 	return os.Rename(partial, path)
 }
