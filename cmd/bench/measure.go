@@ -31,8 +31,8 @@ import (
 var sought = word(200, false)
 
 type bench struct {
-	binary, model     string
-	notes, rows, runs int
+	binary, model              string
+	notes, rows, commits, runs int
 
 	env   config.Environment
 	bytes int
@@ -87,6 +87,7 @@ func (b *bench) run() error {
 	b.print("first frame", b.median(b.firstFrame))
 	b.print("CPU in 5 s idle, screen --all", b.idle())
 	b.print("keystroke, p99, all projects", b.keystrokes())
+	b.measureHistory()
 	if failures := capture.Failures(b.env); len(failures) > 0 {
 		return errors.New(failures[0].Problem)
 	}
