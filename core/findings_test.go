@@ -280,3 +280,38 @@ func withDecoded(text string) string {
 	}
 	return text
 }
+
+func TestOneFixRenamesEverywhereAndLeavesTheProof(t *testing.T) {
+	w := newWorld(t)
+	w.File("conf.py", "def load_prices():\n    pass\nMAX_UPLOAD_MB = 5\n")
+	rules := w.File("CLAUDE.md", "- Call `load_prices` first.\n- Cache what `load_prices` returns.\n")
+	w.commit("start")
+	proof := w.File("conf.py", "def read_prices():\n    pass\nMAX_UPLOAD_MB = 20\n")
+	w.commit("tidy")
+	till := w.note("till", "Till", "The till runs `load_prices` at dawn.", 9)
+	w.note("uploads", "Photos", "Uploads stop at 5 MB, by `MAX_UPLOAD_MB`.", 9)
+
+	catalog, stale := w.findings(memory.Stale)
+	equal(w, len(stale), 2)
+	equal(w, len(stale[0].StaleText()), 3)
+	w.apply(catalog.Edit.Fix(t.Context(), stale[:1]))
+	equal(w, strings.Count(w.Read(rules)+w.Read(till), "`read_prices`"), 3)
+	for range 2 { // the second time from the cache
+		_, stale = w.only(memory.Stale)
+		last := stale[0].Evidence[1]
+		equal(w, fmt.Sprint(last.Path, last.Line, last.Proof, last.Quote), fmt.Sprint(proof, 3, true, "MAX_UPLOAD_MB = 20"))
+	}
+}
+
+func TestAFindingEndsWhenItsFileIsBackUncommitted(t *testing.T) {
+	w := newWorld(t)
+	w.File("src/coupons.go", "package coupons\n")
+	w.commit("start")
+	w.Git("rm", "-q", "src/coupons.go")
+	w.commit("tidy")
+	w.note("coupons", "Discounts", "Discounts are worked out in `src/coupons.go`.", 9)
+	w.only(memory.Stale)
+	w.File("src/coupons.go", "package coupons\n")
+	_, stale := w.findings(memory.Stale)
+	equal(w, len(stale), 0)
+}

@@ -33,8 +33,10 @@ type (
 	catalogLoadedMsg struct{ loaded *core.Loaded }
 	surveyedMsg      struct{ survey *pane.Survey }
 	indexedMsg       struct{}
+	firstCheckedMsg  struct{ findings []memory.Finding }
 	checkedMsg       struct {
-		findings *pane.Findings
+		findings []memory.Finding
+		trouble  []memory.Message // what git could not answer
 		early    bool
 	}
 )
@@ -55,19 +57,30 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Findings = s.Findings.Without(func(f memory.Finding) bool {
 			return msg.loaded.Check.Outdates(f, earlier.Catalog)
 		})
-		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, runCheck(s, true),
-			index(s)}
+		checking := runCheck(s, true)
+		if !s.Findings.Ready() {
+			checking = runFirstCheck(s)
+		}
+		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, checking, index(s)}
 	case surveyedMsg:
 		s.Survey, l.reviewed[s.Loaded.Project.Key] = msg.survey, s.Curator
 	case pane.FindingsChangedMsg:
 		if s.Loaded != nil { // else a check follows the load
 			return s, runCheck(s, true)
 		}
+	case firstCheckedMsg:
+		s.Findings = pane.FirstFindings(msg.findings)
+		return s, runCheck(s, true)
 	case checkedMsg:
-		s.Findings = msg.findings
-		if msg.early {
-			return s, l.checkByMeaning(s)
+		var next pane.Batch
+		if len(msg.trouble) > 0 && !s.Findings.Ready() { // once for each project
+			next = append(next, pane.Warn(s.Language.Say(msg.trouble[0])))
 		}
+		s.Findings = s.Findings.Replaced(msg.findings)
+		if msg.early {
+			next = append(next, l.checkByMeaning(s))
+		}
+		return s, next
 	case indexedMsg: // what was answered from a part of the index is asked again
 		meaning := s.Curator.Meaning.Status()
 		s.MeaningOn, s.MeaningFailed = meaning.On, meaning.Problem != nil
@@ -151,14 +164,29 @@ func survey(s pane.State, first bool) tea.Msg {
 	}}
 }
 
-// runCheck looks for findings. An early check does not wait for vectors.
-func runCheck(s pane.State, early bool) tea.Msg {
+// runFirstCheck looks for the findings that need no git, since the first reading of a history may take seconds.
+func runFirstCheck(s pane.State) tea.Msg {
 	work := func(ctx context.Context, report pane.Progress) tea.Msg {
-		findings, err := s.Loaded.Check.Findings(ctx, check.Request{Early: early, Progress: report})
+		findings, err := s.Loaded.Check.Findings(ctx, check.Request{Early: true, SkipGit: true, Progress: report})
 		if err != nil {
 			return pane.Warn(s.Masked(err.Error()))
 		}
-		return checkedMsg{pane.NewFindings(findings), early}
+		return firstCheckedMsg{findings}
+	}
+	return pane.JobRequestedMsg{Name: checkJob, Label: s.T("checking"), Work: work}
+}
+
+// runCheck looks for findings. An early check does not wait for vectors.
+func runCheck(s pane.State, early bool) tea.Msg {
+	work := func(ctx context.Context, report pane.Progress) tea.Msg {
+		var trouble []memory.Message
+		findings, err := s.Loaded.Check.Findings(ctx, check.Request{
+			Early: early, Progress: report, Trouble: func(message memory.Message) { trouble = append(trouble, message) },
+		})
+		if err != nil {
+			return pane.Warn(s.Masked(err.Error()))
+		}
+		return checkedMsg{findings, trouble, early}
 	}
 	return pane.JobRequestedMsg{Name: checkJob, Label: s.T("checking"), Work: work}
 }

@@ -10,15 +10,48 @@ import (
 
 // Findings are those of one check, most urgent first, sorted out for the panes.
 type Findings struct {
-	ready                     bool
+	ready                     bool // the check is whole
 	all, pairs, stale, faults []*memory.Finding
 }
 
-// NewFindings sorts out a check's findings.
-func NewFindings(found []memory.Finding) *Findings {
+// newFindings sorts out a check's findings.
+func newFindings(found []memory.Finding) *Findings {
 	set := &Findings{ready: true}
 	for i := range found {
 		set.add(&found[i])
+	}
+	return set
+}
+
+// FirstFindings sorts out those that are shown while git is still asked.
+func FirstFindings(found []memory.Finding) *Findings {
+	set := newFindings(found)
+	set.ready = false
+	return set
+}
+
+// Ready reports whether a whole check has ended.
+func (f *Findings) Ready() bool { return f.ready }
+
+// Replaced returns the findings of a whole check. Those that were shown first keep their places,
+// so that none is pushed from under the cursor.
+func (f *Findings) Replaced(found []memory.Finding) *Findings {
+	if f.ready {
+		return newFindings(found)
+	}
+	shown := map[string]bool{}
+	for _, finding := range f.all {
+		shown[finding.ID] = true
+	}
+	set := &Findings{ready: true}
+	for _, confidence := range []memory.Confidence{memory.Likely, memory.Possible} {
+		for _, wasShown := range []bool{true, false} {
+			for i := range found {
+				if found[i].Confidence == confidence && shown[found[i].ID] == wasShown {
+					set.add(&found[i])
+				}
+			}
+		}
 	}
 	return set
 }

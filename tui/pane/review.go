@@ -66,10 +66,10 @@ func whereLooked(s State) string {
 
 // urgentSection is the first of the likely findings, and a row that leads to all the others.
 func urgentSection(s State) []Row {
-	if !s.Findings.ready {
+	all, likely := s.Findings.all, countLikely(s.Findings.all)
+	if likely == 0 && !s.Findings.ready {
 		return []Row{heading{name: s.T("Needs you")}, remark(s, "", s.T("Checking…"), "")}
 	}
-	all, likely := s.Findings.all, countLikely(s.Findings.all)
 	shown := min(likely, mostUrgent)
 	rows := append([]Row{heading{s.T("Needs you"), draw.Number(likely)}}, findingRows(all[:shown])...)
 	if likely == 0 {
