@@ -167,7 +167,7 @@ func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
 		w.apply(loaded.Edit.Fix(t.Context(), faults))
 		_, faults = w.findings(memory.IndexFault)
 		equal(w, len(faults), 0)
-		w.contains(w.Read(filepath.Join(w.Memory, "facts.md")), "Never push", "filler 99")
+		w.contains(w.index(), "Never push", "(more-facts.md)")
 	}
 }
 

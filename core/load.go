@@ -6,6 +6,7 @@ import (
 
 	"memtend/core/capture"
 	"memtend/core/catalog"
+	"memtend/core/change"
 	"memtend/core/check"
 	"memtend/core/edit"
 	"memtend/core/exchange"
@@ -21,6 +22,7 @@ type Loaded struct {
 	Recall   *recall.Finder
 	Check    *check.Checker
 	Edit     *edit.Editor
+	Organize edit.Organizer
 	Review   *review.Reviewer
 	Exchange *exchange.Exchanger
 	Capture  *capture.Recorder
@@ -38,6 +40,7 @@ func (c *Curator) Load(ctx context.Context) (*Loaded, error) {
 		Recall:   recall.New(c.Env, entries, c.Meaning, scope.Extra),
 		Check:    &check.Checker{Catalog: entries, Sources: sources, Model: c.Meaning, LLM: c.LLM()},
 		Edit:     editor,
+		Organize: edit.Organizer{Editor: editor},
 		Review:   &review.Reviewer{Editor: editor, Journal: c.journal},
 		Exchange: &exchange.Exchanger{Editor: editor},
 		Capture:  &capture.Recorder{Editor: editor, Journal: c.journal},
@@ -64,4 +67,21 @@ func (c *Curator) LoadEntries(ctx context.Context, ids []string) (*Loaded, []*me
 		}
 	}
 	return loaded, entries, nil
+}
+
+// PlanMove plans taking notes to another project, whose memory it loads for that.
+func (c *Curator) PlanMove(ctx context.Context, notes []*memory.Entry, to memory.Project) (*change.Plan, error) {
+	ids := make([]string, len(notes))
+	for i, note := range notes {
+		ids[i] = note.ID
+	}
+	loaded, notes, err := c.In(to).Everywhere().LoadEntries(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := loaded.Organize.MoveHere(notes)
+	if err == nil {
+		plan.Projects = append(plan.Projects, c.project.Key) // so that undo finds it from here
+	}
+	return plan, err
 }

@@ -175,7 +175,7 @@ func TestPromoteMovesAnEntryIntoAnInstructionFile(t *testing.T) {
 	path := w.note("tabs", "Style", "Indent with tabs.", 1)
 	file := w.File("CLAUDE.md", "# Shop\n")
 	loaded, found := w.find("tabs")
-	plan := w.apply(loaded.Edit.Promote(found[0], loaded.Sources.InstructionFiles(loaded.Project)[0]))
+	plan := w.apply(loaded.Edit.Promote(found[0], loaded.Sources.InstructionFiles(loaded.Project)[0], ""))
 	equal(w, plan.Confirm && !w.Exists(path), true)
 	equal(w, w.Read(file), "# Shop\n\n- Indent with tabs.\n")
 }

@@ -43,7 +43,7 @@ var everyPlan = map[string]func(*world, *Loaded) (*change.Plan, error){
 		return c.Edit.Merge(having(c, "dependencies"), "Merged.")
 	},
 	"promote": func(_ *world, c *Loaded) (*change.Plan, error) {
-		return c.Edit.Promote(having(c, "pnpm")[0], c.Sources.InstructionFiles(c.Project)[0])
+		return c.Edit.Promote(having(c, "pnpm")[0], c.Sources.InstructionFiles(c.Project)[0], "")
 	},
 	"import": func(w *world, c *Loaded) (*change.Plan, error) {
 		plan, _, err := c.Exchange.Import(w.Env.Abs("~/facts.txt"))

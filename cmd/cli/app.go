@@ -104,9 +104,10 @@ func rootCommand(c *call) *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Look", []*cobra.Command{
-			listCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c), checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
+			listCommand(c), filesCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c), checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
 		}},
 		{"Change", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c), findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
+		{"Reorganise", []*cobra.Command{slimCommand(c), renameCommand(c), moveCommand(c), splitCommand(c)}},
 		{"Take back", []*cobra.Command{
 			reverseCommand(c, change.Undone), reverseCommand(c, change.Redone), historyCommand(c),
 		}},

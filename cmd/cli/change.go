@@ -108,10 +108,7 @@ func markCommands(c *call) []*cobra.Command {
 	return []*cobra.Command{
 		pin, c.onEntries("unpin ID…", "Make sticky entries ordinary again", "memtend unpin 3fa9", editing((*edit.Editor).Unpin)),
 		tagCommand(c), snooze, promoteCommand(c),
-		c.onEntries("archive ID…", "Retire entries, so that they stop reaching Claude", "memtend archive 3fa9 77c0",
-			func(loaded *core.Loaded, entries []*memory.Entry) (*change.Plan, error) {
-				return loaded.Edit.Archive(entries, memory.Person)
-			}),
+		archiveCommand(c),
 		c.onEntries("restore ID…", "Bring back archived or superseded entries", "memtend list is:retired\nmemtend restore 3fa9", editing((*edit.Editor).Restore)),
 	}
 }
@@ -137,7 +134,7 @@ func tagCommand(c *call) *cobra.Command {
 }
 
 func promoteCommand(c *call) *cobra.Command {
-	var to string
+	var to, heading string
 	command := c.onEntries("promote ID", "Move an entry into a CLAUDE.md, after showing the diff", "memtend promote 3fa9 --to user",
 		func(loaded *core.Loaded, entries []*memory.Entry) (*change.Plan, error) {
 			files := loaded.Sources.InstructionFiles(loaded.Project)
@@ -145,9 +142,10 @@ func promoteCommand(c *call) *cobra.Command {
 			if back < 0 || back >= len(files) {
 				return nil, usage("--to is %q; use project, local or user", to)
 			}
-			return loaded.Edit.Promote(entries[0], files[len(files)-1-back])
+			return loaded.Edit.Promote(entries[0], files[len(files)-1-back], heading)
 		})
 	command.Args = wants("one id", 1, 1)
+	command.Flags().StringVar(&heading, "section", "", "put it under this `HEADING`, not at the end")
 	command.Flags().StringVar(&to, "to", "project", "`WHOSE` file: project, local (CLAUDE.local.md) or user")
 	return command
 }

@@ -48,6 +48,20 @@ var writingCommands = []func(*scene) invocation{
 	},
 	func(s *scene) invocation { return confirmed("promote %s", s.note()) },
 	func(s *scene) invocation { return confirmed("pin %s", s.note()) },
+	func(s *scene) invocation { return confirmed("rename %s %s", s.note(), s.word()) },
+	func(s *scene) invocation { return confirmed("move %s --to ~", s.note()) },
+	func(s *scene) invocation {
+		return confirmed("split %s --section Tides", s.noteOf(s.sentence()+"\n\n## Tides\n\n"+s.sentence()))
+	},
+	func(s *scene) invocation {
+		return confirmed("archive %s --section Tides", s.noteOf(s.sentence()+"\n\n## Tides\n\n"+s.sentence()))
+	},
+	func(s *scene) invocation {
+		for range 6 {
+			s.note()
+		}
+		return confirmed("slim --lines 5")
+	},
 	func(s *scene) invocation { return confirmed("unpin %s", s.after("pin", s.record())) },
 	func(s *scene) invocation { return confirmed("tag %s tides", s.note()) },
 	func(s *scene) invocation { return confirmed("snooze %s", s.note()) },

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memtend/core/bundle"
+	"memtend/core/catalog"
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/exchange"
@@ -207,4 +208,22 @@ func (w Writer) Offer(offer exchange.Offer) Offer {
 type Meaning struct {
 	On    bool   `json:"on"`
 	Model string `json:"model"`
+}
+
+// File is one file of memory.
+type File struct {
+	Path    string        `json:"path"`
+	Project string        `json:"project"`
+	Kind    string        `json:"kind"`
+	Bytes   int           `json:"bytes"`
+	Tokens  int           `json:"tokens"`
+	Updated string        `json:"updated"`
+	Loads   catalog.Loads `json:"loads"`
+	Entries int           `json:"entries"`
+}
+
+// File reports one file.
+func (w Writer) File(file catalog.File) File {
+	updated := file.Updated.UTC().Format(time.RFC3339)
+	return File{file.Path, file.Project, w.Text(file.Kind), file.Bytes, file.Tokens, updated, file.Loads, len(file.Entries)}
 }

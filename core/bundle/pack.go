@@ -256,6 +256,6 @@ func (p *packer) finish() *Bundle {
 		p.result.Included = append(p.result.Included, Item{b.Entry, b.score, b.cut})
 	}
 	text := p.text()
-	p.result.Text, p.result.Chars, p.result.Tokens, p.result.Budget = text, p.measure(text), estimateTokens(text), p.MaxChars
+	p.result.Text, p.result.Chars, p.result.Tokens, p.result.Budget = text, p.measure(text), memory.Tokens(text), p.MaxChars
 	return &p.result
 }

@@ -169,19 +169,3 @@ func (o Options) measure(text string) int {
 	}
 	return units
 }
-
-// estimateTokens counts four ASCII characters, two other letters or one East Asian character as a token.
-func estimateTokens(text string) int {
-	quarters := 0
-	for _, r := range text {
-		switch {
-		case r < utf8.RuneSelf:
-			quarters++
-		case r < 0x2E80:
-			quarters += 2
-		default:
-			quarters += 4
-		}
-	}
-	return (quarters + 3) / 4
-}

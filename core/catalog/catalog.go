@@ -26,6 +26,8 @@ type Catalog struct {
 	Settings config.Settings // of Project
 	Now      time.Time
 	Parts    []*Part // the global one, then the current project's, then any others
+	// Elsewhere are the projects out of scope that have an entry which is sticky in all. The global part lists it.
+	Elsewhere []*Part
 
 	byID func() map[string]*memory.Entry
 }
@@ -45,9 +47,14 @@ func (c *Catalog) Global() *Part { return c.Parts[0] }
 // Current is the current project's part.
 func (c *Catalog) Current() *Part { return c.Parts[1] }
 
-// PartOf returns an entry's part; for a sticky copy from a project that is not in scope, the global one.
+// PartOf returns an entry's part; for a sticky copy from a project that is not on this machine, the global one.
 func (c *Catalog) PartOf(entry *memory.Entry) *Part {
-	return c.Parts[max(0, slices.IndexFunc(c.Parts, func(p *Part) bool { return p.Project.Key == entry.Project }))]
+	for _, parts := range [][]*Part{c.Parts, c.Elsewhere} {
+		if at := slices.IndexFunc(parts, func(p *Part) bool { return p.Project.Key == entry.Project }); at >= 0 {
+			return parts[at]
+		}
+	}
+	return c.Global()
 }
 
 // Projects are those in scope, the current one first.

@@ -100,3 +100,11 @@ func (ix Index) Facts() []*memory.Entry {
 		return entry.Path != ix.Path || strings.Contains(entry.Text, ".md)")
 	})
 }
+
+// LoadedLines are the lines above the cut.
+func (ix Index) LoadedLines() []string {
+	if ix.Cut == 0 {
+		return ix.Text
+	}
+	return ix.Text[:ix.Cut-1]
+}

@@ -2,10 +2,8 @@ package catalog
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -55,7 +53,7 @@ func Load(ctx context.Context, sources *Sources, scope Scope) (*Catalog, error) 
 		})
 	}
 	err := readers.Wait()
-	c.Global().Entries = append(c.Global().Entries, l.stickyFromElsewhere(c.Parts)...)
+	l.addStickyFromElsewhere(ctx, c)
 	c.join(sources.Archive.Holds)
 	return c, err
 }
@@ -97,20 +95,6 @@ func (l loader) readMarks(p *Part) {
 
 func fold(from *store.Store, log []store.Mark) *marks.Set {
 	return marks.Fold(log, filepath.Join(from.MarksDir(), memory.GlobalKey))
-}
-
-// stickyFromElsewhere returns copies of what was made sticky everywhere in projects that are not loaded.
-func (l loader) stickyFromElsewhere(loaded []*Part) (copies []*memory.Entry) {
-	byProject := map[string][]store.Mark{}
-	for _, mark := range l.globalMarks {
-		byProject[mark.Project] = append(byProject[mark.Project], mark)
-	}
-	for _, key := range slices.Sorted(maps.Keys(byProject)) {
-		if !slices.ContainsFunc(loaded, func(p *Part) bool { return p.Project.Has(key) }) {
-			copies = append(copies, Live(fold(l.Store, byProject[key]).Apply(nil, memory.Project{Key: key}))...)
-		}
-	}
-	return copies
 }
 
 // addArchived gives an item an id of its own when a live entry, or a later item, has taken its place.

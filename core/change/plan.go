@@ -29,9 +29,11 @@ type Plan struct {
 	Notes    []memory.Message
 	// Confirm asks the front end to show the diff and get a yes first.
 	Confirm bool
-	Edits   []Edit
-	Appends []Append
-	Purge   *Purge
+	// NeedsSetup says that Claude will not see the entry by itself until `memtend setup` has run.
+	NeedsSetup bool
+	Edits      []Edit
+	Appends    []Append
+	Purge      *Purge
 }
 
 // Edit replaces, creates or removes one file. A nil side is an absent file.

@@ -18,17 +18,18 @@ type Action struct {
 	// Confirm asks the front end to show the diff and get a yes first.
 	Confirm bool
 
-	catalog  *catalog.Catalog
-	sources  *catalog.Sources
-	marks    *markWriter
-	entries  []string
-	projects []string
+	catalog    *catalog.Catalog
+	sources    *catalog.Sources
+	marks      *markWriter
+	entries    []string
+	projects   []string
+	needsSetup bool
 }
 
 // Begin starts an action of the person's. It cannot write through a link that leads out of an untrusted repository.
 func (e *Editor) Begin() *Action {
 	draft := change.NewDraft(e.Sources.Env.Now())
-	for _, p := range e.Catalog.Parts {
+	for _, p := range slices.Concat(e.Catalog.Parts, e.Catalog.Elsewhere) {
 		if root := p.Project.Root; root != "" && !p.Settings.TrustRepo && !change.Within(root, e.Sources.Env.ClaudeDir()) {
 			draft.Confine(root)
 			draft.Confine(p.Project.Checkout())
@@ -51,7 +52,8 @@ func (a *Action) Plan(title memory.Message) (*change.Plan, error) {
 	plan := a.Draft.Plan(title)
 	slices.Sort(a.entries)
 	plan.Actor, plan.Entries, plan.Projects = a.Actor, slices.Compact(a.entries), a.projects
-	plan.Confirm = a.Confirm && !plan.Empty()
+	plan.Confirm, plan.NeedsSetup = a.Confirm && !plan.Empty(), a.needsSetup
+	noteEffects(plan, a.catalog, a.sources)
 	return plan, nil
 }
 

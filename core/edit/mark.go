@@ -22,6 +22,7 @@ func (e *Editor) Pin(entries []*memory.Entry, everywhere bool) (*change.Plan, er
 		if entry.Retired() {
 			return nil, retiredError(entry)
 		}
+		a.sayHowItReachesClaude(entry, true)
 		if entry.StickyGlobal && !everywhere && !entry.Global() {
 			a.Mark(store.Mark{Op: store.Unpin}, entry)
 		}
@@ -29,18 +30,29 @@ func (e *Editor) Pin(entries []*memory.Entry, everywhere bool) (*change.Plan, er
 			return nil, err
 		}
 	}
-	a.sayHowStickyReachesClaude()
 	if everywhere {
 		return a.Plan(titled(entries, memory.Say("Made “%s” sticky everywhere"), memory.Say("Made %s entries sticky everywhere")))
 	}
 	return a.Plan(titled(entries, memory.Say("Made “%s” sticky"), memory.Say("Made %s entries sticky")))
 }
 
-func (a *Action) sayHowStickyReachesClaude() {
-	if setup.Connected(a.sources.Env, a.catalog.Project.Root) {
-		a.Draft.Note(memory.Say("It goes into every bundle and every new conversation"))
-	} else {
+// sayHowItReachesClaude tells the person whether Claude will see an entry that they pin or write.
+func (a *Action) sayHowItReachesClaude(entry *memory.Entry, sticky bool) {
+	connected := setup.Connected(a.sources.Env, a.catalog.Project.Root)
+	a.needsSetup = a.needsSetup || !connected && !entry.Preloaded
+	switch {
+	case entry.Preloaded:
+		a.Draft.Note(memory.Say("It goes into every bundle, and Claude Code loads it at each start of its project"))
+	case !connected && sticky:
 		a.Draft.Note(memory.Say("It goes into every bundle, and to Claude by itself after `memtend setup`"))
+	case !connected:
+		a.Draft.Note(memory.Say("Claude sees it only in a bundle that you paste, until you run `memtend setup`"))
+	case entry.InRepo && !a.catalog.PartOf(entry).Settings.TrustRepo:
+		a.Draft.Note(memory.Say("It goes into every bundle, but came with the repository, so hooks send it only with trust_repo"))
+	case sticky:
+		a.Draft.Note(memory.Say("It goes into every bundle and every new conversation"))
+	default:
+		a.Draft.Note(memory.Say("Claude gets it when a prompt matches it"))
 	}
 }
 

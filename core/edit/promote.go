@@ -10,12 +10,11 @@ import (
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
-	"memtend/core/source"
 	"memtend/core/textfile"
 )
 
-// Promote moves an entry into an instruction file, as a bullet.
-func (e *Editor) Promote(entry *memory.Entry, file string) (*change.Plan, error) {
+// Promote moves an entry into an instruction file, as a bullet: under a heading, or with none, at the end.
+func (e *Editor) Promote(entry *memory.Entry, file, heading string) (*change.Plan, error) {
 	if entry.Traits().Instructs && !entry.Copy || entry.Retired() {
 		return nil, fmt.Errorf("%s is retired, or in an instruction file already; there is nothing to promote", entry.ID)
 	}
@@ -25,7 +24,7 @@ func (e *Editor) Promote(entry *memory.Entry, file string) (*change.Plan, error)
 	}
 	a := e.Begin()
 	a.Confirm = true
-	if err := cmp.Or(appendBullet(a.Draft, file, text), a.Retire(nil, entry)); err != nil {
+	if err := cmp.Or(addBullet(a.Draft, file, heading, text), a.Retire(nil, entry)); err != nil {
 		return nil, err
 	}
 	if !textfile.Exists(file) && textfile.Exists(filepath.Join(filepath.Dir(file), "AGENTS.md")) {
@@ -34,19 +33,11 @@ func (e *Editor) Promote(entry *memory.Entry, file string) (*change.Plan, error)
 	return a.Plan(memory.Say("Promoted “%s” into %s", Brief(entry.Title), e.Sources.Env.Short(file)))
 }
 
-func appendBullet(draft *change.Draft, file, text string) error {
+func addBullet(draft *change.Draft, file, heading, text string) error {
 	if markdown.BulletWidth(text) == 0 {
 		text = "- " + strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n")
 	}
-	old, err := draft.Read(file)
-	if err != nil {
-		return err
-	}
-	lines := strings.Split(strings.TrimSuffix(old, "\n"), "\n")
-	if last := lines[len(lines)-1]; last != "" && markdown.BulletWidth(last) == 0 {
-		text = "\n" + text
-	}
-	err = source.AppendLines(draft, file, text)
+	err := addUnder(draft, file, heading, text)
 	draft.Touch(file)
 	return err
 }

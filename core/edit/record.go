@@ -49,7 +49,6 @@ func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	err = to.Add(a.Draft, project, record)
 	if err == nil && wanted.Sticky {
 		err, entry.Sticky = a.marks.pin(entry, wanted.Global), true
-		a.sayHowStickyReachesClaude()
 	}
 	if err != nil {
 		return nil, nil, err
@@ -59,6 +58,9 @@ func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	}
 	a.Concern(entry)
 	a.Actor = entry.Actor
+	if a.Actor == memory.Person {
+		a.sayHowItReachesClaude(entry, wanted.Sticky)
+	}
 	plan, err := a.Plan(memory.Say("Recorded “%s”", Brief(entry.Title)))
 	return plan, entry, err
 }

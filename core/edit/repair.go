@@ -22,7 +22,7 @@ import (
 
 // Fixable reports whether Fix can settle a finding.
 func Fixable(finding *memory.Finding) bool {
-	repairable := []memory.Rule{memory.Orphan, memory.Dangling, memory.Stranded, memory.InlineFacts}
+	repairable := []memory.Rule{memory.Orphan, memory.Dangling, memory.Stranded, memory.PastCut, memory.InlineFacts}
 	return finding.Rename != nil || len(finding.Fixes) > 0 || slices.Contains(repairable, finding.Rule)
 }
 
@@ -107,9 +107,16 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 		return memory.Say("Archived index lines that led nowhere: %s", strconv.Itoa(len(lines))), each(lines, x.archiveDeadLinks)
 	case memory.Orphan:
 		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
-	case memory.InlineFacts:
-		first := entries[:min(len(entries), 1)]
-		return memory.Say("Moved the index's inline facts to a topic file"), each(first, x.moveFactsOut)
+	case memory.PastCut, memory.InlineFacts:
+		for _, p := range x.catalog.Parts {
+			for _, index := range x.sources.Indexes(p) {
+				if index.Path == fault.Evidence[0].Path {
+					slimmed, err := slim(x.Action, index, SlimRequest{Lines: SlimLines})
+					return slimTitle(index, slimmed), err
+				}
+			}
+		}
+		return memory.Message{}, &change.ChangedError{Path: fault.Evidence[0].Path}
 	}
 	stranded := slices.DeleteFunc(x.sources.Projects().Stranded(ctx, x.catalog.Project), func(p memory.Project) bool {
 		return filepath.Join(p.Folder, "memory") != fault.Evidence[0].Path
@@ -182,46 +189,6 @@ func (x indexEditor) list(note *memory.Entry) error {
 	x.Concern(note)
 	x.Confirm = x.Confirm || note.Shared
 	return claudecode.List(x.Draft, index.Path, claudecode.IndexLine(index.Path, note))
-}
-
-// moveFactsOut leaves an entry's index one line for all the facts that stood in it.
-func (x indexEditor) moveFactsOut(entry *memory.Entry) error {
-	index, _ := x.indexOf(entry)
-	facts := index.Facts()
-	if len(facts) == 0 {
-		return nil
-	}
-	var body strings.Builder
-	var topics []string
-	section := ""
-	for _, fact := range facts {
-		if fact.Section != section {
-			section = fact.Section
-			trail := strings.Split(section, " › ")
-			topics = append(topics, trail[len(trail)-1])
-			fmt.Fprintf(&body, "\n## %s\n\n", section)
-		} else if markdown.BulletWidth(fact.Text) == 0 {
-			body.WriteString("\n")
-		}
-		body.WriteString(fact.Text + "\n")
-		if _, err := source.RemovePassage(x.Draft, fact); err != nil {
-			return err
-		}
-		x.Concern(fact)
-	}
-	path, err := freePath(x.Draft, filepath.Join(filepath.Dir(index.Path), "facts.md"))
-	if err != nil {
-		return err
-	}
-	note := &memory.Entry{Path: path, Title: "Facts"}
-	note.Description = markdown.Title(cmp.Or(strings.Join(topics, ", "), facts[0].Title))
-	text := "---\nname: Facts\n" + markdown.FieldLine("description", note.Description) + "\ntype: project\n---\n" +
-		strings.TrimLeft(body.String(), "\n")
-	x.Confirm = true
-	return cmp.Or(
-		x.Draft.Put(note.Path, change.Content{Data: []byte(text), Mode: 0o644, Modified: facts[0].Updated}),
-		claudecode.ListFirst(x.Draft, index.Path, claudecode.IndexLine(index.Path, note)),
-	)
 }
 
 // freePath numbers a file's name until nothing has it.

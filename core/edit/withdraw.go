@@ -124,14 +124,18 @@ func (a *Action) cutBlocks(entry *memory.Entry, document *markdown.Document, blo
 	if err != nil || entry.Shape == memory.Record { // its store keeps the old text
 		return err
 	}
+	if entry.Shape == memory.Passage { // the cuts count lines within the passage, so it comes back as one
+		cutting.Cuts = []markdown.Cut{{Line: entry.Line, Text: entry.Text, Left: revised.Text}}
+	}
+	return a.archiveCuts(entry, cutting.Cuts, by)
+}
+
+// archiveCuts keeps what was cut from an entry's file in the archive, as one passage.
+func (a *Action) archiveCuts(entry *memory.Entry, cuts []markdown.Cut, by *memory.Entry) error {
 	var removal source.Removal
 	var texts []string
-	for _, cut := range cutting.Cuts {
+	for _, cut := range cuts {
 		removal.Cuts, texts = append(removal.Cuts, source.Cut{Path: entry.Path, Cut: cut}), append(texts, cut.Own())
-	}
-	if entry.Shape == memory.Passage { // the cuts count lines within the passage, so it comes back as one
-		all := markdown.Cut{Line: entry.Line, Text: entry.Text, Left: revised.Text}
-		removal.Cuts = []source.Cut{{Path: entry.Path, Cut: all}}
 	}
 	part := *entry
 	part.Text, part.Name, part.Description = strings.Join(texts, "\n\n"), "", ""

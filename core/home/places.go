@@ -49,6 +49,7 @@ var (
 // Caches that hold no memory.
 var (
 	ModelTables        = Place{cache, "models"}
+	ProjectRoots       = Place{cache, "roots"}
 	ClaudeDirectories  = Place{cache, "directories"}
 	NestedInstructions = Place{cache, "nested"}
 	Repositories       = Place{cache, "repositories"}

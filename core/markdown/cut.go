@@ -142,7 +142,7 @@ func (d *Document) emptied(parent *Block, first, last int) bool {
 func (d *Document) onlyIntroduces(block *Block) bool {
 	switch opening := d.Opening(block); block.Kind {
 	case Section:
-		return block != d.title()
+		return block != d.Title()
 	case Table:
 		return true
 	case Item: // a bold item may be a rule in itself
@@ -152,8 +152,8 @@ func (d *Document) onlyIntroduces(block *Block) bool {
 	}
 }
 
-// title returns the section that is the whole file, or nil.
-func (d *Document) title() *Block {
+// Title returns the section that is the whole file, or nil.
+func (d *Document) Title() *Block {
 	var title *Block
 	for _, block := range d.Blocks {
 		if block.Kind == Hidden {

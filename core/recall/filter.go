@@ -2,6 +2,7 @@ package recall
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"memtend/search"
 )
 
-var filterNames = []string{"kind", "tag", "project", "source", "is", "older", "newer"}
+var filterNames = []string{"kind", "tag", "project", "source", "is", "older", "newer", "path"}
 
 type test = func(*memory.Entry) bool
 
@@ -55,6 +56,8 @@ func (f *Finder) test(name, value string, typing bool) (test, error) {
 		return func(e *memory.Entry) bool { return slices.ContainsFunc(e.Tags, is) }, nil
 	case name == "project":
 		return func(e *memory.Entry) bool { return is(e.ProjectName) || e.Project == value }, nil
+	case name == "path":
+		return func(e *memory.Entry) bool { return strings.Contains(strings.ToLower(filepath.ToSlash(e.Path)), value) }, nil
 	case name == "source":
 		if !slices.ContainsFunc(memory.SourceNames, func(name memory.SourceName) bool { return is(string(name)) }) {
 			return nil, fmt.Errorf("source:%s is not a source; use auto-memory, instructions, store, claude-mem or 3layer", value)

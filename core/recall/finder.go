@@ -65,7 +65,7 @@ func document(entry *memory.Entry) search.Document {
 		heading = append(heading, ownTitle(entry))
 	}
 	if entry.Shape == memory.Note {
-		heading = append(heading, strings.TrimSuffix(filepath.Base(entry.Path), filepath.Ext(entry.Path)))
+		heading = append(heading, filepath.Base(entry.Path))
 	}
 	for _, pointer := range entry.Pointers {
 		if pointer.Hook != entry.Description {

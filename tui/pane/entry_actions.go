@@ -133,7 +133,7 @@ func askWhereToPromote(s State, entry *memory.Entry) tea.Msg {
 	}
 	items := []menuItem{item(s.T("Sticky in every project"), "", pinEverywhere(entry))}
 	for _, file := range s.Loaded.Sources.InstructionFiles(s.Loaded.Project) {
-		promote := func(e *edit.Editor) (*change.Plan, error) { return e.Promote(entry, file) }
+		promote := func(e *edit.Editor) (*change.Plan, error) { return e.Promote(entry, file, "") }
 		items = append(items, item(s.T("Into %s", s.env.Short(file)), s.T("shows the diff"), promote))
 	}
 	return DialogOpenedMsg{&menu{title: s.T("Promote"), items: items}}

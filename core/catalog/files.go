@@ -1,0 +1,160 @@
+package catalog
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"memtend/core/memory"
+	"memtend/core/setup"
+	"memtend/core/source/claudecode"
+	"memtend/core/timeline"
+)
+
+// Loads says when a file reaches Claude.
+type Loads string
+
+// A file loads OnDemand when something that Claude has tells it of the file.
+const (
+	AtStart  Loads = "start"
+	OnDemand Loads = "on-demand"
+	Never    Loads = "never"
+)
+
+// File is one file of memory.
+type File struct {
+	Path    string
+	Project string // its name
+	Kind    string // a note's own; else "index", "instructions" or the name of a store
+	Bytes   int
+	Tokens  int // an estimate
+	Updated time.Time
+	Loads   Loads
+	Entries []*memory.Entry // the live ones
+}
+
+// Files lists every file in scope: project by project, those that load at the start first.
+func (s *Sources) Files(ctx context.Context, c *Catalog) []File {
+	var files []File
+	listed := map[string]bool{}
+	for _, p := range append(slices.Clone(c.Parts[1:]), c.Global()) {
+		for _, file := range s.filesOf(ctx, p) {
+			if info, err := os.Stat(file.Path); err == nil && !listed[file.Path] {
+				file.Bytes, listed[file.Path] = int(info.Size()), true
+				if len(file.Entries) == 0 || file.Entries[0].Shape != memory.Note {
+					file.Updated = info.ModTime()
+				}
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+func (s *Sources) filesOf(ctx context.Context, p *Part) []File {
+	var files []File
+	known := newReachable(p.Entries)
+	if !p.Project.IsGlobal() { // a project's order has the global ones too
+		for _, file := range s.Claude.LoadOrder(ctx, p.Project) {
+			loads := OnDemand
+			if file.AtStart {
+				loads = AtStart
+			}
+			files = append(files, File{Path: file.Path, Kind: "instructions", Tokens: memory.Tokens(file.Text), Loads: loads})
+			known.follow(file.Path, strings.Split(file.Text, "\n"))
+		}
+	}
+	_, off := s.Claude.SwitchedOff(p.Project)
+	for _, index := range s.Indexes(p) {
+		file := File{Path: index.Path, Kind: "index", Tokens: memory.Tokens(strings.Join(index.Text, "\n")), Loads: Never}
+		if !off {
+			file.Loads = OnDemand // a subagent's, when that starts
+			if index.Agent == "" {
+				file.Loads = AtStart
+			}
+			known.follow(index.Path, index.LoadedLines())
+		}
+		files = append(files, file)
+	}
+	return s.addEntries(files, p, known)
+}
+
+// addEntries gives each file its entries, and adds the files that only entries tell of.
+func (s *Sources) addEntries(files []File, p *Part, known *reachable) []File {
+	positions, measured := map[string]int{}, len(files)
+	for i, file := range files {
+		positions[file.Path] = i
+	}
+	connected := sync.OnceValue(func() bool { return setup.Connected(s.Env, p.Project.Root) })
+	for _, entry := range Live(p.Entries) {
+		if entry.Copy || entry.Project != p.Project.Key {
+			continue
+		}
+		at, ok := positions[entry.Path]
+		if !ok {
+			file := File{Path: entry.Path, Kind: string(entry.Source), Loads: Never}
+			if entry.Shape == memory.Note {
+				file.Kind, file.Updated = entry.Kind, entry.Updated
+			}
+			if known.paths[entry.Path] || entry.Shape == memory.Record && connected() {
+				file.Loads = OnDemand
+			}
+			at, positions[entry.Path], files = len(files), len(files), append(files, file)
+		}
+		files[at].Entries = append(files[at].Entries, entry)
+		if at >= measured {
+			files[at].Tokens += memory.Tokens(entry.Description) + memory.Tokens(entry.Text)
+		}
+	}
+	for i := range files {
+		files[i].Project = p.Project.Name
+	}
+	return files
+}
+
+// reachable is the files that links lead to from what Claude loads.
+type reachable struct {
+	paths map[string]bool
+	notes map[string]*memory.Entry
+	graph *timeline.Graph
+}
+
+func newReachable(entries []*memory.Entry) *reachable {
+	notes := slices.DeleteFunc(Live(entries), func(entry *memory.Entry) bool { return entry.Shape != memory.Note })
+	r := &reachable{map[string]bool{}, make(map[string]*memory.Entry, len(notes)), timeline.NewGraph(notes)}
+	for _, note := range notes {
+		r.notes[note.Path] = note
+	}
+	return r
+}
+
+func (r *reachable) follow(path string, lines []string) {
+	for _, link := range claudecode.Links(path, lines) {
+		r.add(link.Target)
+	}
+	for _, note := range r.notes {
+		if slices.ContainsFunc(note.Pointers, func(p memory.Pointer) bool { return p.Path == path && p.Line <= len(lines) }) {
+			r.add(note.Path)
+		}
+	}
+}
+
+func (r *reachable) add(path string) {
+	note := r.notes[path]
+	if r.paths[path] {
+		return
+	}
+	r.paths[path] = true
+	if note == nil {
+		return
+	}
+	for _, link := range claudecode.Links(path, strings.Split(note.Text, "\n")) {
+		r.add(link.Target)
+	}
+	for _, link := range r.graph.Links(note, note.Text) {
+		r.add(link.Target.Path)
+	}
+}
