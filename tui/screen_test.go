@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/fsnotify/fsnotify"
 
+	"memtend/core"
 	"memtend/core/testhome"
 	"memtend/tui/pane"
 )
@@ -183,6 +184,26 @@ func TestAMergeNeedsItsDraftSaved(t *testing.T) {
 			t.Errorf("EDITOR=%s:\n%s", editor, d.text())
 		}
 	}
+}
+
+func TestANoteThatTwoMachinesChangedIsMergedInTheEditor(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	note := project.Note("tabs.md", "Tabs in Go.\n", 1)
+	export := project.Write("export.jsonl", `{"memtend":1,"note":{"v":1,"project":{"key":"name:shop","name":"shop"},`+
+		`"file":"memory/tabs.md","text":"Spaces in YAML.\n","version":{"elsewhere":1}}}`)
+	curator, err := core.Open(t.Context(), project.Env, core.Options{All: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded, _ := curator.Load(t.Context())
+	plan, _, err := loaded.Exchange.Import(export)
+	if err != nil || curator.Apply(t.Context(), plan) != nil {
+		t.Fatal("the note was not imported", err)
+	}
+	d := open(t, project.Env.With("EDITOR", `save() { echo 'Tabs in Go, spaces in YAML.' >"$1"; }; save`))
+	d.moveTo("tabs.md")
+	d.press("m")
+	d.has(d.read(note), "Tabs in Go, spaces in YAML.")
 }
 
 func BenchmarkAKeyAndItsFrame(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 
 	"memtend/core/change"
 	"memtend/core/edit"
+	"memtend/core/exchange"
 	"memtend/core/memory"
 	"memtend/core/shell"
 	"memtend/tui/keys"
@@ -51,12 +52,23 @@ func editing(s State, label string, entry *memory.Entry) Action {
 }
 
 func merge(s State, entries []*memory.Entry) tea.Msg {
-	return inEditor(s,
+	return mergeInEditor(s,
 		func() (string, error) { return edit.MergeDraft(entries) },
+		func(text string) (*change.Plan, error) { return s.Loaded.Edit.Merge(entries, text) })
+}
+
+func mergeIncoming(s State, note exchange.Offer) tea.Msg {
+	return mergeInEditor(s,
+		func() (string, error) { return note.MergeDraft(), nil },
+		func(text string) (*change.Plan, error) { return s.Loaded.Exchange.MergeOffer(note, text) })
+}
+
+func mergeInEditor(s State, draft func() (string, error), plan func(text string) (*change.Plan, error)) tea.Msg {
+	return inEditor(s, draft,
 		func(_ string, after shell.Edited) (*change.Plan, error) {
 			if after.Abandoned {
 				return &change.Plan{Notes: []memory.Message{memory.Say("Save the draft to merge")}}, nil
 			}
-			return s.Loaded.Edit.Merge(entries, after.Text)
+			return plan(after.Text)
 		})
 }

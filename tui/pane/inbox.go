@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	tea "charm.land/bubbletea/v2"
+
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/exchange"
@@ -95,6 +97,14 @@ func incomingRows(s State) (rows []Row) {
 	}
 	for _, note := range s.Survey.Incoming {
 		name := filepath.Base(note.Path)
+		actions := []Action{
+			changing(s, keys.Keep, s.T("take"), adopt(true, note)),
+			changing(s, keys.Dismiss, s.T("decline"), adopt(false, note)),
+			changing(s, keys.Fix, s.T("take all"), adopt(true, s.Survey.Incoming...)),
+		}
+		if note.Mergeable() {
+			actions = append(actions, Action{keys.Merge, s.T("merge"), func() tea.Msg { return mergeIncoming(s, note) }})
+		}
 		rows = append(rows, simpleRow{
 			id: RowID{"incoming", note.ID()}, title: name,
 			line: widget.Row{Symbol: text.Span{Text: "↓", Style: s.Theme.Special}, Title: text.Plain(name)},
@@ -103,11 +113,7 @@ func incomingRows(s State) (rows []Row) {
 				edit := note.Edit()
 				writeDiff(s, p, edit.Path, edit.Before.Text(), edit.After.Text())
 			},
-			actions: []Action{
-				changing(s, keys.Keep, s.T("take"), adopt(true, note)),
-				changing(s, keys.Dismiss, s.T("decline"), adopt(false, note)),
-				changing(s, keys.Fix, s.T("take all"), adopt(true, s.Survey.Incoming...)),
-			},
+			actions: actions,
 		})
 	}
 	return rows
