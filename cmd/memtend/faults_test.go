@@ -64,9 +64,9 @@ func TestFaultsLoseNothing(t *testing.T) {
 				}
 				s.restore(trial.after)
 			}
+			t.Logf("faults injected so far: %d", total)
 		})
 	}
-	t.Logf("faults injected: %d", total)
 }
 
 func TestEveryWritingCommandMeetsFaults(t *testing.T) {

@@ -220,3 +220,20 @@ func TestAPurgeOfSecretsTakesThemFromAnyFieldAndSparesPlainWords(t *testing.T) {
 	says(t, s.succeed("export"), "Use postgres with POSTGRES_PASSWORD=[purged]", "mysql to postgres", "!"+password)
 	s.succeed("restore", other)
 }
+
+func TestAPurgeOfSecretsKeepsTheIdOfALineWrittenByHand(t *testing.T) {
+	s := newScene(t)
+	log := s.pathOf(s.record())
+	s.write(log, s.read(log)+`{"content": "Staging has DB_PASSWORD=`+password+`"}`+"\n")
+	id := s.entryID("Staging")
+	s.purge("--secrets", id)
+	says(t, s.succeed("show", id), "DB_PASSWORD=[purged]")
+}
+
+func TestHistoryMasksASecretInTheNameOfAFile(t *testing.T) {
+	s := newScene(t)
+	s.succeed("export", "--out", "~/DB_PASSWORD="+password+" set.jsonl", "--yes")
+	for _, args := range []string{"history --json", "history 1", "history 1 --json"} {
+		says(t, s.succeed(arguments(args)...), "DB_PASSWORD=[redacted]", "!"+password)
+	}
+}

@@ -165,7 +165,8 @@ type Plan struct {
 
 // Plan reports a plan. Its diff is given by the caller, who knows which files are of interest.
 func (w Writer) Plan(plan *change.Plan, applied bool, diff string) Plan {
-	files := append(Each(plan.Edits, func(edit change.Edit) string { return edit.Path }), Each(plan.Appends, func(added change.Append) string { return added.Path })...)
+	files := Each(plan.Edits, func(edit change.Edit) string { return w.Text(edit.Path) })
+	files = append(files, Each(plan.Appends, func(added change.Append) string { return w.Text(added.Path) })...)
 	notes := Each(plan.Notes, func(note memory.Message) string { return w.Text(note.String()) })
 	return Plan{w.Text(plan.Title.String()), applied, append([]string{}, plan.Entries...), files, notes, diff}
 }
@@ -186,7 +187,7 @@ type Step struct {
 func (w Writer) Step(step change.Step) Step {
 	return Step{
 		step.Number, step.Action, step.Verb, step.Time.UTC().Format(time.RFC3339), w.Text(step.Title.String()), step.Actor,
-		append([]string{}, step.Entries...), append([]string{}, step.Paths...),
+		append([]string{}, step.Entries...), Each(step.Paths, w.Text),
 	}
 }
 

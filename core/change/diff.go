@@ -16,6 +16,7 @@ func Diff(edits []Edit, mask func(string) string) string {
 				*side = &Content{Data: []byte(MaskFile(edit.Path, (*side).Text(), mask))}
 			}
 		}
+		edit.Path = mask(edit.Path) // earlier releases named exported files by their unredacted titles
 		diff.WriteString(edit.Diff())
 	}
 	return diff.String()

@@ -13,6 +13,7 @@ import (
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
 	"memtend/core/source/store"
+	"memtend/core/textfile"
 )
 
 // A shorter text, or line of one, says too little to show that a file quotes the entry. In bytes.
@@ -193,7 +194,7 @@ func (p passage) outOf(path, text string) string {
 		return strings.ReplaceAll(text, p.text, "")
 	}
 	if filepath.Ext(path) == ".json" {
-		return mapStrings(text, func(value string) string {
+		return textfile.MapJSONStrings(text, func(value string) string {
 			if strings.TrimSpace(value) == p.text {
 				return change.Purged
 			}

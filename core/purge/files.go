@@ -105,7 +105,7 @@ func (p *Purge) withoutPointers(path, text string) string {
 		return text
 	}
 	if filepath.Ext(path) == ".json" {
-		return mapStrings(text, clear)
+		return textfile.MapJSONStrings(text, clear)
 	}
 	return clear(text)
 }
@@ -197,7 +197,7 @@ func (p *Purge) clearSnapshot(taken snapshot.Snapshot) (changed bool) {
 
 func clearLabel(label *archive.Label, secrets Secrets) (changed bool) {
 	text, _ := json.Marshal(label)
-	cleared := mapStrings(string(text), secrets.Clear)
+	cleared := secrets.clearJSON(string(text))
 	return cleared != string(text) && json.Unmarshal([]byte(cleared), label) == nil
 }
 

@@ -152,22 +152,26 @@ func (l logCleaner) clearLine(prefix, folder string, line []byte) string {
 		if l.purges.TakeMark(mark) {
 			return ""
 		}
-		return mapStrings(string(line), l.secrets.Clear)
+		return l.secrets.clearJSON(string(line))
 	}
 	record, err := store.ParseRecord(line, time.Time{})
 	if err != nil {
 		if slices.ContainsFunc(l.ids, func(id string) bool { return bytes.Contains(line, []byte(`"id":"`+id+`"`)) }) {
 			return ""
 		}
-		return mapStrings(string(line), l.secrets.Clear)
+		return l.secrets.clearJSON(string(line))
 	}
 	keeps, isEntry := l.keepsSecrets[prefix+"#"+record.ID]
 	switch {
 	case l.purges.TakeRecord(prefix, folder, record), !isEntry && slices.Contains(l.texts, record.Content):
 		return "" // the second is a copy that was undone
-	case keeps, mapStrings(string(line), l.secrets.Clear) == string(line):
+	case keeps:
 		return string(line)
 	}
-	text, _ := store.Encode(record) // so that a line written by hand keeps the id that its old text gave it
-	return mapStrings(strings.TrimSuffix(text, "\n"), l.secrets.Clear)
+	cleared := l.secrets.clearJSON(string(line))
+	if after, _ := store.ParseRecord([]byte(cleared), time.Time{}); after.ID == record.ID {
+		return cleared
+	}
+	text, _ := store.Encode(record) // a line written by hand is to keep the id that its old text gave it
+	return l.secrets.clearJSON(strings.TrimSuffix(text, "\n"))
 }

@@ -1,12 +1,11 @@
 package purge
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/tailscale/hujson"
 
 	"memtend/core/change"
 	"memtend/core/memory"
@@ -104,29 +103,22 @@ func (s Secrets) clearFile(path, text string) string {
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
-		return mapStrings(text, s.Clear)
+		return s.clearJSON(text)
 	case ".jsonl":
 		lines := strings.Split(text, "\n")
 		for i, line := range lines {
-			lines[i] = mapStrings(line, s.Clear)
+			lines[i] = s.clearJSON(line)
 		}
 		return strings.Join(lines, "\n")
 	}
 	return s.Clear(text)
 }
 
-// mapStrings changes each string of a JSON text, and no other byte. A text that is not JSON is changed as one string.
-func mapStrings(text string, change func(string) string) string {
-	root, err := textfile.ParseJSON(text)
-	if err != nil {
-		return change(text)
+// clearJSON is Clear for each string of a JSON text. One that is torn is cleared as plain text too.
+func (s Secrets) clearJSON(text string) string {
+	text = textfile.MapJSONStrings(text, s.Clear)
+	if json.Valid([]byte(text)) {
+		return text
 	}
-	for value := range root.All() {
-		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '"' {
-			if changed := change(literal.String()); changed != literal.String() {
-				value.Value = hujson.String(changed)
-			}
-		}
-	}
-	return root.String()
+	return s.Clear(text)
 }
