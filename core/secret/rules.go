@@ -15,6 +15,7 @@ type rule struct {
 	Name     string
 	Keywords []string
 	Pattern  string
+	Long     bool
 	Inside   bool
 	Value    valueShape
 	Possible bool

@@ -18,8 +18,11 @@ const (
 	PrivateMask = "[private]"
 )
 
-// longestSecret bounds the work at each keyword. An RSA key of 8192 bits fits.
-const longestSecret = 8 << 10
+// These bound the work at each keyword. A rule that is not long reads on only when its match fills usualSecret.
+const (
+	usualSecret   = 512
+	longestSecret = 64 << 10
+)
 
 // Span is where a secret stands in a text: the value only, not its label.
 type Span struct {
@@ -34,16 +37,21 @@ func Find(text string) []Span { return joinOverlaps(append(invisible(text), cred
 func credentials(text string) []Span {
 	set := rules()
 	found := set.inTables(text)
+	read := map[*rule]int{} // the end of a long match, inside which its rule is not tried again
 	for i := range len(text) - 1 {
 		if !set.starts[pairAt(text, i)] {
 			continue
 		}
 		for _, t := range set.triggers[lower(text[i])] {
-			if !hasPrefixFold(text[i:], t.keyword) || !t.rule.Inside && continuesWord(text, i) {
+			if !hasPrefixFold(text[i:], t.keyword) || !t.rule.Inside && continuesWord(text, i) || i < read[t.rule] {
 				continue
 			}
-			if span, ok := set.match(t.rule, text, i); ok {
+			span, ok := set.match(t.rule, text, i)
+			if ok {
 				found = append(found, span)
+			}
+			if span.End-span.Start > usualSecret {
+				read[t.rule] = span.End
 			}
 		}
 	}
@@ -62,7 +70,13 @@ func Redact(text string) string {
 func StripPrivate(text string) string { return replace(text, Private(text), "") }
 
 func (set *ruleSet) match(r *rule, text string, at int) (Span, bool) {
-	groups := r.compiled().FindStringSubmatchIndex(text[at:min(len(text), at+longestSecret)])
+	within := func(length int) []int {
+		return r.compiled().FindStringSubmatchIndex(text[at:min(len(text), at+length)])
+	}
+	groups := within(usualSecret)
+	if r.Long || groups != nil && groups[1] == usualSecret {
+		groups = within(longestSecret)
+	}
 	if groups == nil {
 		return Span{}, false
 	}

@@ -63,6 +63,7 @@ func TestLookAlikesStay(t *testing.T) {
 		"mysql -u shop -p orders", "docker run mysql -p3306:3306", "ssh -p 2222 box", "mysql -p$DB_PASS", "pass=12 fail=0",
 		"curl -u $USER:$TOKEN host", "curl -u user:password host", "docker login --password-stdin", "the --password flag is gone",
 		"git push -u origin a:b", "sshpass -p \"$PASS\" ssh box", "use --token to sign in", "mkdir -p build/2026",
+		"the first-pass traps.", "its cache-key 3f786850e387550fdab836ed",
 		"Text in `<private>` tags is dropped.", "ssh -i <private key> host", "<private-key>", "a </private> b",
 	} {
 		if got := Redact(text); got != text {

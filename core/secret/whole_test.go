@@ -56,6 +56,20 @@ func TestTables(t *testing.T) {
 	}
 }
 
+func TestLongSecretsAreMaskedToTheirEnd(t *testing.T) {
+	random := strings.Repeat("4f9Qz7Lm2Xv8Rb3T", 100)
+	for text, want := range map[string]string{
+		"token=" + random + " ok":                            "token=[redacted] ok",
+		"eyJ" + random + ".eyJ" + random + "." + random[:40]: "[redacted]",
+		whole("-----BEGIN PGP PRI…VATE KEY BLOCK-----\nComment: a-b\n\n" + strings.Repeat(random+"\n", 20) +
+			"=x1\n-----END PGP PRI…VATE KEY BLOCK----- ok"): "[redacted] ok",
+	} {
+		if got := Redact(text); got != want {
+			t.Errorf("%.30q is masked as %.60q", text, got)
+		}
+	}
+}
+
 func inTags(text string) string {
 	return strings.Map(func(r rune) rune { return 0xE0000 + r }, text)
 }
