@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"memtend/core/archive"
 	"memtend/core/change"
@@ -88,9 +87,13 @@ func (a *Action) takeFromArchive(entry *memory.Entry) error {
 		}
 	}
 	for _, cut := range slices.Backward(label.Cuts) {
-		partOfNote := entry.Traits().Indexed && !strings.EqualFold(filepath.Base(cut.Path), claudecode.IndexName)
+		partOfNote := entry.Traits().Indexed && !claudecode.IsIndex(cut.Path)
 		if label.Shape != memory.Note && (partOfNote || cut.Left != "") && !textfile.Exists(cut.Path) {
 			return fmt.Errorf("%s, which this text came from, is gone; restore that first", cut.Path)
+		}
+		if label.Shape == memory.Note && partOfNote && !textfile.Exists(cut.Path) && !a.Draft.Changes(cut.Path) {
+			a.Draft.Note(memory.Say("%s, which listed the note, is gone; `memtend check` offers to list it again", filepath.Base(cut.Path)))
+			continue
 		}
 		if err := source.PutBack(a.Draft, cut); err != nil {
 			return err

@@ -69,12 +69,9 @@ func (d *Document) AddFirst(text string) string {
 // fellows returns the children of a block, or of the file for nil, among which a text may stand:
 // sections stand last, so a section goes among those, and anything else before them.
 func (d *Document) fellows(parent *Block, text string) []*Block {
-	blocks := d.Blocks
-	if parent != nil {
-		blocks = parent.Children
-	}
-	return slices.DeleteFunc(slices.Clone(blocks), func(block *Block) bool {
-		return block.Kind == Rule || (block.Kind == Section) != opensSection(text)
+	section := opensSection(text)
+	return slices.DeleteFunc(slices.Clone(d.childrenOf(parent)), func(block *Block) bool {
+		return block.Kind == Rule || (block.Kind == Section) != section
 	})
 }
 

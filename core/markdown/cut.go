@@ -84,6 +84,9 @@ func (d *Document) CutLines(first, last int) Cutting {
 			break
 		}
 		first, last = parent.Line, max(last, parent.Last)
+		if len(d.openedBy(parent.Parent, d.Opening(parent))) > 1 {
+			asked, cut.Under = first, d.openingsAbove(first) // it comes back whole, or its twin would be taken for it
+		}
 	}
 	lines := slices.Clone(d.lines)
 	cut.Numbered = d.closeNumbers(lines, first, last)

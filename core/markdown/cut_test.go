@@ -16,6 +16,7 @@ func TestCutLeavesSoundMarkdown(t *testing.T) {
 		"numbers close":             {"1. a\n2. b\n  - c\n3. d\n4. e\n", "b", "1. a\n2. d\n3. e\n"},
 		"the first number stays":    {"3) a\n4) b\n", "a", "3) b\n"},
 		"Chinese numbers":           {"1、先测试\n2、再提交\n3、后发布\n", "先测试", "1、再提交\n2、后发布\n"},
+		"numbers with zeros":        {"08. a\n09. b\n10. c\n", "a", "08. b\n09. c\n"},
 		"a list of ones":            {"1. a\n1. b\n1. c\n", "a", "1. b\n1. c\n"},
 		"the next list is another":  {"1. a\n2. b\n\nNow:\n1. c\n2. d\n", "a", "1. b\n\nNow:\n1. c\n2. d\n"},
 		"a step with its code":      {"1. Run\n```\nmake\n```\n2. Wait\n", "Run", "1. Wait\n"},
@@ -25,6 +26,8 @@ func TestCutLeavesSoundMarkdown(t *testing.T) {
 		"an emptied item label":     {"- Never:\n  - x\n- b\n", "x", "- b\n"},
 		"a lead-in takes its list":  {"Wash after:\n- coins\n- bins\n\nEnd.\n", "Wash", "End.\n"},
 		"emptied headings":          {"# T\n\n## A\n\n### B\n\nx\n\n---\n\n## C\n\ny\n", "x", "# T\n\n## C\n\ny\n"},
+		"under a twin heading":      {"## A\n- a\n\n## A\n- x\n- b\n", "x", "## A\n- a\n\n## A\n- b\n"},
+		"an emptied twin heading":   {"## A\n- a\n\n## A\n- x\n", "x", "## A\n- a\n"},
 		"the title stays":           {"# T\n\n- x\n", "x", "# T\n"},
 		"an underlined section":     {"A\n---\n\nx\n\nB\n---\n\ny\n", "x", "B\n---\n\ny\n"},
 		"a rule below a sentence":   {"It is so.\n---\n\nx\n", "x", "It is so.\n---\n"},
@@ -158,13 +161,6 @@ func (w *writer) sections(marks, under string) {
 			w.sections("###", heading)
 		}
 	}
-}
-
-func unnumbered(line string) string {
-	if numberOf(line) < 0 {
-		return line
-	}
-	return withNumber(line, 0)
 }
 
 func TestCutsOfGeneratedNotes(t *testing.T) {

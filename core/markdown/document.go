@@ -133,6 +133,14 @@ func nestSections(blocks []*Block) []*Block {
 	return open[0].Children
 }
 
+// childrenOf takes nil for the file.
+func (d *Document) childrenOf(parent *Block) []*Block {
+	if parent == nil {
+		return d.Blocks
+	}
+	return parent.Children
+}
+
 // Of returns a block's text as it stands, children included.
 func (d *Document) Of(block *Block) string { return d.Text[block.Start:block.End] }
 

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +17,27 @@ func numberOf(line string) int {
 	return number
 }
 
-func withNumber(line string, number int) string {
+// withNumber numbers an item's line. It has as many digits as the list's first item, if that starts with a zero.
+func withNumber(line string, number int, first string) string {
+	indent, width := indentOf(line), 1
+	if strings.HasPrefix(strings.TrimSpace(first), "0") {
+		width = len(first) - len(unnumbered(first))
+	}
+	return fmt.Sprintf("%s%0*d%s", indent, width, number, unnumbered(line)[len(indent):])
+}
+
+// unnumbered returns a numbered item's line without its number, and any other line as it is.
+func unnumbered(line string) string {
+	if numberOf(line) < 0 {
+		return line
+	}
 	indent := indentOf(line)
-	return indent + strconv.Itoa(number) + strings.TrimLeft(line[len(indent):], digits)
+	return indent + strings.TrimLeft(line[len(indent):], digits)
 }
 
 // sameLine compares lines but for their list numbers, which cuts change.
 func sameLine(a, b string) bool {
-	return a == b || numberOf(a) >= 0 && numberOf(b) >= 0 && withNumber(a, 0) == withNumber(b, 0)
+	return a == b || unnumbered(a) == unnumbered(b)
 }
 
 // nextNumbered returns the neighbouring numbered item of the same list, above (step -1) or below (+1), or -1.
@@ -62,7 +76,7 @@ func (d *Document) closeNumbers(lines []string, first, last int) (counted bool) 
 	following, number := d.counting(item, 1), numberOf(d.lines[item])
 	for _, i := range following {
 		if i >= last {
-			lines[i] = withNumber(lines[i], number)
+			lines[i] = withNumber(lines[i], number, d.lines[item])
 			number++
 		}
 	}
@@ -88,7 +102,7 @@ func (d *Document) numberedOn(line int) string {
 	}
 	lines := slices.Clone(d.lines)
 	for n, i := range d.counting(item, 1) {
-		lines[i] = withNumber(lines[i], numberOf(lines[above])+1+n)
+		lines[i] = withNumber(lines[i], numberOf(lines[above])+1+n, lines[above])
 	}
 	return strings.Join(lines, "\n")
 }
@@ -114,7 +128,7 @@ func (d *Document) numberedAround(line int) string {
 	}
 	lines := slices.Clone(d.lines)
 	for n, i := range append([]int{item}, after...) {
-		lines[i] = withNumber(lines[i], start+n)
+		lines[i] = withNumber(lines[i], start+n, d.lines[item])
 	}
 	return strings.Join(lines, "\n")
 }

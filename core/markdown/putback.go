@@ -33,7 +33,7 @@ func PutBack(text string, cut Cut) string {
 		}
 		cut.Text = cmp.Or(cut.Alone, cut.Text)
 	}
-	parent, missing := d.descend(cut.Under)
+	parent, missing := d.descend(cut.Under, cut.Line)
 	above := d.locateIn(parent, cut.Above, cut.Line-cut.Gap-1)
 	switch {
 	case len(missing) == 0 && d.holds(parent, cut.Own()):
@@ -74,22 +74,29 @@ func (d *Document) holds(parent *Block, wanted string) bool {
 	return line > 0 && (parent == nil || d.above(line) == parent)
 }
 
-// descend follows openings as far as the file still has them.
-func (d *Document) descend(openings []string) (parent *Block, missing []string) {
+// descend follows openings as far as the file still has them. Of twins it takes the last one above a line.
+func (d *Document) descend(openings []string, line int) (parent *Block, missing []string) {
 	for i, opening := range openings {
-		wanted, blocks := strings.Split(opening, "\n"), d.Blocks
-		if parent != nil {
-			blocks = parent.Children
-		}
-		at := slices.IndexFunc(blocks, func(block *Block) bool {
-			return slices.EqualFunc(strings.Split(d.Opening(block), "\n"), wanted, sameLine)
-		})
-		if at < 0 {
+		twins := d.openedBy(parent, opening)
+		if len(twins) == 0 {
 			return parent, openings[i:]
 		}
-		parent = blocks[at]
+		parent = twins[0]
+		for _, twin := range twins {
+			if twin.Line < line {
+				parent = twin
+			}
+		}
 	}
 	return parent, nil
+}
+
+// openedBy returns the children of a block, or of the file for nil, that have this opening.
+func (d *Document) openedBy(parent *Block, opening string) []*Block {
+	wanted := strings.Split(opening, "\n")
+	return slices.DeleteFunc(slices.Clone(d.childrenOf(parent)), func(block *Block) bool {
+		return !slices.EqualFunc(strings.Split(d.Opening(block), "\n"), wanted, sameLine)
+	})
 }
 
 func underOpenings(openings []string, text string) string {

@@ -10,8 +10,9 @@ import (
 // shorter line ended because its writer meant it to.
 const wrapWidth = 56
 
-// blocks cuts text into paragraphs, list items, headings, table rows and fenced code.
-func blocks(text string) []Sentence {
+// runs cuts text where no sentence carries on: at each item, heading, row and fenced code, and at a line end
+// that is no wrap. Markdown joins such lines into one paragraph, so its tree cannot say this.
+func runs(text string) []Sentence {
 	var (
 		found    []Sentence
 		fence    string // of the open code block
@@ -34,6 +35,10 @@ func blocks(text string) []Sentence {
 		}
 		kind, content := classify(body)
 		switch {
+		case strings.HasPrefix(body, "===") && content == "" && len(found) > 0 && previous != "":
+			if last := &found[len(found)-1]; last.Kind == Text && last.In(text) == previous {
+				last.Kind = Heading
+			}
 		case content == "":
 		case kind == Text && previous != "" && wraps(previous, content):
 			found[len(found)-1].End = end
@@ -54,35 +59,18 @@ func classify(line string) (Kind, string) {
 		return Text, ""
 	}
 	kind := Text
-	if rest, ok := cutListMark(line); ok {
-		kind, line = Item, rest
+	if width := BulletWidth(line); width > 0 {
+		kind, line = Item, strings.TrimSpace(line[width:])
 	}
-	title := strings.TrimLeft(line, "#")
-	switch {
+	switch level, _ := HeadingOf(line); {
 	case fenceOf(line) != "":
 		return Code, line
-	case title != line && strings.HasPrefix(title, " "):
-		return Heading, strings.TrimSpace(title)
+	case level > 0:
+		return Heading, strings.TrimSpace(line[level:])
 	case strings.HasPrefix(line, "|"):
 		return Row, line
 	}
 	return kind, line
-}
-
-func cutListMark(line string) (string, bool) {
-	const longestNumber = 3
-	rest, marks := strings.TrimLeft(line, "0123456789"), []string{"- ", "* ", "+ ", "• "}
-	if digits := len(line) - len(rest); digits > longestNumber {
-		return line, false
-	} else if digits > 0 {
-		marks = []string{". ", ") ", "、"}
-	}
-	for _, mark := range marks {
-		if content, ok := strings.CutPrefix(rest, mark); ok {
-			return strings.TrimSpace(content), true
-		}
-	}
-	return line, false
 }
 
 // wraps guesses whether next goes on with the line before it.
@@ -90,7 +78,7 @@ func wraps(previous, next string) bool {
 	first, _ := utf8.DecodeRuneInString(next)
 	last, _ := utf8.DecodeLastRuneInString(previous)
 	switch {
-	case strings.HasPrefix(next, "**") && (strings.Contains(next, ":**") || strings.Contains(next, "**:") || strings.Contains(next, "：**")):
+	case startsWithLabel(next):
 		return false
 	case last == ',' || last == '，' || last == '、':
 		return true

@@ -25,7 +25,7 @@ func (s Sentence) In(text string) string { return text[s.Start:s.End] }
 func Sentences(text string) []Sentence {
 	var found []Sentence
 	line, counted := 0, 0
-	for n, block := range blocks(text) {
+	for n, block := range runs(text) {
 		for start := block.Start; start < block.End; {
 			end := block.End
 			if block.Kind == Text || block.Kind == Item {

@@ -14,6 +14,7 @@ var cases = map[string][]string{
 	"先跑测试。再提交！**不要**强推":                             {"先跑测试。", "再提交！", "**不要**强推"},
 	"**Never force-push.** It loses work.":          {"**Never force-push.**", "It loses work."},
 	"# Title. More\n\n- one\n  goes on\n2. two":     {"Title. More", "one\n  goes on", "two"},
+	"Title. More\n===\n•\tone\n1、二":                 {"Title. More", "one", "二"},
 	"Short line\nAnother line":                      {"Short line", "Another line"},
 	"Do it:\n```sh\na. B\n\n# c\n```\nDone.":        {"Do it:", "```sh\na. B\n\n# c\n```", "Done."},
 	"| a. B | c |\n|---|---|\n---":                  {"| a. B | c |"},

@@ -178,7 +178,6 @@ func (f *indexFile) hasNestedItems(line indexLine) bool {
 }
 
 // MendPointers replaces each of a note's index lines, as they stand now, with what mend returns.
-// Of a line that lists several notes, mend gets and changes only this note's part.
 func MendPointers(draft *change.Draft, note *memory.Entry, mend func(memory.Pointer) string) error {
 	for _, path := range indexesOf(note) {
 		index := indexFile{draft: draft, path: path}
@@ -186,7 +185,11 @@ func MendPointers(draft *change.Draft, note *memory.Entry, mend func(memory.Poin
 			return err
 		}
 		for _, line := range slices.Backward(indexLines(path, index.lines, mayName(note))) {
-			mended := line.mended(path, note, mend)
+			at := slices.IndexFunc(line.listings, func(of listing) bool { return of.link.leadsTo(note) })
+			if at < 0 {
+				continue
+			}
+			mended := mend(line.pointer(path, line.listings[at]))
 			if mended == line.text {
 				continue
 			}
@@ -198,29 +201,26 @@ func MendPointers(draft *change.Draft, note *memory.Entry, mend func(memory.Poin
 	return nil
 }
 
-func (l indexLine) mended(path string, note *memory.Entry, mend func(memory.Pointer) string) string {
-	text := l.text
-	for _, of := range slices.Backward(l.listings) {
-		if !of.link.leadsTo(note) {
-			continue
+// WithHook returns an index line that says something else about its note, and the same about any other.
+func WithHook(pointer memory.Pointer, hook string) string {
+	start, end := 0, len(pointer.Text)
+	for _, line := range indexLines(pointer.Path, strings.Split(pointer.Text, "\n"), mayLink) {
+		for _, of := range line.listings {
+			own := line.pointer(pointer.Path, of)
+			if len(line.listings) > 1 && own.Title == pointer.Title && own.Hook == pointer.Hook {
+				start, end = of.start, of.end
+			}
 		}
-		pointer := l.pointer(path, of)
-		if len(l.listings) == 1 {
-			return mend(pointer)
-		}
-		pointer.Text = text[of.start:of.end]
-		text = text[:of.start] + mend(pointer) + text[of.end:]
 	}
-	return text
+	return pointer.Text[:start] + replaceHook(pointer.Text[start:end], pointer.Hook, hook) + pointer.Text[end:]
 }
 
-// WithHook returns an index line that says something else about its note.
-func WithHook(pointer memory.Pointer, hook string) string {
-	at := strings.LastIndex(pointer.Text, pointer.Hook)
-	if pointer.Hook == "" || at < 0 {
-		return strings.TrimSuffix(pointer.Text+" — "+hook, " — ")
+func replaceHook(listing, old, hook string) string {
+	at := strings.LastIndex(listing, old)
+	if old == "" || at < 0 {
+		return strings.TrimSuffix(listing+" — "+hook, " — ")
 	}
-	before, after := pointer.Text[:at], pointer.Text[at+len(pointer.Hook):]
+	before, after := listing[:at], listing[at+len(old):]
 	if hook == "" && after == "" {
 		return strings.TrimRight(before, " —–-:：")
 	}

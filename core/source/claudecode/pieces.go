@@ -45,5 +45,5 @@ func InlineFacts(text string) string {
 
 // Lists reports whether some text, standing in the index at a path, links to a note.
 func Lists(index, text string, note *memory.Entry) bool {
-	return slices.ContainsFunc(Links(index, strings.Split(text, "\n")), func(l Link) bool { return l.Target == note.Path })
+	return slices.ContainsFunc(Links(index, strings.Split(text, "\n")), func(l Link) bool { return l.leadsTo(note) })
 }
