@@ -44,29 +44,35 @@ linters:
         before-archive:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source}/**"]
           deny: [{pkg: memtend/core/archive}]
-        before-marks:
+        before-snapshot:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive}/**"]
+          deny: [{pkg: memtend/core/snapshot}]
+        before-marks:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot}/**"]
           deny: [{pkg: memtend/core/marks}]
         before-catalog:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks}/**"]
           deny: [{pkg: memtend/core/catalog}]
         before-recall:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog}/**"]
           deny: [{pkg: memtend/core/recall}]
         before-check:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall}/**"]
           deny: [{pkg: memtend/core/check}]
+        before-purge:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check}/**"]
+          deny: [{pkg: memtend/core/purge}]
         before-edit:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge}/**"]
           deny: [{pkg: memtend/core/edit}]
         before-review:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit}/**"]
           deny: [{pkg: memtend/core/review}]
         before-exchange:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit,review}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit,review}/**"]
           deny: [{pkg: memtend/core/exchange}]
         before-capture:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,marks,catalog,recall,check,edit,review,exchange}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit,review,exchange}/**"]
           deny: [{pkg: memtend/core/capture}]
         search:
           files: ["${base-path}/search/**"]

@@ -95,8 +95,8 @@ var writingCommands = []func(*scene) invocation{
 		s.succeed("undo")
 		return confirmed("redo")
 	},
-	func(s *scene) invocation { return confirmed("init --shared") },
-	func(s *scene) invocation { return confirmed("setup") },
+	func(*scene) invocation { return confirmed("init --shared") },
+	func(*scene) invocation { return confirmed("setup") },
 	func(s *scene) invocation {
 		s.succeed("setup", "--local", "--yes")
 		return confirmed("setup --local --remove")
@@ -105,8 +105,8 @@ var writingCommands = []func(*scene) invocation{
 		s.write(s.env.SettingsFile(), "model = \"~/models/small\"\n")
 		return confirmed("model off")
 	},
-	func(s *scene) invocation { return confirmed("export --format markdown --out ~/vault") },
-	func(s *scene) invocation { return confirmed("export --out ~/export.jsonl") },
+	func(*scene) invocation { return confirmed("export --format markdown --out ~/vault") },
+	func(*scene) invocation { return confirmed("export --out ~/export.jsonl") },
 	func(s *scene) invocation {
 		s.write("~/bundle.md", "An earlier bundle.\n")
 		return confirmed("recall --out ~/bundle.md")

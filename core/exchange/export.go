@@ -118,7 +118,8 @@ func (e *exporter) addArchive(project memory.Project) error {
 
 // dated writes its date into a record that was added by hand, which has only its file's.
 func dated(line []byte, fileTime time.Time) string {
-	if record, err := store.ParseRecord(line, time.Time{}); err == nil && record.Content != "" && record.Timestamp.IsZero() {
+	record, err := store.ParseRecord(line, time.Time{})
+	if err == nil && record.Content != "" && record.Timestamp.IsZero() {
 		record.Timestamp.Time = fileTime.UTC()
 		text, _ := store.Encode(record)
 		return strings.TrimSuffix(text, "\n")

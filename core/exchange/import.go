@@ -175,10 +175,14 @@ func (in *importer) claudeMem(rows []*memory.Entry) error {
 	known := in.catalog.Projects()
 	for _, row := range rows {
 		project := memory.Project{Key: memory.NameKey(row.ProjectName), Name: row.ProjectName}
-		if at := slices.IndexFunc(known, func(p memory.Project) bool { return claudemem.Answers(p, row.ProjectName) }); at >= 0 {
+		at := slices.IndexFunc(known, func(p memory.Project) bool { return claudemem.Answers(p, row.ProjectName) })
+		if at >= 0 {
 			project = known[at]
 		}
-		record := store.Record{Kind: row.Kind, Session: row.Session, Tags: row.Tags, Timestamp: store.Time{Time: row.Updated}, Content: row.Text}
+		record := store.Record{
+			Kind: row.Kind, Session: row.Session, Tags: row.Tags, Content: row.Text,
+			Timestamp: store.Time{Time: row.Updated},
+		}
 		if !slices.Contains(store.Kinds, row.Kind) {
 			record.Kind, record.Tags = memory.KindFact, append(record.Tags, row.Kind)
 		}

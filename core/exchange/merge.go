@@ -102,7 +102,8 @@ func (m *merger) screen(theirs, merged gitsync.Tree) error {
 			if !inStore {
 				continue
 			}
-			if err := m.screenLine(line, fmt.Sprintf("%s:%d", filepath.Join(m.sources.Store.Dir, name), number)); err != nil {
+			where := fmt.Sprintf("%s:%d", filepath.Join(m.sources.Store.Dir, name), number)
+			if err := m.screenLine(line, where); err != nil {
 				return err
 			}
 		}

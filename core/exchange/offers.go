@@ -98,5 +98,7 @@ func (x *Exchanger) MergeOffer(offer Offer, text string) (*change.Plan, error) {
 }
 
 func (x *Exchanger) notesAt(path string) []*memory.Entry {
-	return slices.DeleteFunc(x.Catalog.Live(), func(e *memory.Entry) bool { return e.Path != path || e.Shape != memory.Note })
+	return slices.DeleteFunc(x.Catalog.Live(), func(entry *memory.Entry) bool {
+		return entry.Path != path || entry.Shape != memory.Note
+	})
 }

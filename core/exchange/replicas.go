@@ -57,7 +57,8 @@ func (r *replicas) of(project memory.Project) (*replica.Replica, error) {
 // layout says where a project's travelling files are on this machine.
 func (r *replicas) layout(project memory.Project) replica.Layout {
 	layout := replica.Layout{Project: project, Archived: map[string]bool{}}
-	if main, global, _ := r.sources.Claude.Main(project); main.Dir != "" && global == project.IsGlobal() && !main.InRepo {
+	main, global, _ := r.sources.Claude.Main(project)
+	if main.Dir != "" && global == project.IsGlobal() && !main.InRepo {
 		layout.Roots = append(layout.Roots, replica.Root{Prefix: "memory/", Path: main.Dir})
 	}
 	switch dir := r.sources.Env.ClaudeDir(); {
@@ -68,7 +69,8 @@ func (r *replicas) layout(project memory.Project) replica.Layout {
 			replica.Root{Prefix: "agent-memory/", Path: filepath.Join(dir, "agent-memory")})
 	case project.Root != "":
 		if local := filepath.Join(project.Root, "CLAUDE.local.md"); change.Resolve(local) == local {
-			layout.Roots = append(layout.Roots, replica.Root{Prefix: "CLAUDE.local.md", Path: local, Instructions: true})
+			layout.Roots = append(layout.Roots,
+				replica.Root{Prefix: "CLAUDE.local.md", Path: local, Instructions: true})
 		}
 	}
 	for _, item := range r.sources.Archive.Read(project).Entries {

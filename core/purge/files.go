@@ -21,16 +21,16 @@ import (
 const leastAlike = 0.5
 
 // rewrite changes a file in the draft. One that is not text cannot be cleared, and is named.
-func (p *Purge) rewrite(path string, clear func(text string) string) error {
+func (p *Purge) rewrite(path string, cleared func(text string) string) error {
 	text, err := p.draft.Read(path)
 	if errors.Is(err, textfile.ErrEncoding) {
 		p.draft.Note(memory.Say("%s is not text, so it was not searched", p.sources.Env.Short(path)))
 		return nil
 	}
-	if err != nil || clear(text) == text {
+	if err != nil || cleared(text) == text {
 		return err
 	}
-	return p.draft.Write(path, clear(text))
+	return p.draft.Write(path, cleared(text))
 }
 
 func (p *Purge) clearArchive() error {
@@ -98,16 +98,16 @@ func (p *Purge) isWaitingCopy(path, text string) bool {
 
 // withoutPointers takes the purged notes' index lines out of a file from another machine, or out of the list of those.
 func (p *Purge) withoutPointers(path, text string) string {
-	clear := func(text string) string {
+	without := func(text string) string {
 		for _, pointer := range p.destroyed.pointers {
 			text = passage{text: pointer}.outOf("", text)
 		}
 		return text
 	}
 	if filepath.Ext(path) == ".json" {
-		return textfile.MapJSONStrings(text, clear)
+		return textfile.MapJSONStrings(text, without)
 	}
-	return clear(text)
+	return without(text)
 }
 
 // clearDrafts removes the unsaved edits of purged entries, and clears the secrets from any other.

@@ -127,8 +127,8 @@ func (p *Purge) Finish() (*change.Purge, error) {
 	if err := p.followHistory(); err != nil {
 		return nil, err
 	}
-	for _, clear := range []func() error{p.clearLogs, p.clearArchive, p.clearReplicas, p.clearDrafts, p.noteHistory} {
-		if err := clear(); err != nil {
+	for _, next := range []func() error{p.clearLogs, p.clearArchive, p.clearReplicas, p.clearDrafts, p.noteHistory} {
+		if err := next(); err != nil {
 			return nil, err
 		}
 	}

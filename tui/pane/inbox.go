@@ -103,7 +103,8 @@ func incomingRows(s State) (rows []Row) {
 			changing(s, keys.Fix, s.T("take all"), adopt(true, s.Survey.Incoming...)),
 		}
 		if note.Mergeable() {
-			actions = append(actions, Action{keys.Merge, s.T("merge"), func() tea.Msg { return mergeIncoming(s, note) }})
+			merging := func() tea.Msg { return mergeIncoming(s, note) }
+			actions = append(actions, Action{keys.Merge, s.T("merge"), merging})
 		}
 		rows = append(rows, simpleRow{
 			id: RowID{"incoming", note.ID()}, title: name,

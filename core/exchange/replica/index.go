@@ -68,7 +68,8 @@ func list(draft *change.Draft, layout Layout, note Note) error {
 		front := markdown.ParseFront(note.Text)
 		body, _ := front.Body(note.Text)
 		line = claudecode.IndexLine(index, &memory.Entry{
-			Path: file, Title: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), Description: front.Get("description").Value, Text: body,
+			Path: file, Title: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)),
+			Description: front.Get("description").Value, Text: body,
 		})
 	}
 	if at < 0 {

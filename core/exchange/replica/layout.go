@@ -60,7 +60,10 @@ func (l Layout) read() (map[string]Note, []memory.Warning) {
 				err = errors.New("its name cannot be used on every system, so it stays on this machine; rename it")
 			}
 			if err == nil {
-				notes[file] = Note{Format: format, Project: Describe(l.Project), File: file, Text: text, Modified: info.ModTime().UTC()}
+				notes[file] = Note{
+					Format: format, Project: Describe(l.Project), File: file,
+					Text: text, Modified: info.ModTime().UTC(),
+				}
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				warnings = append(warnings, textfile.Warn(l.path(file), err))
 			}

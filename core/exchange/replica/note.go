@@ -64,7 +64,9 @@ func (p Project) Among(known []memory.Project) memory.Project {
 			return slices.ContainsFunc(p.Aliases, func(key string) bool { return !outsideGit(key) && other.Has(key) })
 		},
 		func(other memory.Project) bool {
-			return slices.ContainsFunc(other.OtherNames, func(name string) bool { return strings.EqualFold(name, p.Name) })
+			return slices.ContainsFunc(other.OtherNames, func(name string) bool {
+				return strings.EqualFold(name, p.Name)
+			})
 		},
 		func(other memory.Project) bool {
 			return outsideGit(p.Key) && outsideGit(other.Key) && other.Name == p.Name
@@ -114,8 +116,10 @@ func ParseNote(line []byte) (Note, error) {
 		return note, fmt.Errorf("the note has format %d, from a newer memtend; upgrade to read it", note.Format)
 	case err != nil || note.Project.Key == "":
 		return note, errors.New("the line is not a note with a project; correct or delete it")
-	case !isNote(note.File) || note.Pointer.Index != "" && (!isNote(note.Pointer.Index) || !isIndex(note.Pointer.Index)):
-		return note, fmt.Errorf("%q is not a Markdown file inside a memory folder; correct or delete the line", note.File)
+	case !isNote(note.File),
+		note.Pointer.Index != "" && (!isNote(note.Pointer.Index) || !isIndex(note.Pointer.Index)):
+		return note, fmt.Errorf("%q is not a Markdown file inside a memory folder; correct or delete the line",
+			note.File)
 	case len(note.Text) > textfile.MaxNote || strings.Contains(note.Text+note.Pointer.Text, "\x00"):
 		return note, fmt.Errorf("%q is not text of up to 4 MiB; correct or delete the line", note.File)
 	}

@@ -75,13 +75,14 @@ func (r *Replica) Take(offers []Offer) error {
 	for _, offer := range offers {
 		coming[offer.Path] = !offer.Note.Archived
 	}
+	present := func(path string) bool { return coming[path] || textfile.Exists(path) }
 	// An index goes first, so that the notes find their lines in it.
 	indexes := slices.DeleteFunc(slices.Clone(offers), func(offer Offer) bool { return !isIndex(offer.Note.File) })
 	notes := slices.DeleteFunc(slices.Clone(offers), func(offer Offer) bool { return isIndex(offer.Note.File) })
 	for _, offer := range slices.Concat(indexes, notes) {
 		theirs := offer.Note
 		if !theirs.Archived {
-			if err := r.put(offer, func(path string) bool { return coming[path] || textfile.Exists(path) }); err != nil {
+			if err := r.put(offer, present); err != nil {
 				return err
 			}
 		}
