@@ -103,8 +103,10 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 	switch fault.Rule {
 	case memory.Dangling:
 		x.Confirm = true // such a line may be the only place where its fact is written
-		lines := slices.CompactFunc(slices.Clone(fault.Evidence), func(a, b memory.Evidence) bool { return a.Line == b.Line })
-		return memory.Say("Archived index lines that led nowhere: %s", strconv.Itoa(len(lines))), each(lines, x.archiveDeadLinks)
+		sameLine := func(a, b memory.Evidence) bool { return a.Line == b.Line }
+		lines := slices.CompactFunc(slices.Clone(fault.Evidence), sameLine)
+		count = strconv.Itoa(len(lines))
+		return memory.Say("Archived index lines that led nowhere: %s", count), each(lines, x.archiveDeadLinks)
 	case memory.Orphan:
 		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
 	case memory.PastCut, memory.InlineFacts:
@@ -167,7 +169,9 @@ func (x indexEditor) archiveLink(cut source.Cut, owner *memory.Entry) error {
 		inside, _ := filepath.Rel(filepath.Dir(owner.Path), cut.Path)
 		file = path.Join(path.Dir(file), filepath.ToSlash(inside))
 	}
-	index := memory.Entry{Source: owner.Source, Kind: "fact", Path: cut.Path, Locator: file, Updated: owner.Updated, Shared: owner.Shared}
+	index := memory.Entry{
+		Source: owner.Source, Kind: "fact", Path: cut.Path, Locator: file, Updated: owner.Updated, Shared: owner.Shared,
+	}
 	passage := markdown.Passage{Line: cut.Line, Text: text, Key: markdown.PassageKey(text)}
 	return x.keepInArchive(source.PassageEntry(passage, index, x.catalog.PartOf(owner).Project), nil, removal)
 }

@@ -158,7 +158,9 @@ func (d *Document) All() iter.Seq[*Block] {
 }
 
 func walk(blocks []*Block, yield func(*Block) bool) bool {
-	return !slices.ContainsFunc(blocks, func(block *Block) bool { return !yield(block) || !walk(block.Children, yield) })
+	return !slices.ContainsFunc(blocks, func(block *Block) bool {
+		return !yield(block) || !walk(block.Children, yield)
+	})
 }
 
 // At returns the smallest block that holds a line, which for a heading is its section.
@@ -214,7 +216,8 @@ func (d *Document) Sections() []*Block {
 // "Staging › Ports", or "Staging > Ports", tells it from others of the same name.
 func (d *Document) Section(heading string) (*Block, error) {
 	plain := func(title string) string {
-		return strings.ToLower(strings.NewReplacer(" > ", trailMark, "*", "", "`", "").Replace(strings.TrimSpace(title)))
+		marks := strings.NewReplacer(" > ", trailMark, "*", "", "`", "")
+		return strings.ToLower(marks.Replace(strings.TrimSpace(title)))
 	}
 	wanted := heading
 	if level, words := HeadingOf(heading); level > 0 {

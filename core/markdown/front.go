@@ -224,7 +224,8 @@ func (f Front) Body(text string) (body string, line int) {
 // FieldLine writes one field, quoting the value where YAML would misread it.
 func FieldLine(key, value string) string {
 	if value == "" || strings.ContainsAny(value[:1], "\"'`[{*&!|>%@#- ") || strings.ContainsAny(value, "\n\r") ||
-		strings.Contains(value, ": ") || strings.Contains(value, " #") || strings.HasSuffix(value, ":") || strings.HasSuffix(value, " ") {
+		strings.Contains(value, ": ") || strings.Contains(value, " #") ||
+		strings.HasSuffix(value, ":") || strings.HasSuffix(value, " ") {
 		value = strconv.Quote(value)
 	}
 	return key + ": " + value

@@ -42,7 +42,9 @@ func enclosures(lines []string) iter.Seq[enclosure] {
 		closers := map[string]int{} // the next line that has each, so that many openers share one search
 		closedBy := func(closer string, from int) int {
 			if next, known := closers[closer]; !known || next < from {
-				closers[closer] = indexFrom(lines, from, func(line string) bool { return strings.Contains(line, closer) })
+				closers[closer] = indexFrom(lines, from, func(line string) bool {
+					return strings.Contains(line, closer)
+				})
 			}
 			return closers[closer]
 		}

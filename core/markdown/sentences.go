@@ -106,7 +106,9 @@ func bracketLength(text string, open rune) int {
 	return len(strings.TrimRight(aside, ".!?。"))
 }
 
-var abbreviations = []string{"e.g", "i.e", "vs", "cf", "approx", "incl", "esp", "resp", "mr", "mrs", "dr", "fig", "eg", "ie", "a.k.a"}
+var abbreviations = []string{
+	"e.g", "i.e", "vs", "cf", "approx", "incl", "esp", "resp", "mr", "mrs", "dr", "fig", "eg", "ie", "a.k.a",
+}
 
 func endsSentence(before, after string) bool {
 	next := strings.TrimLeftFunc(after, isGap)

@@ -16,6 +16,7 @@ func Refuse(text, name, destination string) error {
 	if len(found) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s holds a secret (%s), which must not reach %s; take it out, with `memtend purge` if it is stored",
+	return fmt.Errorf("%s holds a secret (%s), which must not reach %s; "+
+		"take it out, with `memtend purge` if it is stored",
 		name, found[0].Name, destination)
 }

@@ -87,7 +87,8 @@ func (set *ruleSet) match(r *rule, text string, at int) (Span, bool) {
 			break
 		}
 	}
-	word := len(strings.TrimRightFunc(text[:at], func(r rune) bool { return r == '_' || r < utf8.RuneSelf && unicode.IsLetter(r) }))
+	inName := func(r rune) bool { return r == '_' || r < utf8.RuneSelf && unicode.IsLetter(r) }
+	word := len(strings.TrimRightFunc(text[:at], inName))
 	value := candidate{before: text[word:start], text: text[start:end], after: text[end:]}
 	if r.Value != anyValue && !value.quoted() {
 		value = value.withoutPunctuation()

@@ -21,7 +21,8 @@ const (
 type candidate struct{ before, text, after string }
 
 func (c candidate) quoted() bool {
-	return c.before != "" && c.after != "" && strings.Contains("\"'`", c.after[:1]) && strings.HasSuffix(c.before, c.after[:1])
+	return c.before != "" && c.after != "" && strings.Contains("\"'`", c.after[:1]) &&
+		strings.HasSuffix(c.before, c.after[:1])
 }
 
 // public is true of the value of a name such as PUBLIC_KEY.
@@ -64,7 +65,8 @@ func (set *ruleSet) placeholder(value string) bool {
 	}
 	// A long random value holds a short word now and then, by chance.
 	const longRandom = 64
-	return len(value) < longRandom && slices.ContainsFunc(set.Placeholders, func(p string) bool { return strings.Contains(folded, p) })
+	return len(value) < longRandom &&
+		slices.ContainsFunc(set.Placeholders, func(p string) bool { return strings.Contains(folded, p) })
 }
 
 // isVariable is true of $TOKEN, ${token}, $(cat key) and %TOKEN%, but not of $3cr3t!.
@@ -90,7 +92,8 @@ func judgePassword(c candidate) (memory.Confidence, bool) {
 	}
 	// A bare word is a password only where it ends the sentence and describes nothing.
 	describes := strings.HasSuffix(value, "ed") || strings.HasSuffix(value, "ing") || strings.HasSuffix(value, "ive")
-	ends := c.after == "" || strings.ContainsAny(c.after[:1], ".\n\"'`") || strings.HasPrefix(c.after, "。") || strings.HasPrefix(c.after, "，")
+	ends := c.after == "" || strings.ContainsAny(c.after[:1], ".\n\"'`") ||
+		strings.HasPrefix(c.after, "。") || strings.HasPrefix(c.after, "，")
 	return memory.Possible, ends && !describes
 }
 
@@ -103,7 +106,8 @@ func isName(value string) bool {
 }
 
 func isPath(value string) bool {
-	return slices.ContainsFunc([]string{"~/", "./", "../", "http", "op://"}, func(p string) bool { return strings.HasPrefix(value, p) }) ||
+	openings := []string{"~/", "./", "../", "http", "op://"}
+	return slices.ContainsFunc(openings, func(p string) bool { return strings.HasPrefix(value, p) }) ||
 		value[0] == '/' && value == strings.ToLower(value)
 }
 
@@ -120,7 +124,8 @@ func looksRandom(value string) bool {
 			}
 		}
 		mixed := numbers > 0 && numbers < len(part)
-		if mixed && (len(part) >= 12 || len(part) >= 6 && numbers >= 2 && !isUpperName(value)) || len(part) >= 16 && caseChanges*5 >= len(part)*2 {
+		if mixed && (len(part) >= 12 || len(part) >= 6 && numbers >= 2 && !isUpperName(value)) ||
+			len(part) >= 16 && caseChanges*5 >= len(part)*2 {
 			return true
 		}
 	}

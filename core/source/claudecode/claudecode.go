@@ -43,7 +43,8 @@ func (in *Installation) trusts(project memory.Project) bool {
 
 // inRepo reports whether path may have come with a clone. A home directory that is itself the project is no clone.
 func (in *Installation) inRepo(project memory.Project, path string) bool {
-	return !change.Within(project.Root, in.dir) && (change.Within(project.Root, path) || change.Within(project.Checkout(), path))
+	return !change.Within(project.Root, in.dir) &&
+		(change.Within(project.Root, path) || change.Within(project.Checkout(), path))
 }
 
 // staysInRepo reports whether path, with its links followed, is still inside the repository.

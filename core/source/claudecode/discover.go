@@ -100,7 +100,8 @@ func startedIn(transcript string) string {
 		var record struct {
 			Dir string `json:"cwd"`
 		}
-		if bytes.Contains(lines.Bytes(), []byte(`"cwd"`)) && json.Unmarshal(lines.Bytes(), &record) == nil && record.Dir != "" {
+		if bytes.Contains(lines.Bytes(), []byte(`"cwd"`)) &&
+			json.Unmarshal(lines.Bytes(), &record) == nil && record.Dir != "" {
 			return record.Dir
 		}
 	}

@@ -75,7 +75,8 @@ func reread(draft *change.Draft, entry *memory.Entry) (string, markdown.Front, e
 	}
 	current := *entry
 	front := parseNote(&current, text)
-	if content, _ := draft.Content(entry.Path); content == nil || current.Text != entry.Text || current.Description != entry.Description {
+	content, _ := draft.Content(entry.Path)
+	if content == nil || current.Text != entry.Text || current.Description != entry.Description {
 		return "", front, &change.ChangedError{Path: entry.Path}
 	}
 	return text, front, nil

@@ -72,7 +72,8 @@ func (in *Installation) Main(project memory.Project) (folder Folder, global bool
 		dir = in.env.Abs(dir)
 		ownSetting := layer.path != in.userSettings().path && layer.path != in.managedSettings().path
 		if ownSetting && !staysInRepo(project, dir) && !in.approvals(project).Trusted {
-			warnings = append(warnings, memory.Warning{Path: layer.path, Problem: "autoMemoryDirectory leads outside the repository, so it is not followed; " + howToTrust})
+			problem := "autoMemoryDirectory leads outside the repository, so it is not followed; " + howToTrust
+			warnings = append(warnings, memory.Warning{Path: layer.path, Problem: problem})
 			continue
 		}
 		if ownSetting || project.Folder == "" || project.Root != "" {

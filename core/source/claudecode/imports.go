@@ -14,7 +14,9 @@ var (
 	importPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:^|[\s*\[>])@((?:\./|~/|/|[A-Za-z0-9._-])(?:\\ |[^\s*\]])*)`)
 	})
-	notImportsPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("``.*?``|`[^`]*`|<!--.*?-->") })
+	notImportsPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("``.*?``|`[^`]*`|<!--.*?-->")
+	})
 )
 
 // imports returns the paths that an instruction file names with @, as written.
@@ -36,7 +38,8 @@ func imports(text string) []string {
 		if kind != markdown.Plain || inCode || !strings.Contains(line, "@") {
 			continue
 		}
-		for _, match := range importPattern().FindAllStringSubmatch(notImportsPattern().ReplaceAllString(line, "x"), -1) {
+		line = notImportsPattern().ReplaceAllString(line, "x")
+		for _, match := range importPattern().FindAllStringSubmatch(line, -1) {
 			target, _, _ := strings.Cut(match[1], "#")
 			targets = append(targets, strings.ReplaceAll(strings.TrimRight(target, ".,"), `\ `, " "))
 		}

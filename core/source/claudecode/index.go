@@ -137,7 +137,8 @@ func indentWidth(line string) int { return len(line) - len(strings.TrimLeft(line
 func continuation(lines []string) int {
 	count := 0
 	for _, line := range lines[1:] {
-		if strings.TrimSpace(line) == "" || indentWidth(line) <= indentWidth(lines[0]) || markdown.BulletWidth(line) > 0 {
+		if strings.TrimSpace(line) == "" || indentWidth(line) <= indentWidth(lines[0]) ||
+			markdown.BulletWidth(line) > 0 {
 			break
 		}
 		count++
@@ -151,7 +152,8 @@ func (l indexLine) pointer(path string, of listing) memory.Pointer {
 	if strings.Trim(hook, ".。 ") == "" {
 		hook = strings.Trim(l.text[of.start:of.link.Start], "*_| —–-:：(")
 	}
-	return memory.Pointer{Path: path, Line: l.number, Text: l.text, Title: of.link.Title, Hook: strings.TrimRight(hook, "| ")}
+	hook = strings.TrimRight(hook, "| ")
+	return memory.Pointer{Path: path, Line: l.number, Text: l.text, Title: of.link.Title, Hook: hook}
 }
 
 // IndexLine writes the line that lists a note in an index. It is redacted, since every conversation gets it.

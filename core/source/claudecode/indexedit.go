@@ -52,7 +52,8 @@ func unlist(draft *change.Draft, note *memory.Entry) ([]source.Cut, error) {
 		}
 		all = append(all, cuts...)
 		if line := slices.IndexFunc(index.lines, func(line string) bool { return names(line, note) }); line >= 0 {
-			draft.Note(memory.Say("Line %s of %s still names %s", strconv.Itoa(line+1), filepath.Base(path), filepath.Base(note.Path)))
+			draft.Note(memory.Say("Line %s of %s still names %s",
+				strconv.Itoa(line+1), filepath.Base(path), filepath.Base(note.Path)))
 		}
 	}
 	return all, nil

@@ -31,7 +31,8 @@ func (s Instructions) Read(ctx context.Context, project memory.Project) source.R
 // Entries splits an instruction file into passages.
 func (f InstructionFile) Entries(project memory.Project) []*memory.Entry {
 	template := memory.Entry{
-		Source: memory.Instructions, Path: f.Path, Locator: strings.ReplaceAll(f.Locator, "#", "%23"), Kind: "instruction", Updated: f.Modified,
+		Source: memory.Instructions, Path: f.Path, Locator: strings.ReplaceAll(f.Locator, "#", "%23"),
+		Kind: "instruction", Updated: f.Modified,
 		Shared: true, InRepo: f.inRepo, Preloaded: f.AtStart,
 		ReadOnly: f.Level == Managed || !strings.EqualFold(filepath.Ext(f.Path), ".md"),
 	}
@@ -73,5 +74,6 @@ func (Instructions) Remove(draft *change.Draft, entry *memory.Entry) (source.Rem
 }
 
 func readOnly(entry *memory.Entry) error {
-	return fmt.Errorf("%s is managed policy or not Markdown, so memtend only reads it; change it where it comes from", entry.Path)
+	return fmt.Errorf("%s is managed policy or not Markdown, so memtend only reads it; "+
+		"change it where it comes from", entry.Path)
 }

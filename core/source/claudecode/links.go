@@ -131,7 +131,9 @@ func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 // WikiNames are the spellings by which a [[link]] names a note.
 func WikiNames(note *memory.Entry) []string {
 	stem := stemOf(note.Path)
-	names := []string{filepath.Base(note.Path), stem, strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(stem, "-", "_")}
+	names := []string{
+		filepath.Base(note.Path), stem, strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(stem, "-", "_"),
+	}
 	if note.Name != "" {
 		names = append(names, note.Name)
 	}
@@ -154,7 +156,8 @@ func Retarget(from, old, successor *memory.Entry) string {
 	for _, found := range indexLines(from.Path, lines, mayName(old)) {
 		for _, link := range slices.Backward(found.links) {
 			if line := lines[link.Line-1]; link.form == written && link.leadsTo(old) {
-				lines[link.Line-1] = line[:link.Start] + "[" + link.Title + "](" + escapeTarget(target) + ")" + line[link.End:]
+				retargeted := "[" + link.Title + "](" + escapeTarget(target) + ")"
+				lines[link.Line-1] = line[:link.Start] + retargeted + line[link.End:]
 			}
 		}
 	}

@@ -73,7 +73,8 @@ func (in *Installation) level(dir string) level {
 		}
 		found := level{claude: present("CLAUDE.md"), agents: present("AGENTS.md"), local: present("CLAUDE.local.md")}
 		// The user's own folder has been read already, as theirs.
-		if found.hasDotClaude = present(".claude") != nil && filepath.Join(dir, ".claude") != in.dir; found.hasDotClaude {
+		found.hasDotClaude = present(".claude") != nil && filepath.Join(dir, ".claude") != in.dir
+		if found.hasDotClaude {
 			found.claude = append(found.claude, present(".claude/CLAUDE.md")...)
 			found.agents = append(found.agents, present(".claude/AGENTS.md")...)
 		}
@@ -121,7 +122,10 @@ func (c *collector) collectGlobal() {
 	c.add(InstructionFile{Path: managed, Level: Managed, AtStart: true}, 0)
 	if settings := c.managedSettings(); settings.ClaudeMd != "" {
 		if info, err := os.Stat(settings.path); err == nil {
-			c.files = append(c.files, InstructionFile{Path: settings.path, Locator: "managed:claudeMd", Level: Managed, Text: settings.ClaudeMd, Modified: info.ModTime(), AtStart: true})
+			c.files = append(c.files, InstructionFile{
+				Path: settings.path, Locator: "managed:claudeMd", Level: Managed,
+				Text: settings.ClaudeMd, Modified: info.ModTime(), AtStart: true,
+			})
 		}
 	}
 	if c.agentsMode() != "managed-only" {
@@ -203,7 +207,8 @@ func (c *collector) add(file InstructionFile, hops int) {
 		}
 		return
 	}
-	if paths := markdown.ParseFront(file.Text).Get("paths").List(); file.rule && len(paths) > 0 && !slices.Equal(paths, []string{"**"}) {
+	paths := markdown.ParseFront(file.Text).Get("paths").List()
+	if file.rule && len(paths) > 0 && !slices.Equal(paths, []string{"**"}) {
 		file.AtStart = false
 	}
 	file.Modified, file.Locator = info.ModTime(), c.locator(file)
@@ -212,10 +217,14 @@ func (c *collector) add(file InstructionFile, hops int) {
 		if !filepath.IsAbs(target) && !strings.HasPrefix(target, "~/") {
 			target = filepath.Join(filepath.Dir(file.Path), target)
 		}
-		if target = c.env.Abs(target); hops < maxImportHops {
-			c.add(InstructionFile{Path: target, Level: file.Level, AtStart: file.AtStart, Importer: file.Path, inRepo: file.inRepo}, hops+1)
+		target = c.env.Abs(target)
+		if hops < maxImportHops {
+			c.add(InstructionFile{
+				Path: target, Level: file.Level, AtStart: file.AtStart, Importer: file.Path, inRepo: file.inRepo,
+			}, hops+1)
 		} else if exists(target) && !c.seen[change.Resolve(target)] {
-			c.warnings = append(c.warnings, memory.Warning{Path: target, Problem: "more than 4 imports deep, so Claude Code does not load it; import it from higher up"})
+			const problem = "more than 4 imports deep, so Claude Code does not load it; import it from higher up"
+			c.warnings = append(c.warnings, memory.Warning{Path: target, Problem: problem})
 		}
 	}
 }
@@ -225,10 +234,12 @@ func (c *collector) mayFollow(path, importer string) bool {
 	if importer == "" {
 		importer = path
 	}
-	if !c.inRepo(c.project, importer) && importer == path || staysInRepo(c.project, path) || c.approvals(c.project).Imports {
+	if !c.inRepo(c.project, importer) && importer == path || staysInRepo(c.project, path) ||
+		c.approvals(c.project).Imports {
 		return true
 	}
-	c.warnings = append(c.warnings, memory.Warning{Path: importer, Problem: "leads to " + change.Resolve(path) + ", outside the repository, which is not read; " + howToTrust})
+	problem := "leads to " + change.Resolve(path) + ", outside the repository, which is not read; " + howToTrust
+	c.warnings = append(c.warnings, memory.Warning{Path: importer, Problem: problem})
 	return false
 }
 
@@ -241,7 +252,9 @@ func (c *collector) excluded(path string) bool {
 
 // locator names a file so that it is the same in every worktree and on every machine.
 func (c *collector) locator(file InstructionFile) string {
-	for _, base := range []struct{ dir, prefix string }{{c.top, ""}, {c.project.Root, ""}, {c.config.ManagedDir, "managed:"}, {c.dir, "user:"}} {
+	for _, base := range []struct{ dir, prefix string }{
+		{c.top, ""}, {c.project.Root, ""}, {c.config.ManagedDir, "managed:"}, {c.dir, "user:"},
+	} {
 		if relative, err := filepath.Rel(base.dir, file.Path); err == nil && change.Within(base.dir, file.Path) {
 			return base.prefix + filepath.ToSlash(relative)
 		}

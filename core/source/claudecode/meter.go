@@ -55,10 +55,12 @@ func sentLines(text string, verbatim bool) []sentLine {
 	afterComment := false
 	for i := first; i < len(raw); i++ {
 		line, blank := raw[i], strings.TrimSpace(raw[i]) == ""
-		if afterComment = !verbatim && (kinds[i] == markdown.Comment || afterComment && blank); afterComment || blank && len(lines) == 0 {
+		afterComment = !verbatim && (kinds[i] == markdown.Comment || afterComment && blank)
+		if afterComment || blank && len(lines) == 0 {
 			continue
 		}
-		if _, rest, closed := strings.Cut(line, "-->"); closed && !verbatim && kinds[i] == markdown.Plain && strings.HasPrefix(line, "<!--") {
+		_, rest, closed := strings.Cut(line, "-->")
+		if closed && !verbatim && kinds[i] == markdown.Plain && strings.HasPrefix(line, "<!--") {
 			line = rest
 		}
 		lines = append(lines, sentLine{i + 1, line})

@@ -30,7 +30,8 @@ func (in *Installation) nestedDirs(ctx context.Context, project memory.Project, 
 	if label != stamp.String() && !in.Early {
 		ctx, cancel := context.WithTimeout(ctx, listingPatience)
 		defer cancel()
-		listed, err := git.Inspect(ctx, in.env, top, "ls-files", "-z", "--", "*CLAUDE.md", "*AGENTS.md", "*.claude/rules/*")
+		listed, err := git.Inspect(ctx, in.env, top,
+			"ls-files", "-z", "--", "*CLAUDE.md", "*AGENTS.md", "*.claude/rules/*")
 		if names = string(listed); err == nil {
 			cached.Cache([]byte(stamp.String() + "\n" + names))
 		}

@@ -49,14 +49,18 @@ func (in *Installation) ReadFolder(project memory.Project, folder Folder) source
 			file := filepath.Join(folder.Dir, name)
 			leaves := !staysInRepo(project, file)
 			if leaves {
-				reading.Warnings = append(reading.Warnings, memory.Warning{Path: file, Problem: "a link that leads outside the repository; " + howToTrust})
+				problem := "a link that leads outside the repository; " + howToTrust
+				reading.Warnings = append(reading.Warnings, memory.Warning{Path: file, Problem: problem})
 			}
 			return leaves
 		})
 	}
 	if len(listing.Files) > 0 {
-		key := folder.Dir + "\x00" + folder.Prefix + strconv.FormatBool(folder.InRepo) + strconv.Itoa(len(listing.Files))
-		reading.Add(in.cache.Load(key, project, listing.Stamp, func() source.Reading { return folder.Parse(project, listing.Files) }))
+		key := folder.Dir + "\x00" + folder.Prefix + strconv.FormatBool(folder.InRepo) +
+			strconv.Itoa(len(listing.Files))
+		reading.Add(in.cache.Load(key, project, listing.Stamp, func() source.Reading {
+			return folder.Parse(project, listing.Files)
+		}))
 	}
 	return reading
 }
@@ -192,12 +196,14 @@ func noteTitle(note *memory.Entry) string {
 		candidates = append(candidates, heading)
 	}
 	for _, title := range candidates {
-		if !strings.HasSuffix(title, ".md") && strings.ContainsFunc(title, func(r rune) bool { return r == ' ' || r >= utf8.RuneSelf }) {
+		worded := strings.ContainsFunc(title, func(r rune) bool { return r == ' ' || r >= utf8.RuneSelf })
+		if worded && !strings.HasSuffix(title, ".md") {
 			return markdown.Title(title)
 		}
 	}
 	for _, title := range candidates {
-		if title != "" && !strings.HasSuffix(title, ".md") && (note.Description == "" || !strings.ContainsAny(title, "_-")) {
+		if title != "" && !strings.HasSuffix(title, ".md") &&
+			(note.Description == "" || !strings.ContainsAny(title, "_-")) {
 			return markdown.Title(title)
 		}
 	}

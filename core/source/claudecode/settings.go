@@ -37,7 +37,8 @@ type settingsFile struct {
 func (in *Installation) settingsAt(path string) settingsFile {
 	return in.settings.get(path, func() settingsFile {
 		file := settingsFile{path: path}
-		if err := readJSON(path, &file); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		err := readJSON(path, &file)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			warning := textfile.Warn(path, err)
 			file.warning = &warning
 		}
@@ -100,10 +101,12 @@ func (in *Installation) SwitchedOff(project memory.Project) (Switch, bool) {
 		}
 		return Switch{Setting: name}, strings.ToLower(in.env.Get(name))
 	}
-	if off, value := variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS", func(f settingsFile) json.RawMessage { return f.Env.DisableInstructions }); value == "1" || value == "true" {
+	noInstructions := func(f settingsFile) json.RawMessage { return f.Env.DisableInstructions }
+	noMemory := func(f settingsFile) json.RawMessage { return f.Env.DisableMemory }
+	if off, value := variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS", noInstructions); value == "1" || value == "true" {
 		return off, true
 	}
-	switch off, value := variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY", func(f settingsFile) json.RawMessage { return f.Env.DisableMemory }); value {
+	switch off, value := variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY", noMemory); value {
 	case "1", "true":
 		return off, true
 	case "0", "false":
