@@ -81,6 +81,8 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 		f.Reason = memory.Say("A secret is stored as plain text and reaches the model with the entry; purge it, then change it")
 		if confidence == memory.Possible {
 			f.Reason = memory.Say("This may be private; purge it if it should not reach the model")
+		} else if l.Name == secret.InvisibleText {
+			f.Reason = memory.Say("The model reads characters here that you cannot see; purge them or edit the entry")
 		}
 	}
 	if len(f.Evidence) == 0 {
