@@ -102,7 +102,7 @@ func (l indexLine) divide() []listing {
 		between, follows := l.text[previous.End:link.Start], last.link == previous
 		mark := divider().FindStringSubmatchIndex(between)
 		switch {
-		case follows && l.joinsBareLinks(previous, link) && !(l.isRow() && strings.Contains(between, "|")):
+		case follows && l.joinsBareLinks(previous, link) && (!l.isRow() || !strings.Contains(between, "|")):
 			last.end, bare = previous.End+len(between)-len(strings.TrimLeft(between, "*_")), true
 			listings = append(listings, listing{link, len(strings.TrimRight(l.text[:link.Start], "*_")), len(l.text)})
 		case mark != nil && !l.isRow() && (follows || strings.ContainsAny(between[mark[2]:mark[3]], ";；·•")) &&
