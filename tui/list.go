@@ -29,7 +29,11 @@ type list struct {
 
 	preview   widget.Window
 	previewed pane.RowID
+	drawn     bool // the preview is of that row as it is now
+	prepared  map[pane.RowID]preparedRow
 }
+
+func newList(of pane.Pane) *list { return &list{pane: of, prepared: map[pane.RowID]preparedRow{}} }
 
 func (l *list) update(s pane.State, msg tea.Msg) tea.Msg {
 	l.listed = false
@@ -42,6 +46,7 @@ func (l *list) refresh(s pane.State, layout widget.Layout) {
 	if outdated {
 		l.relist(s)
 	}
+	l.drawn = l.drawn && !outdated && layout == l.layout
 	l.layout = layout
 	l.cursor.Follow(l.listing.Count, l.visibleRows())
 
@@ -49,9 +54,9 @@ func (l *list) refresh(s pane.State, layout widget.Layout) {
 	if current != l.previewed {
 		l.preview.SetYOffset(0)
 	}
-	if outdated || current != l.previewed {
-		page := widget.Page{Width: s.PreviewWidth, Brief: true}
-		l.preview.Title, l.previewed = nil, current
+	if !l.drawn || current != l.previewed {
+		page := widget.Page{Width: s.PreviewWidth, Height: layout.Detail.Inside().Height, Brief: true}
+		l.preview.Title, l.previewed, l.drawn = nil, current, true
 		if l.current() != nil && page.Width > 0 {
 			l.preview.Title = l.current().Preview(s, &page)
 		}
@@ -102,7 +107,7 @@ func (l *list) seek(id pane.RowID) bool {
 }
 
 func (l *list) idAt(row int) pane.RowID {
-	if row >= l.listing.Count {
+	if row < 0 || row >= l.listing.Count {
 		return pane.RowID{}
 	}
 	return l.listing.At(row).ID()
@@ -115,7 +120,11 @@ func (l *list) current() pane.Row {
 	if !l.stopsAt(l.cursor.At) {
 		return nil
 	}
-	return l.listing.At(l.cursor.At)
+	row := l.listing.At(l.cursor.At)
+	if prepared, ok := l.prepared[row.ID()]; ok {
+		return prepared.row
+	}
+	return row
 }
 
 // anchorCursor records that the person has seen where the cursor is.

@@ -58,13 +58,18 @@ func (s *screen) Init() tea.Cmd {
 
 func (s *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmds := []tea.Cmd{s.receive(msg)}
-	for s.refresh(); len(s.held) > 0 && !s.busy(); s.refresh() {
+	for s.refresh(); len(s.held) > 0 && !s.busy() && !s.awaitsRow(); s.refresh() {
 		input := s.held[0]
 		s.held = s.held[1:]
 		cmds = append(cmds, s.route(s.take(input)))
 	}
+	if !s.jobs.running(prepareJob) {
+		cmds = append(cmds, s.route(s.front().prepareNext()))
+	}
 	return s, tea.Batch(cmds...)
 }
+
+func (s *screen) awaitsRow() bool { return s.dialog == nil && s.front().awaitsRow(s.held[0]) }
 
 // receive handles what comes from outside: the terminal, the disk and jobs.
 func (s *screen) receive(msg tea.Msg) tea.Cmd {
@@ -132,6 +137,8 @@ func (s *screen) route(msg tea.Msg) tea.Cmd {
 		s.front().selection = selection{}
 	case pane.JobRequestedMsg:
 		return s.jobs.start(msg)
+	case rowPreparedMsg:
+		msg.list.keepPrepared(msg.preparedRow)
 	case pane.EditorRequestedMsg:
 		s.editing = true
 		return s.handOver(msg.Editor, func(err error) tea.Msg { return editorClosedMsg{msg.Closed(err)} })

@@ -22,9 +22,9 @@ type tabs struct {
 }
 
 func newTabs() tabs {
-	t := tabs{loading: &list{pane: pane.Loading()}}
+	t := tabs{loading: newList(pane.Loading())}
 	for _, tab := range pane.Tabs() {
-		t.keys, t.lists = append(t.keys, tab.Key), append(t.lists, &list{pane: tab.Pane})
+		t.keys, t.lists = append(t.keys, tab.Key), append(t.lists, newList(tab.Pane))
 	}
 	return t
 }
@@ -43,7 +43,8 @@ func (t *tabs) choose(chosen pane.TabChosenMsg) {
 }
 
 func (t *tabs) openPage(opened pane.PageOpenedMsg) {
-	t.pages = append(t.pages, &list{pane: opened.Pane, wanted: opened.At})
+	t.pages = append(t.pages, newList(opened.Pane))
+	t.top().wanted = opened.At
 }
 
 func (t *tabs) closePage() { t.pages = t.pages[:max(len(t.pages)-1, 0)] }
@@ -52,7 +53,7 @@ func (t *tabs) closePage() { t.pages = t.pages[:max(len(t.pages)-1, 0)] }
 func (t *tabs) rewind() {
 	t.pages = nil
 	for i, old := range t.lists {
-		t.lists[i] = &list{pane: old.pane}
+		t.lists[i] = newList(old.pane)
 	}
 }
 

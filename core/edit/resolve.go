@@ -18,6 +18,8 @@ type Resolution struct {
 	Label memory.Message
 	// Side is the side of a pair that it keeps, or NoSide.
 	Side int
+	// Repairs says that it is a rename or a repair to an index, which takes no side and retires nothing.
+	Repairs bool
 	// Plan is what it would change. Where there is none, Err says why: a *WordingError asks for the editor.
 	Plan *change.Plan
 	Err  error
@@ -38,7 +40,10 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 		resolution.Plan, resolution.Err = plan([]memory.Finding{finding})
 		all = append(all, resolution)
 	}
-	fix := func(findings []memory.Finding) (*change.Plan, error) { return e.Fix(ctx, findings) }
+	repair := func(label memory.Message) {
+		plan, err := e.Fix(ctx, []memory.Finding{finding})
+		all = append(all, Resolution{Label: label, Side: NoSide, Repairs: true, Plan: plan, Err: err})
+	}
 	switch {
 	case len(finding.Fixes) > 0:
 		for _, proposed := range finding.Fixes {
@@ -61,11 +66,11 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 		}
 	case finding.Kind == memory.Stale:
 		if rename := finding.Rename; rename != nil {
-			add(memory.Say("Write %s for %s", rename.To, rename.From), NoSide, fix)
+			repair(memory.Say("Write %s for %s", rename.To, rename.From))
 		}
 		add(staleLabel(finding), NoSide, e.RemoveStale)
 	case Fixable(&finding):
-		add(memory.Say("Repair the index"), NoSide, fix)
+		repair(memory.Say("Repair the index"))
 	}
 	return all
 }

@@ -86,6 +86,11 @@ func (a *Action) withdraw(w withdrawal) error {
 	return a.supersede(w.winner, whole, !w.wrong)
 }
 
+// LosesWhole reports whether settling against a quote retires its entry, and not only the quoted words.
+func LosesWhole(entry *memory.Entry, quote memory.Evidence) bool {
+	return quote.Whole || entry.Traits().Foreign
+}
+
 // dropHooks gives index lines their note's description in place of what they said, or else leaves the bare link.
 func (a *Action) dropHooks(note *memory.Entry, wrong []memory.Pointer) error {
 	if len(wrong) == 0 {

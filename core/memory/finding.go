@@ -36,6 +36,7 @@ type Finding struct {
 	Rule       Rule
 	Headline   Message // a few words, for a list row
 	Reason     Message
+	Commit     string // that proves a stale finding, if one does; Reason tells of it
 	// Evidence has the stale text first. That of a duplicate or conflict is
 	// ordered by Side, and within a side as it stands in the file.
 	Evidence []Evidence

@@ -166,7 +166,8 @@ func (c *codec) findings(findings *[]memory.Finding, until *time.Time) {
 	resize(c, findings)
 	for i := range *findings {
 		f := &(*findings)[i]
-		c.texts(&f.ID, (*string)(&f.Kind), (*string)(&f.Confidence), (*string)(&f.Rule), &f.Headline.Format, &f.Reason.Format)
+		c.texts(&f.ID, (*string)(&f.Kind), (*string)(&f.Confidence), (*string)(&f.Rule), &f.Commit)
+		c.texts(&f.Headline.Format, &f.Reason.Format)
 		c.list(&f.Headline.Args)
 		c.list(&f.Reason.Args)
 		rename := *cmp.Or(f.Rename, &memory.Rename{})

@@ -24,54 +24,34 @@ const (
 	contextLines = 2
 )
 
-// Side is one of two texts to compare.
-type Side struct {
-	Text     string
-	Deciding []string // the words on which a finding turns
-}
-
-// Words marks what differs between two texts: by word, and by character in
-// scripts that have no spaces.
-func Words(t *theme.Theme, before, after Side) (left, right text.Spans) {
-	removed, added := differences(before.Text, after.Text)
+// wordDiff marks what differs between two texts: by word, and by character in scripts that have no spaces.
+func wordDiff(t *theme.Theme, before, after string) (left, right text.Spans) {
+	removed, added := differences(before, after)
 	return marked(t, before, removed, t.Removed, "[-", "-]"), marked(t, after, added, t.Added, "{+", "+}")
 }
 
-// Quote marks the deciding words of a text that stands alone.
-func Quote(t *theme.Theme, side Side) text.Spans {
-	return text.Plain(side.Text).Mark(occurrences(side), text.Over(t.Deciding, t.Warn))
-}
-
-func marked(t *theme.Theme, side Side, changed []text.Range, style *lipgloss.Style, open, shut string) text.Spans {
-	deciding := occurrences(side)
-	if len(changed) == 0 {
-		changed = deciding
-	}
-	spans := text.Plain(side.Text).Mark(changed, style).Mark(deciding, t.Deciding)
+func marked(t *theme.Theme, whole string, changed []text.Range, style *lipgloss.Style, open, shut string) text.Spans {
 	if !t.Mono {
-		return spans
+		return text.Plain(whole).Mark(changed, style)
 	}
-	var out text.Spans
+	var out strings.Builder
 	done := 0
 	for _, r := range changed {
-		if r.Start >= done {
-			out = slices.Concat(out, spans.Slice(done, r.Start), text.Plain(open), spans.Slice(r.Start, r.End),
-				text.Plain(shut))
-			done = r.End
-		}
+		out.WriteString(whole[done:r.Start] + open + whole[r.Start:r.End] + shut)
+		done = r.End
 	}
-	return append(out, spans.Slice(done, len(side.Text))...)
+	return text.Plain(out.String() + whole[done:])
 }
 
 // occurrences finds the deciding words, preferring a place where one stands whole.
-func occurrences(side Side) []text.Range {
+func occurrences(quote string, deciding []string) []text.Range {
 	var found []text.Range
-	_, edges := tokens(side.Text)
-	for _, words := range side.Deciding {
-		at := strings.Index(side.Text, words)
+	_, edges := tokens(quote)
+	for _, words := range deciding {
+		at := strings.Index(quote, words)
 		for _, edge := range edges {
 			_, ends := slices.BinarySearch(edges, edge+len(words))
-			if ends && strings.HasPrefix(side.Text[edge:], words) {
+			if ends && strings.HasPrefix(quote[edge:], words) {
 				at = edge
 				break
 			}
@@ -85,6 +65,9 @@ func occurrences(side Side) []text.Range {
 }
 
 func differences(before, after string) (removed, added []text.Range) {
+	if before == "" || after == "" {
+		return nil, nil
+	}
 	left, leftEdges := tokens(before)
 	right, rightEdges := tokens(after)
 	changed := 0
@@ -141,11 +124,53 @@ func ColumnWidth(width int) (int, bool) { return (width - 3) / 2, width >= minCo
 // Columns draws two blocks of lines side by side.
 func Columns(t *theme.Theme, left, right []string, width int) []string {
 	column, _ := ColumnWidth(width)
-	first := lipgloss.NewStyle().Width(column+2).Height(max(len(left), len(right))).PaddingRight(1).
-		Border(lipgloss.NormalBorder(), false, true, false, false).BorderForeground(t.Border.GetForeground())
-	joined := lipgloss.JoinHorizontal(lipgloss.Top, first.Render(strings.Join(left, "\n")), " ",
-		strings.Join(right, "\n"))
-	return strings.Split(joined, "\n")
+	lines, rule := make([]string, max(len(left), len(right))), t.Border.Render(" │ ")
+	copy(lines, left)
+	for i, line := range lines {
+		lines[i] = text.Fit(line, column) + rule
+	}
+	for i, line := range right {
+		lines[i] += line
+	}
+	return lines
+}
+
+// Changes draws only the lines that differ between two versions of a file, and at most so many of them.
+func Changes(t *theme.Theme, before, after string, width, most int) (lines []string) {
+	old, current := splitLines(before), splitLines(after)
+	hidden := 0
+	take := func(changed []string) []string {
+		shown := changed[:min(len(changed), most)]
+		most, hidden = most-len(shown), hidden+len(changed)-len(shown)
+		return shown
+	}
+	for _, diff := range lcs.DiffLines(old, current) {
+		removed := take(old[diff.Start:diff.End])
+		lines = append(lines, hunk(t, removed, take(current[diff.ReplStart:diff.ReplEnd]), width)...)
+	}
+	if hidden > 0 {
+		lines = append(lines, t.Muted.Render("… ±"+Number(hidden)))
+	}
+	return lines
+}
+
+// hunk draws lines that go, then those that come in their place. Only the first row of a wrapped line has its sign.
+func hunk(t *theme.Theme, removed, added []string, width int) (lines []string) {
+	left, right := wordDiff(t, strings.Join(removed, "\n"), strings.Join(added, "\n"))
+	add := func(style *lipgloss.Style, sign string, spans text.Spans) {
+		at := 0
+		for line := range strings.SplitSeq(spans.String(), "\n") {
+			wrapped := tinted(spans.Slice(at, at+len(line)), style).Wrap(width - 2)
+			lines, at = append(lines, text.Hang(style.Render(sign), "  ", wrapped)...), at+len(line)+1
+		}
+	}
+	if len(removed) > 0 {
+		add(t.Bad, "- ", left)
+	}
+	if len(added) > 0 {
+		add(t.Good, "+ ", right)
+	}
+	return lines
 }
 
 // Unified draws the lines that differ between two versions of a file, with the
@@ -153,29 +178,22 @@ func Columns(t *theme.Theme, left, right []string, width int) []string {
 func Unified(t *theme.Theme, before, after string, width int) []string {
 	old, current := splitLines(before), splitLines(after)
 	var lines []string
-	add := func(style *lipgloss.Style, sign string, spans text.Spans) {
-		lines = append(lines, text.Hang(style.Render(sign), style.Render(sign), spans.Wrap(width-2))...)
+	dimmed := func(line string) {
+		lines = append(lines, text.Hang("  ", "  ", text.In(t.Muted, line).Wrap(width-2))...)
 	}
 	context := func(from, to int) {
 		for _, line := range old[from:max(from, to)] {
-			add(t.Muted, "  ", text.In(t.Muted, line))
+			dimmed(line)
 		}
 	}
 	shown := 0
 	diffs := lcs.DiffLines(old, current)
 	for i, diff := range diffs {
 		if diff.Start-contextLines > shown {
-			add(t.Muted, "  ", text.In(t.Muted, "…"))
+			dimmed("…")
 		}
 		context(max(shown, diff.Start-contextLines), diff.Start)
-		left, right := Words(t, Side{Text: strings.Join(old[diff.Start:diff.End], "\n")},
-			Side{Text: strings.Join(current[diff.ReplStart:diff.ReplEnd], "\n")})
-		if diff.End > diff.Start {
-			add(t.Bad, "- ", tinted(left, t.Bad))
-		}
-		if diff.ReplEnd > diff.ReplStart {
-			add(t.Good, "+ ", tinted(right, t.Good))
-		}
+		lines = append(lines, hunk(t, old[diff.Start:diff.End], current[diff.ReplStart:diff.ReplEnd], width)...)
 		if shown = min(diff.End+contextLines, len(old)); i+1 < len(diffs) {
 			shown = min(shown, diffs[i+1].Start)
 		}

@@ -46,20 +46,52 @@ staging  8443
 	}
 }
 
-func TestWordsMarksByWordAndByCharacter(t *testing.T) {
-	for _, c := range []struct {
-		before, after Side
-		left, right   string
-	}{
-		{Side{Text: "Install with npm."}, Side{Text: "Install with pnpm."}, "Install with [-npm-].",
-			"Install with {+pnpm+}."},
-		{Side{Text: "日志保留七天"}, Side{Text: "日志保留三十天"}, "日志保留[-七-]天", "日志保留{+三十+}天"},
-		{Side{"Unlike pnpm, npm is what CI runs", []string{"npm"}}, Side{"Prefer yarn", []string{"yarn"}},
-			"Unlike pnpm, [-npm-] is what CI runs", "Prefer {+yarn+}"},
+func TestWordDiffMarksByWordAndByCharacter(t *testing.T) {
+	for _, c := range [][4]string{
+		{"Install with npm.", "Install with pnpm.", "Install with [-npm-].", "Install with {+pnpm+}."},
+		{"日志保留七天", "日志保留三十天", "日志保留[-七-]天", "日志保留{+三十+}天"},
+		{"Unlike pnpm, npm is what CI runs", "Prefer yarn", "Unlike pnpm, npm is what CI runs", "Prefer yarn"},
 	} {
-		if left, right := Words(theme.Mono(), c.before, c.after); left.String() != c.left || right.String() != c.right {
+		if left, right := wordDiff(theme.Mono(), c[0], c[1]); left.String() != c[2] || right.String() != c[3] {
 			t.Errorf("got %q and %q", left, right)
 		}
+	}
+}
+
+func TestAnExcerptMarksItsQuoteInRenderedContext(t *testing.T) {
+	long := strings.Repeat("Filler.\n\n", 200) + "```\n" + strings.Repeat("a\n\n", 400) + "**b**\n```\n"
+	for _, c := range []struct {
+		source, quote string
+		context       int
+		want          string
+	}{
+		{note, "Run `make ship`", 0, "▌Run make ship, see the guide (docs/ship.md)."},
+		{note, "push", 1, "    • <tag> *first*\n▌2. push"},
+		{note, "| staging | 8443 |", 2, " env      端口\n ─────────────\n▌staging  8443\n <!-- hidden -->"},
+		{note, "<!-- hidden -->", 1, "▌<!-- hidden -->"},
+		{long, "**b**", 2, "   a\n▌  **b**"}, // still code, however far above its fence opens
+	} {
+		at := strings.Index(c.source, c.quote)
+		quotes := []Quote{{Range: text.Range{Start: at, End: at + len(c.quote)}}}
+		if got := plain(NewExcerpt(theme.Dark(), c.source, quotes, Alone, 50).Around(c.context)); got != c.want {
+			t.Errorf("%s: got\n%s", c.quote, got)
+		}
+	}
+}
+
+func TestAnExcerptMarksTheDecidingWordWhereItStandsWhole(t *testing.T) {
+	colours, source := theme.Dark(), "Unlike pnpm, **npm** is what CI runs"
+	quotes := []Quote{{Range: text.Range{End: len(source)}, Deciding: []string{"npm"}, Against: "Prefer yarn"}}
+	got := NewExcerpt(colours, source, quotes, Older, 50).Around(0)[0]
+	if !strings.Contains(got, "Unlike pnpm, "+text.Over(colours.Deciding, colours.Removed).Render("npm")+" is") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestChangesCountsTheLinesThatItLeavesOut(t *testing.T) {
+	got := plain(Changes(theme.Mono(), "same\none two three\n2\n3\nsame\n4\n", "same\nsame\n", 10, 2))
+	if want := "- one two\n  three\n- 2\n… ±2"; got != want {
+		t.Errorf("got\n%s", got)
 	}
 }
 

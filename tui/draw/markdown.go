@@ -33,12 +33,17 @@ type markdown struct {
 	theme     *theme.Theme
 	source    []byte
 	highlight Highlighter
+	marks     []sourceMark
+	offset    int // of source, in the text that the marks are on
 }
 
 // Markdown draws a note. Nothing is hidden, not even comments, because the
 // model reads all of it. highlight may be nil.
 func Markdown(t *theme.Theme, note string, width int, highlight Highlighter) []string {
-	m := markdown{t, []byte(note), highlight}
+	return markdown{theme: t, source: []byte(note), highlight: highlight}.document(width)
+}
+
+func (m markdown) document(width int) []string {
 	return m.blocks(markdownParser().Parse(marktext.NewReader(m.source)), width, true)
 }
 
@@ -79,7 +84,20 @@ func (m markdown) block(node ast.Node, width int) []string {
 		}
 		return m.wrap(text.In(m.theme.Muted, source), width)
 	}
-	return text.Hang("  ", "  ", m.wrap(text.In(m.theme.Code, string(node.Lines().Value(m.source))), width-2))
+	var code text.Spans
+	for i := range node.Lines().Len() {
+		code = append(code, m.marked(node.Lines().At(i), m.theme.Code)...)
+	}
+	return text.Hang("  ", "  ", m.wrap(code, width-2))
+}
+
+// marked is a piece of the source in a style, with the marks laid over it.
+func (m markdown) marked(piece marktext.Segment, style *lipgloss.Style) text.Spans {
+	spans := text.In(style, string(piece.Value(m.source)))
+	for _, mark := range m.marks {
+		spans = spans.Mark(shifted(mark.ranges, piece.Padding-piece.Start-m.offset), mark.style)
+	}
+	return spans
 }
 
 func (m markdown) nested(first, rest string, node ast.Node, width int, spaced bool) []string {
@@ -113,7 +131,7 @@ func (m markdown) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			add(style, m.words(node))
+			spans = append(spans, m.words(node, style)...)
 		case *ast.CodeSpan:
 			if m.theme.Mono {
 				spans = append(append(spans.Add(style, "`"), m.inline(node, style)...),
@@ -140,20 +158,22 @@ func (m markdown) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
 	return spans
 }
 
-func (m markdown) words(node *ast.Text) string {
-	words := node.Value(m.source)
-	if !node.IsRaw() {
-		words = util.UnescapePunctuations(words)
+func (m markdown) words(node *ast.Text, style *lipgloss.Style) text.Spans {
+	words := m.marked(node.Segment, style)
+	for i, span := range words {
+		if !node.IsRaw() {
+			words[i].Text = string(util.UnescapePunctuations([]byte(span.Text)))
+		}
 	}
 	if !node.HardLineBreak() && !node.SoftLineBreak() {
-		return string(words)
+		return words
 	}
 	// A line that ends mid-sentence was wrapped by its author; any other break was meant.
 	next := node.NextSibling()
-	if node.HardLineBreak() || next != nil && next.Kind() == ast.KindEmphasis || endsSentence(string(words)) {
-		return string(words) + "\n"
+	if node.HardLineBreak() || next != nil && next.Kind() == ast.KindEmphasis || endsSentence(words.String()) {
+		return words.Add(style, "\n")
 	}
-	return string(words) + " "
+	return words.Add(style, " ")
 }
 
 func endsSentence(line string) bool {

@@ -151,8 +151,8 @@ func entries() Group {
 
 func findings() Group {
 	return Group{Title: "Findings", Bindings: []Binding{
-		bind(Keep, "keep the first side of a pair; keep a stale entry; accept a proposed one", "a"),
-		bind(KeepRight, "keep the second side of a pair, or the newest of a group", "b"),
+		bind(Keep, "the first choice: keep the older side or a stale entry; accept what waits", "a"),
+		bind(KeepRight, "the second choice: keep the newer side, or take stale text out", "b"),
 		bind(Merge, "merge, from a draft that you can edit", "m"),
 		bind(Dismiss, "dismiss until the text changes", "n"),
 		bind(Fix, "apply the rename or the fix", "f"),
@@ -163,7 +163,7 @@ func findings() Group {
 func bundle() Group {
 	return Group{Title: "Bundle", Bindings: []Binding{
 		bind(Task, "type today's task", "t"),
-		bind(Tick, "tick an entry in or out", "x"),
+		bind(Tick, "tick an entry in or out of the bundle, or of a fix", "x"),
 		bind(MoveUp, "move it earlier", "K", "shift+up"),
 		bind(MoveDown, "move it later", "J", "shift+down"),
 		bind(Copy, "copy the bundle, or send it down the pipe", "y"),

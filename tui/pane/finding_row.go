@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -13,17 +12,18 @@ import (
 	"memtend/tui/widget"
 )
 
-// shownOfGroup is how many members of a large group its preview quotes.
-const shownOfGroup = 8
+// mostContext is how many lines stand above and below a quote when there is room.
+const mostContext = 6
 
-// findingRow is a row for one finding.
-type findingRow struct{ *memory.Finding }
+// findingRow is a row for one finding. It has choices once it is prepared.
+type findingRow struct {
+	*memory.Finding
+	choices []choice
+}
 
 func (f findingRow) ID() RowID { return RowID{"finding", f.Finding.ID} }
 
-func (f findingRow) entries(s State) []*memory.Entry {
-	return s.Loaded.Edit.TargetsOf([]memory.Finding{*f.Finding}).Entries()
-}
+func (f findingRow) entries(s State) []*memory.Entry { return s.Loaded.Edit.AtFault(*f.Finding) }
 
 // label is the finding's symbol and the name of its kind.
 func (f findingRow) label(s State) (text.Span, string) {
@@ -42,129 +42,152 @@ func (f findingRow) label(s State) (text.Span, string) {
 
 func (f findingRow) Line(s State) widget.Row {
 	symbol, _ := f.label(s)
-	row := widget.Row{Symbol: symbol, Title: text.Plain(text.Line(s.say(f.Headline)))}
-	if s.Loaded.All && len(f.Evidence) > 0 && s.entry(f.Evidence[0].Entry) != nil {
-		row.Note = text.In(s.Theme.Muted, s.entry(f.Evidence[0].Entry).ProjectName).Cut(projectWidth)
-	}
-	return row
+	title := text.Plain(text.Line(s.say(f.Headline)))
+	return widget.Row{Symbol: symbol, Title: title, Note: fileNote(s, title, f.where(s))}
 }
 
+// where names the finding's file, or counts its notes. Of a pair it is the older side's; across projects, the project.
+func (f findingRow) where(s State) string {
+	if len(f.Evidence) == 0 {
+		return ""
+	}
+	first := s.entry(f.Evidence[0].Entry)
+	switch blamed := f.entries(s); {
+	case first != nil && s.Loaded.All:
+		return first.ProjectName
+	case slices.ContainsFunc(blamed, func(entry *memory.Entry) bool { return entry.Path != blamed[0].Path }):
+		return s.T("%s notes", draw.Number(len(blamed)))
+	case first != nil && first.Shape == memory.Record:
+		return string(first.Source)
+	}
+	return filepath.Base(f.Evidence[0].Path)
+}
+
+// fileNote is a file's name at the end of a row, unless the title has it. It gives way to the title, down to a third.
+func fileNote(s State, title text.Spans, name string) text.Spans {
+	const gutter = 4
+	name = s.Masked(name)
+	if strings.Contains(title.String(), name) {
+		return nil
+	}
+	room := s.ListWidth - gutter
+	return text.In(s.Theme.Muted, name).Cut(max(room-title.Width(), room/3))
+}
+
+// Preview has the evidence above the choices. Context fills what room they leave.
 func (f findingRow) Preview(s State, p *widget.Page) text.Spans {
-	p.Words(nil, s.say(f.Reason))
+	top := &widget.Page{Width: p.Width}
+	top.Words(s.Theme.Strong, s.say(f.Headline))
+	if !f.provedByCommit() {
+		top.Words(s.Theme.Muted, s.say(f.Reason))
+	}
 	if f.Verdict != nil {
-		p.Gap()
 		answer := s.T("Second opinion: %s.", s.Language.Word(f.Verdict.Answer))
-		p.Spans(text.In(s.Theme.Special, answer).Add(nil, " "+s.Masked(f.Verdict.Reason)))
+		top.Spans(text.In(s.Theme.Special, answer).Add(nil, " "+s.Masked(f.Verdict.Reason)))
 	}
-	p.Gap()
-	if f.IsPair() {
-		f.writePair(s, p)
-	} else {
-		f.writeEvidence(s, p)
+	var choices [][]string
+	for _, choice := range f.choices {
+		choices = append(choices, f.choiceLines(s, choice, p.Width, p.Brief))
 	}
+	evidence := f.evidence(s, p.Width)
+	var blocks [][]string
+	for context := mostContext; context >= 0; context-- {
+		if blocks = slices.Concat([][]string{top.Lines}, evidence(context), choices); p.Holds(blocks) {
+			break
+		}
+	}
+	p.Share(blocks, text.In(s.Theme.Accent, "… "+s.T("%s shows the rest.", s.Keys.Key(keys.Open))))
+	return f.title(s)
+}
+
+func (f findingRow) title(s State) text.Spans {
 	symbol, kind := f.label(s)
-	confidence := s.T("possible")
+	about := s.T("possible")
 	if f.Confidence == memory.Likely {
-		confidence = s.T("likely")
+		about = s.T("likely")
 	}
-	return text.In(text.Over(s.Theme.Strong, symbol.Style), kind).Add(s.Theme.Muted, " · "+confidence)
+	return text.In(text.Over(s.Theme.Strong, symbol.Style), kind).Add(s.Theme.Muted, " · "+about)
 }
 
-// writePair sets the oldest side against the newest, then lists any between.
-func (f findingRow) writePair(s State, p *widget.Page) {
-	oldest, newest := f.Evidence[0], f.Evidence[len(f.Evidence)-1]
-	left, right := draw.Words(s.Theme, side(s, oldest), side(s, newest))
-	column, sideBySide := draw.ColumnWidth(p.Width)
+func (f findingRow) provedByCommit() bool { return f.Commit != "" }
+
+// evidence renders the quotes once, and returns what lays them out in blocks with some lines of context.
+func (f findingRow) evidence(s State, width int) func(context int) [][]string {
+	if f.IsPair() {
+		return f.sides(s, width)
+	}
+	var quotes []memory.Evidence
+	proof := &widget.Page{Width: width - 2}
+	if f.provedByCommit() {
+		proof.Words(nil, s.say(f.Reason))
+	}
+	for _, quote := range f.Evidence {
+		if !quote.Proof {
+			quotes = append(quotes, quote)
+		} else if len(proof.Lines) < mostLinesInBrief {
+			writeProof(s, proof, quote)
+		}
+	}
+	if len(proof.Lines) > 0 {
+		proof.Lines = append([]string{s.Theme.Good.Render("✓ " + s.T("Proof"))}, text.Hang("  ", "  ", proof.Lines)...)
+	}
+	quoted := excerpts(s, quotes, nil, draw.Alone, width)
+	return func(context int) [][]string {
+		return [][]string{stacked(s, quoted, context, len(quotes)-mostQuotes), proof.Lines}
+	}
+}
+
+// writeProof quotes another note, or a line of the repository as code.
+func writeProof(s State, p *widget.Page, quote memory.Evidence) {
+	if s.entry(quote.Entry) != nil {
+		p.Add(stacked(s, excerpts(s, []memory.Evidence{quote}, nil, draw.Alone, p.Width), 0, 0)...)
+		return
+	}
+	path := s.env.Short(quote.Path)
+	if inside, err := filepath.Rel(s.Loaded.Project.Checkout(), quote.Path); err == nil && filepath.IsLocal(inside) {
+		path = inside
+	}
+	p.Words(s.Theme.Accent, path+lineSuffix(quote.Line))
+	p.Words(s.Theme.Code, strings.TrimSpace(s.Masked(quote.Quote)))
+}
+
+// sides sets the oldest side against the newest, and only counts those between.
+func (f findingRow) sides(s State, width int) func(context int) [][]string {
+	sides := f.Sides()
+	oldest, newest := sides[0], sides[len(sides)-1]
+	column, sideBySide := draw.ColumnWidth(width)
 	if !sideBySide {
-		column = p.Width
+		column = width
 	}
-	first, second := &widget.Page{Width: column, Brief: p.Brief}, &widget.Page{Width: column, Brief: p.Brief}
-	writeQuote(s, first, text.In(s.Theme.Key, s.Keys.Key(keys.Keep)+" "), oldest, left)
-	writeQuote(s, second, text.In(s.Theme.Key, s.Keys.Key(keys.KeepRight)+" "), newest, right)
-	if sideBySide {
-		p.Add(draw.Columns(s.Theme, first.Lines, second.Lines, p.Width)...)
-	} else {
-		p.Add(slices.Concat(first.Lines, []string{""}, second.Lines)...)
-	}
-	if edit.Settleable(f.Finding) {
-		p.Gap()
-		p.Words(s.Theme.Muted, f.consequence(s, keys.Keep, newest)+"\n"+f.consequence(s, keys.KeepRight, oldest))
-	}
-	writeQuotes(s, p, f.Evidence[1:len(f.Evidence)-1])
-
-	first.Lines, second.Lines = nil, nil
-	writeContext(s, first, oldest)
-	if newest.Entry != oldest.Entry {
-		writeContext(s, second, newest)
-	}
-	if sideBySide && len(first.Lines) > 0 && len(second.Lines) > 0 {
-		p.Gap()
-		p.Add(draw.Columns(s.Theme, first.Lines, second.Lines, p.Width)...)
-		return
-	}
-	writeContext(s, p, oldest)
-	if newest.Entry != oldest.Entry {
-		writeContext(s, p, newest)
-	}
-}
-
-// consequence says how much of the other side goes when a key keeps one.
-func (f findingRow) consequence(s State, action keys.Name, other memory.Evidence) string {
-	if entry := s.entry(other.Entry); entry != nil && edit.LosesWhole(entry, other) {
-		return s.T("%s archives the other entry.", s.Keys.Key(action))
-	}
-	return s.T("%s takes only the other sentence out.", s.Keys.Key(action))
-}
-
-func (f findingRow) writeEvidence(s State, p *widget.Page) {
-	writeQuotes(s, p, f.Evidence)
-	if f.Rename != nil {
-		p.Gap()
-		p.Spans(text.In(s.Theme.Bad, s.Masked(f.Rename.From)).Add(nil, " → ").Add(s.Theme.Good, s.Masked(f.Rename.To)))
-	}
-	if len(f.Evidence) > 0 {
-		writeContext(s, p, f.Evidence[0])
-	}
-}
-
-// side is a quote as it may be shown. A quote can hold a secret without the
-// words that give it away, so the secrets of its whole entry are masked in it.
-func side(s State, evidence memory.Evidence) draw.Side {
-	return draw.Side{Text: s.maskedWithin(evidence.Quote, s.entry(evidence.Entry)), Deciding: evidence.Deciding}
-}
-
-func writeQuotes(s State, p *widget.Page, quotes []memory.Evidence) {
-	writeSome(s, p, quotes, shownOfGroup, func(evidence memory.Evidence) {
-		writeQuote(s, p, nil, evidence, draw.Quote(s.Theme, side(s, evidence)))
-	})
-}
-
-func writeQuote(s State, p *widget.Page, badge text.Spans, evidence memory.Evidence, quote text.Spans) {
-	where := fileAndLine(evidence.Path, evidence.Line)
-	var when text.Spans
-	if entry := s.entry(evidence.Entry); entry != nil {
-		when = text.In(s.Theme.Muted, " · "+s.ago(entry.Updated))
-		if entry.Shape == memory.Record {
-			where = string(entry.Source)
+	left, right := excerpts(s, oldest, newest, draw.Older, column), excerpts(s, newest, oldest, draw.Newer, column)
+	between := &widget.Page{Width: width}
+	if others := len(sides) - 2; others > 0 {
+		var names []string
+		for _, side := range sides[1 : 1+min(others, mostQuotes)] {
+			names = append(names, s.Masked(fileAndLine(side[0].Path, side[0].Line)))
 		}
-		if s.Loaded.All {
-			where = filepath.Join(entry.ProjectName, where)
+		if others > mostQuotes {
+			names = append(names, "…")
 		}
+		between.Words(s.Theme.Muted, s.T("and %s more", draw.Number(others))+": "+strings.Join(names, ", "))
 	}
-	p.Add(slices.Concat(badge, text.In(s.Theme.Strong, where).Cut(p.Width-badge.Width()-when.Width()), when).Render())
-	if quote.Width() > 0 {
-		p.Spans(quote)
+	return func(context int) [][]string {
+		first := stacked(s, left, context, len(oldest)-mostQuotes)
+		second := stacked(s, right, context, len(newest)-mostQuotes)
+		if sideBySide {
+			return [][]string{draw.Columns(s.Theme, first, second, width), between.Lines}
+		}
+		return [][]string{first, second, between.Lines}
 	}
 }
 
-// writeContext draws the entry around a quote, when there is more to it.
-func writeContext(s State, p *widget.Page, evidence memory.Evidence) {
-	entry := s.entry(evidence.Entry)
-	if entry == nil || strings.Trim(strings.Replace(entry.Text, evidence.Quote, "", 1), "-*+ \n") == "" {
-		return
+// stacked sets excerpts one below the other, and counts the quotes that were left out.
+func stacked(s State, excerpts []excerpt, context, leftOut int) (lines []string) {
+	for _, one := range excerpts {
+		lines = append(lines, one.lines(context)...)
 	}
-	p.Gap()
-	title := text.In(s.Theme.Border, "── ").Add(s.Theme.Muted, s.entryTitle(entry)).Cut(p.Width - 1)
-	p.Add(title.Render() + " " + draw.Rule(s.Theme, p.Width-title.Width()-1))
-	writeMarkdown(s, p, entry.Text, nil)
+	if leftOut > 0 {
+		lines = append(lines, s.Theme.Muted.Render(s.T("and %s more", draw.Number(leftOut))))
+	}
+	return lines
 }

@@ -117,7 +117,7 @@ func listFindings(s State, title, empty string, findings []*memory.Finding) List
 
 func findingRows(findings []*memory.Finding) (rows []Row) {
 	for _, finding := range findings {
-		rows = append(rows, findingRow{finding})
+		rows = append(rows, findingRow{Finding: finding})
 	}
 	return rows
 }

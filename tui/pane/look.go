@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memtend/config"
+	"memtend/core/change"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/tui/draw"
@@ -65,6 +66,8 @@ func (l *Look) Masked(stored string) string {
 	}
 	return secret.Redact(stored)
 }
+
+func (l *Look) maskedFile(path, stored string) string { return change.MaskFile(path, stored, l.Masked) }
 
 // maskedWithin masks a quote, and in it the secrets of the entry that it is from.
 func (l *Look) maskedWithin(quote string, entry *memory.Entry) string {

@@ -5,6 +5,8 @@
 package pane
 
 import (
+	"context"
+
 	tea "charm.land/bubbletea/v2"
 
 	"memtend/tui/keys"
@@ -98,6 +100,14 @@ type Row interface {
 	// Preview fills the page and returns its title.
 	Preview(State, *widget.Page) text.Spans
 	Actions(State) []Action
+}
+
+// Preparable is a row whose preview and actions need work off the main loop. That is done for the rows near the
+// cursor, and a key that acts on the row waits for it.
+type Preparable interface {
+	Row
+	// Prepare returns the row that stands in for this one, with the same ID.
+	Prepare(context.Context, State) Row
 }
 
 // RowID identifies a row across reloads. A row that stands for an entry has the entry's id as its Name, so that

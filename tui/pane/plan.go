@@ -29,13 +29,16 @@ func changing(s State, key keys.Name, label string, compose planner) Action {
 func perform(s State, compose planner) tea.Msg {
 	return foreground(func(context.Context) tea.Msg {
 		plan, err := compose(s.Loaded.Edit)
-		return propose(s, plan, err, func(err error) error { return err })
+		return propose(s, plan, err, nil)
 	})
 }
 
-// propose takes a composed plan on to its question or its write. It tells ended how that went, and shows the
-// error that ended returns.
+// propose takes a composed plan on to its question or its write. It tells ended, if there is one, how that went,
+// and shows the error that ended returns.
 func propose(s State, plan *change.Plan, err error, ended func(error) error) tea.Msg {
+	if ended == nil {
+		ended = func(err error) error { return err }
+	}
 	switch {
 	case err != nil:
 		return Batch{Fail(ended(err)), FilesChangedMsg{}}
@@ -112,6 +115,5 @@ func writePlan(s State, p *widget.Page, plan *change.Plan) {
 func writeDiff(s State, p *widget.Page, path, before, after string) {
 	p.Gap()
 	p.Words(s.Theme.Muted, s.env.Short(path))
-	before, after = change.MaskFile(path, before, s.Masked), change.MaskFile(path, after, s.Masked)
-	p.Add(draw.Unified(s.Theme, before, after, p.Width)...)
+	p.Add(draw.Unified(s.Theme, s.maskedFile(path, before), s.maskedFile(path, after), p.Width)...)
 }

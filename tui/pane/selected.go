@@ -30,7 +30,7 @@ func ActionsOn(s State, rows []Selectable, hidden int) []Action {
 			}
 		}
 	}
-	actions := append(findingsActions(s, findings), entriesActions(s, entries)...)
+	actions := append(selectedFindingsActions(s, findings), entriesActions(s, entries)...)
 	if hidden == 0 {
 		return actions
 	}

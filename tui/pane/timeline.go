@@ -56,7 +56,7 @@ func (e eventRow) Line(s State) widget.Row {
 func (e eventRow) Preview(s State, p *widget.Page) text.Spans {
 	related := func(label string, entries ...*memory.Entry) {
 		var titles []string
-		for _, entry := range entries[:min(len(entries), shownOfGroup)] {
+		for _, entry := range entries[:min(len(entries), mostQuotes)] {
 			titles = append(titles, s.entryTitle(entry)+" ("+entry.ProjectName+")")
 		}
 		if len(titles) > 0 {

@@ -24,7 +24,7 @@ type checker struct {
 type cause struct {
 	key      string
 	since    time.Time
-	commit   string // that deleted it
+	commit   string // that proves it
 	rule     memory.Rule
 	firm     bool
 	headline memory.Message
@@ -99,7 +99,7 @@ func (c *checker) tellers(rename *memory.Rename) (found []memory.Evidence) {
 func (why *cause) finding(tellers []memory.Evidence) memory.Finding {
 	f := memory.Finding{
 		Kind: memory.Stale, Confidence: memory.Possible, Rule: why.rule,
-		Headline: why.headline, Reason: why.reason, Rename: why.rename,
+		Headline: why.headline, Reason: why.reason, Rename: why.rename, Commit: why.commit,
 	}
 	if why.firm {
 		f.Confidence = memory.Likely

@@ -109,6 +109,7 @@ func (c *checker) movedDefinitions(s *statement) {
 		}
 		c.report(s.doc.entry, s.evidence(cited.Detail), cause{
 			key: "moved " + fact.File + " " + fact.Successor, since: fact.Commit.When, rule: ruleMoved, firm: s.timeless(),
+			commit:   fact.Commit.Hash,
 			headline: memory.Say("%s is now in %s", cited.Name, path.Base(fact.Successor)),
 			reason:   memory.Say("Commit %s took %s out of %s on %s: %s", around(fact.Commit, cited.Name, fact.File)...),
 			proof:    lineProof(fact.Line, cited.Name),

@@ -59,6 +59,7 @@ func (c *checker) changedSettings(s *statement) {
 		}
 		c.report(s.doc.entry, s.evidence(s.text[cited.start:cited.end]), cause{
 			key: "changed " + strings.ToLower(cited.Name), since: fact.Commit.When, rule: ruleChanged, firm: s.timeless(),
+			commit:   fact.Commit.Hash,
 			headline: memory.Say("%s is now %s, not %s", cited.Name, fact.Successor, cited.Detail),
 			reason:   memory.Say("Commit %s changed %s from %s on %s: %s", around(fact.Commit, cited.Name, cited.Detail)...),
 			proof:    lineProof(fact.Line, fact.Successor),

@@ -43,6 +43,7 @@ func (c *checker) mergedWork(s *statement) {
 		})
 		c.report(s.doc.entry, s.evidence(name), cause{
 			key: "merged " + fact.Commit.Hash, since: fact.Commit.When, rule: ruleMerged, firm: !knows,
+			commit:   fact.Commit.Hash,
 			headline: memory.Say("%s was merged", name),
 			reason:   memory.Say("Commit %s merged %s on %s: %s", around(fact.Commit, name)...),
 		})

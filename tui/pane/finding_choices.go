@@ -1,0 +1,148 @@
+package pane
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memtend/core/change"
+	"memtend/core/edit"
+	"memtend/core/memory"
+	"memtend/tui/draw"
+	"memtend/tui/keys"
+	"memtend/tui/text"
+	"memtend/tui/widget"
+)
+
+// A plan that reaches further than this is shown in part.
+const (
+	mostFilesInBrief = 8
+	mostLinesInBrief = 40
+	mostLinesOfFile  = 2000
+)
+
+var choiceKeys = []keys.Name{keys.Keep, keys.KeepRight}
+
+// choice is a resolution with its key. The preview draws its plan, and the key applies that same plan.
+type choice struct {
+	key keys.Name
+	edit.Resolution
+}
+
+// Prepare plans each choice. The first key keeps the older side, or a stale text as it is; the second gives that up.
+func (f findingRow) Prepare(ctx context.Context, s State) Row {
+	resolutions := s.Loaded.Edit.Resolutions(ctx, *f.Finding)
+	if f.IsPair() && len(f.Fixes) == 0 {
+		slices.SortFunc(resolutions, func(a, b edit.Resolution) int { return a.Side - b.Side })
+	}
+	unused := choiceKeys
+	if f.Kind == memory.Stale && len(f.Fixes) == 0 {
+		keeping := edit.Resolution{Label: memory.Say("It still holds"), Side: edit.NoSide}
+		keeping.Plan, keeping.Err = s.Loaded.Edit.Keep(f.entries(s))
+		resolutions = append(resolutions, keeping)
+		unused = []keys.Name{keys.KeepRight, keys.Keep}
+	}
+	for _, resolution := range resolutions {
+		switch {
+		case resolution.Repairs:
+			f.choices = append(f.choices, choice{keys.Fix, resolution})
+		case f.Rule == memory.AcrossProjects:
+			f.choices = append(f.choices, choice{keys.StickyEverywhere, resolution})
+		case len(unused) > 0:
+			f.choices, unused = append(f.choices, choice{unused[0], resolution}), unused[1:]
+		}
+	}
+	return f
+}
+
+func (c choice) take(s State) tea.Msg {
+	if wording, needed := errors.AsType[*edit.WordingError](c.Err); needed {
+		return editAt(s, wording.Entry, wording.Path, wording.Line)
+	}
+	return propose(s, c.Plan, c.Err, nil)
+}
+
+// choiceLines draws a choice under its key.
+func (f findingRow) choiceLines(s State, c choice, width int, brief bool) []string {
+	key := text.In(s.Theme.Key, s.Keys.Key(c.key)+" ")
+	indent := text.Spaces(key.Width() + 1)
+	head, body := &widget.Page{Width: width}, &widget.Page{Width: width - len(indent), Brief: brief}
+	head.Bullet(key, text.In(s.Theme.Strong, s.say(c.Label)))
+	switch wording, needed := errors.AsType[*edit.WordingError](c.Err); {
+	case needed:
+		body.Words(s.Theme.Warn, s.T("Opens your editor at %s: %s", fileAndLine(wording.Path, wording.Line),
+			s.say(wording.Why)))
+	case c.Err != nil:
+		body.Words(s.Theme.Bad, s.Masked(c.Err.Error()))
+	default:
+		writeEdits(s, body, c.Plan)
+		f.writeRecordsLost(s, body, c)
+	}
+	return append(head.Lines, text.Hang(indent, indent, body.Lines)...)
+}
+
+// writeEdits names each file that a plan changes, with the lines that go and come.
+func writeEdits(s State, p *widget.Page, plan *change.Plan) {
+	edits, mostFiles, mostLines := s.Curator.Shown(plan), mostDiffs, mostLinesOfFile
+	if p.Brief {
+		mostFiles, mostLines = mostFilesInBrief, mostLinesInBrief
+	}
+	// Whole files come first, as they take one line each.
+	var removed, rewritten []change.Edit
+	for _, file := range edits {
+		if file.After == nil {
+			removed = append(removed, file)
+		} else {
+			rewritten = append(rewritten, file)
+		}
+	}
+	for _, file := range append(removed, rewritten...)[:min(len(edits), mostFiles)] {
+		name := s.Masked(filepath.Base(file.Path))
+		isMove := func(other change.Edit) bool { return filepath.Base(other.Path) == filepath.Base(file.Path) }
+		switch {
+		case file.After == nil && slices.ContainsFunc(rewritten, isMove):
+			p.Words(s.Theme.Bad, s.T("moves %s", name))
+		case file.After == nil:
+			p.Words(s.Theme.Bad, s.T("archives %s", name))
+		default:
+			p.Words(s.Theme.Muted, name)
+			before, after := s.maskedFile(file.Path, file.Before.Text()), s.maskedFile(file.Path, file.After.Text())
+			p.Add(draw.Changes(s.Theme, before, after, p.Width, mostLines)...)
+		}
+	}
+	if len(edits) > mostFiles {
+		p.Words(s.Theme.Muted, s.T("and %s more", draw.Number(len(edits)-mostFiles)))
+	}
+	for _, note := range plan.Notes {
+		p.Words(s.Theme.Warn, s.say(note))
+	}
+}
+
+// writeRecordsLost shows what a choice takes from a store, which no file's lines can.
+func (f findingRow) writeRecordsLost(s State, p *widget.Page, c choice) {
+	keepsAll := c.Side == edit.NoSide && (c.key != keys.KeepRight || len(f.Fixes) > 0)
+	written := 0
+	for _, quote := range f.Evidence {
+		entry := s.entry(quote.Entry)
+		if keepsAll || entry == nil || entry.Shape != memory.Record || quote.Proof || quote.Side == c.Side {
+			continue
+		}
+		if _, changed := slices.BinarySearch(c.Plan.Entries, entry.ID); !changed {
+			continue
+		}
+		written++
+		switch {
+		case written > mostQuotes:
+			p.Words(s.Theme.Muted, "…")
+			return
+		case edit.LosesWhole(entry, quote):
+			p.Words(s.Theme.Bad, s.T("retires “%s”", s.entryTitle(entry)))
+		default:
+			p.Words(s.Theme.Muted, s.entryTitle(entry))
+			p.Add(draw.Changes(s.Theme, s.maskedWithin(quote.Quote, entry), "", p.Width, mostLinesInBrief)...)
+		}
+	}
+}
