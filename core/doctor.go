@@ -47,7 +47,7 @@ func (l *Loaded) Doctor(ctx context.Context, program string) []setup.Check {
 	for _, warning := range l.Warnings {
 		checks = append(checks, setup.Check{Name: "file", State: setup.Broken, Path: strings.TrimSuffix(warning.String(), ": "+warning.Problem), Detail: warning.Problem})
 	}
-	status := l.Check.Model.Try(ctx)
+	status := l.model.Try(ctx)
 	model := presence("meaning", "", status.On, status.Name, "off; `memtend model pull` adds it")
 	if status.Problem != nil {
 		model.State, model.Detail = setup.Broken, status.Problem.Error()

@@ -66,8 +66,7 @@ func FuzzMarkdown(f *testing.F) {
 func FuzzSentencesAndFindings(f *testing.F) {
 	fuzz(f, func(t *testing.T, text string) {
 		entries := []*memory.Entry{{ID: "a", Text: text, Shape: memory.Note}, {ID: "b", Text: "Never " + text, Description: text, Shape: memory.Note}}
-		read := audit.Read(entries)
-		for _, finding := range read.Check(nil) {
+		for _, finding := range audit.Check(entries) {
 			for _, evidence := range finding.Evidence {
 				if !strings.Contains(entries[1].Text, evidence.Quote) {
 					t.Errorf("%q is not a quote", evidence.Quote)

@@ -10,6 +10,7 @@ import (
 	"memtend/core/check"
 	"memtend/core/edit"
 	"memtend/core/exchange"
+	"memtend/core/meaning"
 	"memtend/core/memory"
 	"memtend/core/recall"
 	"memtend/core/review"
@@ -26,6 +27,7 @@ type Loaded struct {
 	Review   *review.Reviewer
 	Exchange *exchange.Exchanger
 	Capture  *capture.Recorder
+	model    *meaning.Model
 }
 
 // Load reads every source. What cannot be read becomes a warning, so only a cancelled context fails it.
@@ -38,7 +40,8 @@ func (c *Curator) Load(ctx context.Context) (*Loaded, error) {
 		Catalog:  entries,
 		Sources:  sources,
 		Recall:   recall.New(c.Env, entries, c.Meaning, scope.Extra),
-		Check:    &check.Checker{Catalog: entries, Sources: sources, Model: c.Meaning, LLM: c.LLM()},
+		Check:    &check.Checker{Catalog: entries, Sources: sources, LLM: c.LLM()},
+		model:    c.Meaning,
 		Edit:     editor,
 		Organize: edit.Organizer{Editor: editor},
 		Review:   &review.Reviewer{Editor: editor, Journal: c.journal},

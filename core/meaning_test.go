@@ -57,14 +57,13 @@ func TestAServiceAddsMeaningAndWordsGoOnWithoutIt(t *testing.T) {
 	w.Env = w.Env.With("MEMTEND_EMBED_URL", server.URL).With("MEMTEND_EMBED_KEY", "k1")
 	equal(w, w.search("装依赖"), []string{"Use pnpm."})
 	w.contains(w.recall("装依赖的方式"), "Use pnpm", "!cookie")
-	w.findings(memory.Conflict)
 	w.contains(received(), "Bearer k1", "[redacted]", "!4471x")
 
 	server.Close()
 	loaded := w.load()
 	results, err := loaded.Recall.Search(t.Context(), recall.Query{Text: "pnpm"})
 	equal(w, err == nil && results.Total == 1, true)
-	w.fails(loaded.Check.Model.Status().Problem, server.URL)
+	w.fails(loaded.model.Status().Problem, server.URL)
 }
 
 func TestABrokenModelFolderIsAMessage(t *testing.T) {

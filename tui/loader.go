@@ -37,7 +37,6 @@ type (
 	checkedMsg       struct {
 		findings []memory.Finding
 		trouble  []memory.Message // what git could not answer
-		early    bool
 	}
 )
 
@@ -57,7 +56,7 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Findings = s.Findings.Without(func(f memory.Finding) bool {
 			return msg.loaded.Check.Outdates(f, earlier.Catalog)
 		})
-		checking := runCheck(s, true)
+		checking := runCheck(s)
 		if !s.Findings.Ready() {
 			checking = runFirstCheck(s)
 		}
@@ -66,25 +65,22 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Survey, l.reviewed[s.Loaded.Project.Key] = msg.survey, s.Curator
 	case pane.FindingsChangedMsg:
 		if s.Loaded != nil { // else a check follows the load
-			return s, runCheck(s, true)
+			return s, runCheck(s)
 		}
 	case firstCheckedMsg:
 		s.Findings = pane.FirstFindings(msg.findings)
-		return s, runCheck(s, true)
+		return s, runCheck(s)
 	case checkedMsg:
 		var next pane.Batch
 		if len(msg.trouble) > 0 && !s.Findings.Ready() { // once for each project
 			next = append(next, pane.Warn(s.Language.Say(msg.trouble[0])))
 		}
 		s.Findings = s.Findings.Replaced(msg.findings)
-		if msg.early {
-			next = append(next, l.checkByMeaning(s))
-		}
 		return s, next
 	case indexedMsg: // what was answered from a part of the index is asked again
 		meaning := s.Curator.Meaning.Status()
 		s.MeaningOn, s.MeaningFailed = meaning.On, meaning.Problem != nil
-		next := pane.Batch{pane.LoadedMsg{}, pane.MakeBundle(s), l.checkByMeaning(s)}
+		next := pane.Batch{pane.LoadedMsg{}, pane.MakeBundle(s)}
 		if s.MeaningFailed {
 			next = append(next, pane.Warn(s.T("Using words only: %s", s.Masked(meaning.Problem.Error()))))
 		}
@@ -101,14 +97,6 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 // noteIfSettled lets the keys go on once the rows that they act on are there. Findings may still follow.
 func (l *loader) noteIfSettled() {
 	l.settling = l.settling && (l.running(loadJob) || l.running(surveyJob) || l.running(pane.BundleJob))
-}
-
-// checkByMeaning follows an early check, once the entries' vectors are built.
-func (l *loader) checkByMeaning(s pane.State) tea.Msg {
-	if !s.MeaningOn || s.MeaningFailed || l.running(indexJob) || l.running(checkJob) {
-		return nil
-	}
-	return runCheck(s, false)
 }
 
 // watch waits for the next change on disk.
@@ -167,7 +155,7 @@ func survey(s pane.State, first bool) tea.Msg {
 // runFirstCheck looks for the findings that need no git, since the first reading of a history may take seconds.
 func runFirstCheck(s pane.State) tea.Msg {
 	work := func(ctx context.Context, report pane.Progress) tea.Msg {
-		findings, err := s.Loaded.Check.Findings(ctx, check.Request{Early: true, SkipGit: true, Progress: report})
+		findings, err := s.Loaded.Check.Findings(ctx, check.Request{SkipGit: true, Progress: report})
 		if err != nil {
 			return pane.Warn(s.Masked(err.Error()))
 		}
@@ -176,17 +164,17 @@ func runFirstCheck(s pane.State) tea.Msg {
 	return pane.JobRequestedMsg{Name: checkJob, Label: s.T("checking"), Work: work}
 }
 
-// runCheck looks for findings. An early check does not wait for vectors.
-func runCheck(s pane.State, early bool) tea.Msg {
+// runCheck looks for findings.
+func runCheck(s pane.State) tea.Msg {
 	work := func(ctx context.Context, report pane.Progress) tea.Msg {
 		var trouble []memory.Message
 		findings, err := s.Loaded.Check.Findings(ctx, check.Request{
-			Early: early, Progress: report, Trouble: func(message memory.Message) { trouble = append(trouble, message) },
+			Progress: report, Trouble: func(message memory.Message) { trouble = append(trouble, message) },
 		})
 		if err != nil {
 			return pane.Warn(s.Masked(err.Error()))
 		}
-		return checkedMsg{findings, trouble, early}
+		return checkedMsg{findings, trouble}
 	}
 	return pane.JobRequestedMsg{Name: checkJob, Label: s.T("checking"), Work: work}
 }

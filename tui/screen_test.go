@@ -24,7 +24,7 @@ func TestReviewSettlesFindingsOnDisk(t *testing.T) {
 	d.press("X", "y")
 	d.has(d.file("staging-db.md"), "[purged]")
 
-	d.moveTo("npm or pnpm")
+	d.moveTo("with npm or")
 	d.press("a")
 	d.shows("u\u00a0undo")
 	d.has(d.file("use-pnpm.md")+d.file("MEMORY.md"), "absent", "!use-pnpm.md", "tooling.md")
@@ -39,7 +39,7 @@ func TestReviewSettlesFindingsOnDisk(t *testing.T) {
 	d.moveTo("Retry policy")
 	d.press("r")
 	d.has(d.file("retry-policy.md")+d.file("MEMORY.md"), "five times", "(retry-policy.md)")
-	open(t, d.env).shows("!7 天", "!Never mock the database i", "npm or pnpm")
+	open(t, d.env).shows("!7 天", "!Never mock the database i", "with npm or")
 }
 
 func TestPruningASelectionIsOneUndoAcrossARestart(t *testing.T) {

@@ -52,7 +52,7 @@ func TestWhatWasFoundInOneProjectNeverShowsInTheNext(t *testing.T) {
 		d.shows("tea-shop", "Reading…", "!Pairs·")
 	}
 	d.run(loading...)
-	d.shows("tea-shop", "!Reading…", "!npm or pnpm")
+	d.shows("tea-shop", "!Reading…", "!with npm or")
 }
 
 // sitting is a person pressing keys at random, while jobs start and end in any order.

@@ -106,7 +106,7 @@ func showCommand(c *call) *cobra.Command {
 		}
 		entry := c.Entry(entries[0])
 		if c.json {
-			return report.JSON(c.Out, entry)
+			return report.JSON(c.Out, c.Shown(entries[0], loaded.Check.Nearest(entries[0], report.NearestShown)))
 		}
 		if entry.Sticky {
 			entry.Status += ", sticky"

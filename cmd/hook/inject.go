@@ -48,7 +48,7 @@ func waiting(ctx context.Context, loaded *core.Loaded) string {
 	defer cancel()
 	found := make(chan []memory.Finding, 1)
 	go func() {
-		findings, _ := loaded.Check.Findings(ctx, check.Request{Early: true})
+		findings, _ := loaded.Check.Findings(ctx, check.Request{})
 		found <- slices.DeleteFunc(findings, func(f memory.Finding) bool { return f.Confidence != memory.Likely })
 	}()
 	select {

@@ -50,6 +50,30 @@ type Entry struct {
 	Score        *float64          `json:"score,omitempty"`
 }
 
+// NearestShown is how many similar entries go with one that is shown.
+const NearestShown = 3
+
+// Shown is an entry with those most like it.
+type Shown struct {
+	Entry
+	Nearest []Neighbour `json:"nearest"`
+}
+
+// Neighbour names a similar entry.
+type Neighbour struct {
+	ID    string `json:"id"`
+	Path  string `json:"path"`
+	Title string `json:"title"`
+}
+
+// Shown reports one entry with its nearest.
+func (w Writer) Shown(entry *memory.Entry, nearest []*memory.Entry) Shown {
+	return Shown{w.Entry(entry), Each(nearest, func(near *memory.Entry) Neighbour {
+		reported := w.Entry(near)
+		return Neighbour{reported.ID, reported.Path, reported.Title}
+	})}
+}
+
 // Entry reports one entry.
 func (w Writer) Entry(entry *memory.Entry) Entry {
 	return Entry{

@@ -41,14 +41,14 @@ func Aged(entry *memory.Entry, ttlDays int, now time.Time) (memory.Finding, bool
 
 // Opening quotes an entry's description or first line, to stand for all of it.
 func Opening(entry *memory.Entry) memory.Evidence {
-	at := place{entry.Path, entry.DescriptionLine, entry.Description}
+	at := location{entry.Path, entry.DescriptionLine, entry.Description}
 	if at.text == "" {
 		text := strings.TrimLeft(entry.Text, " \t\n")
 		line, _, _ := strings.Cut(text, "\n")
 		if spans := secret.Find(text); len(spans) > 0 && spans[0].Start < len(line) { // a key may run over several lines
 			line = text[:max(len(line), spans[0].End)]
 		}
-		at = placeIn(entry, strings.Count(entry.Text[:len(entry.Text)-len(text)], "\n"), line)
+		at = locate(entry, strings.Count(entry.Text[:len(entry.Text)-len(text)], "\n"), line)
 	}
 	e := at.evidence(entry)
 	e.Whole = true

@@ -1,70 +1,52 @@
-// Package audit finds duplicates, conflicts and secrets. It does
-// no I/O: entries and evidence go in, and findings come out.
+// Package audit finds duplicates, conflicts and secrets, and tells which entries
+// are alike. It does no I/O: entries go in, and findings come out.
 package audit
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"memtend/core/audit/claim"
 	"memtend/core/memory"
-	"memtend/core/secret"
 )
 
-// Audit is the entries of one project, read and ready to be checked.
-type Audit struct {
-	entries    []*memory.Entry
-	reader     *claim.Reader
-	documents  []*document
-	statements []*statement
-}
-
-// Read prepares entries for checking. It leaves out retired ones.
-func Read(entries []*memory.Entry) *Audit {
-	a := &Audit{reader: claim.NewReader()}
-	a.entries = slices.DeleteFunc(slices.Clone(entries), (*memory.Entry).Retired)
-	slices.SortFunc(a.entries, func(x, y *memory.Entry) int {
-		return cmp.Or(x.Updated.Compare(y.Updated), cmp.Compare(x.Path, y.Path), cmp.Compare(x.Line, y.Line), cmp.Compare(x.ID, y.ID))
-	})
-	records := map[uint64]*document{}
-	for _, entry := range a.entries {
-		// Stores repeat a record thousands of times over, and one reading serves for all.
-		key := uint64(0)
-		if entry.Shape == memory.Record {
-			key = memory.Fingerprint(entry.Project, string(entry.Source), entry.Title, entry.Description, entry.Text)
-			if first := records[key]; first != nil {
-				first.twins = append(first.twins, entry)
-				continue
-			}
-		}
-		doc := a.readDocument(entry)
-		records[key] = doc
-		a.documents, a.statements = append(a.documents, doc), append(a.statements, doc.statements...)
-	}
-	for _, doc := range a.documents {
-		doc.weigh(a.reader)
-	}
-	return a
-}
-
-// Check returns the secrets, conflicts and duplicates, most harmful first.
-// closeness is the cosine between the vectors of two of Audit.Sentences; it may be nil.
-func (a *Audit) Check(closeness func(i, j int) float32) []memory.Finding {
-	findings := slices.Concat(findSecrets(a.entries), a.pairFindings(a.link(closeness)))
+// Check returns the secrets, conflicts and duplicates among one project's entries, most harmful first.
+func Check(entries []*memory.Entry) []memory.Finding {
+	entries = inOrder(entries)
+	findings := append(findSecrets(entries), findPairs(entries)...)
 	Sort(findings)
 	return findings
 }
 
-// Pairs returns the duplicates and conflicts among a few entries.
+// Pairs returns only the conflicts and duplicates.
 func Pairs(entries []*memory.Entry) []memory.Finding {
 	if len(entries) < 2 {
 		return nil
 	}
-	a := Read(entries)
-	findings := a.pairFindings(a.link(nil))
-	Sort(findings)
-	return findings
+	return findPairs(inOrder(entries))
+}
+
+// inOrder leaves out retired entries and puts the rest oldest first, keeping a file's passages together.
+func inOrder(entries []*memory.Entry) []*memory.Entry {
+	entries = slices.DeleteFunc(slices.Clone(entries), (*memory.Entry).Retired)
+	slices.SortFunc(entries, oldestFirst)
+	files := groupBy(entries, fileKey)
+	for _, passages := range files {
+		slices.SortStableFunc(passages, func(a, b *memory.Entry) int { return cmp.Compare(a.Line, b.Line) })
+	}
+	return slices.Concat(files...)
+}
+
+func oldestFirst(a, b *memory.Entry) int {
+	return cmp.Or(a.Updated.Compare(b.Updated), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line),
+		cmp.Compare(a.ID, b.ID))
+}
+
+// fileKey is the same for the passages of one file. A record counts as a file of its own.
+func fileKey(entry *memory.Entry) string {
+	if entry.Shape == memory.Passage {
+		return entry.Path
+	}
+	return entry.ID
 }
 
 // Against returns what one entry repeats or contradicts among others.
@@ -88,15 +70,7 @@ func Sort(findings []memory.Finding) {
 		}
 		return len(harm) + slices.Index(harm, f.Kind)
 	}
-	ranked := make([][]memory.Finding, 2*len(harm)+1)
-	for i := range findings {
-		r := rank(&findings[i])
-		ranked[r] = append(ranked[r], findings[i])
-	}
-	findings = findings[:0]
-	for _, same := range ranked {
-		findings = append(findings, same...)
-	}
+	slices.SortStableFunc(findings, func(a, b memory.Finding) int { return cmp.Compare(rank(&a), rank(&b)) })
 }
 
 // Identified gives a finding its id, which lasts until an entry or a quoted sentence changes.
@@ -119,24 +93,4 @@ func confidence(firm bool) memory.Confidence {
 		return memory.Likely
 	}
 	return memory.Possible
-}
-
-// Brief shortens text for a headline, with no secret and no Markdown in it.
-func Brief(text string) string {
-	const longest = 44 // columns
-	text = strings.Join(strings.Fields(strings.NewReplacer("**", "", "`", "").Replace(secret.Redact(text))), " ")
-	text = strings.TrimRight(text, ".。:：")
-	width := 0
-	for i, r := range text {
-		if width++; r >= '⺀' {
-			width++
-		}
-		if width > longest {
-			if space := strings.LastIndexByte(text[:i], ' '); space > i-len("something") {
-				i = space
-			}
-			return strings.TrimRight(text[:i], " ,;，") + "…"
-		}
-	}
-	return text
 }

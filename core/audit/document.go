@@ -1,10 +1,11 @@
 package audit
 
 import (
-	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/audit/claim"
 	"memtend/core/markdown"
@@ -19,196 +20,239 @@ const (
 	longestSentence     = 1200
 )
 
+// sectionMark joins the headings in Entry.Section.
+const sectionMark = " › "
+
+// file is what a finding compares: a note, a record, or a file of passages.
+type file struct {
+	documents []*document
+}
+
 // document is an entry, read.
 type document struct {
 	entry      *memory.Entry
-	order      int
+	copies     []*memory.Entry // later notes or records with the same words
+	file       *file
 	statements []*statement // the body first, then the description, then index lines
-	body       int          // how many are in the body
-	code       []place      // the lines of its fenced code
-	terms      []claim.Weighted
-	mass       float32
-	twins      []*memory.Entry // other entries with the same words
+	body       []*statement
+	profile    profile
 }
 
-type part uint8
+// section is the text under one heading, or before the first.
+type section struct {
+	heading    *claim.Claim // the nearest heading or lead-in; may have no words
+	trail      *claim.Claim // all the headings above
+	line       int          // of the heading, in a note that has nothing nested under it
+	statements []*statement
+}
+
+type origin uint8
 
 const (
-	inBody part = iota
+	inBody origin = iota
 	inDescription
 	inIndex
 )
 
-// place is a piece of text and where it physically is.
-type place struct {
+// location is a piece of text and where it physically is.
+type location struct {
 	path string
 	line int
 	text string
 }
 
-// statement is one sentence of a document.
+// statement is one sentence or code block of a document.
 type statement struct {
 	*claim.Claim
-	place
+	location
+	order   int
 	doc     *document
-	heading *claim.Claim // the headings or lead-in above it; may be nil
-	part    part
-	lead    bool // the first sentence of the body
+	section *section
+	origin  origin
+	kind    markdown.Kind
 	story   bool // under "Why": it tells what happened, not what to do
-	row     bool
-	block   int
+	// forbidden is true of an item under "Never:", which means the opposite of what it says.
+	forbidden bool
 }
 
 // gist reports whether the sentence sums up its entry.
-func (s *statement) gist() bool { return s.lead || s.part != inBody }
+func (s *statement) gist() bool { return s.origin != inBody || s == s.doc.body[0] }
 
-func (p place) evidence(entry *memory.Entry) memory.Evidence {
-	return memory.Evidence{Entry: entry.ID, Path: p.path, Line: p.line, Quote: p.text}
+func (l location) evidence(entry *memory.Entry) memory.Evidence {
+	return memory.Evidence{Entry: entry.ID, Path: l.path, Line: l.line, Quote: l.text}
 }
 
-// placeIn locates text that starts some lines into an entry's body.
-func placeIn(entry *memory.Entry, lines int, text string) place {
-	if entry.Line == 0 { // a database has no lines
-		return place{entry.Path, 0, text}
-	}
-	if entry.Shape == memory.Record { // a record is one line of its file
+// locate finds text that starts some lines into an entry's body.
+func locate(entry *memory.Entry, lines int, text string) location {
+	if entry.Shape == memory.Record { // a record is one line of its file, or has none in a database
 		lines = 0
 	}
-	return place{entry.Path, entry.Line + lines, text}
+	return location{entry.Path, entry.Line + lines, text}
 }
 
-func (a *Audit) readDocument(entry *memory.Entry) *document {
-	doc := &document{entry: entry, order: len(a.documents)}
-	a.readBody(doc)
-	doc.body = len(doc.statements)
-	add := func(part part, path string, line int, text string) {
+// library is the entries that are compared with each other, read.
+type library struct {
+	reader     *claim.Reader
+	documents  []*document
+	statements []*statement
+}
+
+// readLibrary takes entries oldest first, with each file's passages in order.
+func readLibrary(entries []*memory.Entry) *library {
+	l := &library{reader: claim.NewReader()}
+	originals, passageFiles := map[uint64]*document{}, map[string]*file{}
+	for _, entry := range entries {
+		if entry.Shape == memory.Passage {
+			passageFiles[entry.Path] = l.add(entry, passageFiles[entry.Path]).file
+			continue
+		}
+		// Stores repeat a record thousands of times over, and one reading serves for all.
+		key := memory.Fingerprint(entry.Project, string(entry.Source), entry.Title, entry.Description, entry.Text)
+		if original := originals[key]; original != nil && entry.Shape == memory.Record {
+			original.copies = append(original.copies, entry)
+			continue
+		}
+		originals[key] = l.add(entry, nil)
+	}
+	topics := make([][]claim.Term, len(l.documents))
+	for i, doc := range l.documents {
+		for _, s := range doc.statements {
+			l.reader.Weigh(s.Claim)
+			s.order, l.statements = len(l.statements), append(l.statements, s)
+			topics[i] = append(topics[i], s.Topic()...)
+		}
+	}
+	for i, p := range newProfiles(topics, l.reader.TermCount()) {
+		l.documents[i].profile = p
+	}
+	return l
+}
+
+// add reads an entry into a file, or into a new one if that is nil.
+func (l *library) add(entry *memory.Entry, to *file) *document {
+	if to == nil {
+		to = new(file)
+	}
+	doc, opening := &document{entry: entry, file: to}, l.openingSection(entry, to)
+	to.documents, l.documents = append(to.documents, doc), append(l.documents, doc)
+	l.readBody(doc, opening)
+	doc.statements = slices.Clone(doc.body)
+	summary := func(origin origin, path string, line int, text string) {
 		for _, sentence := range VisibleSentences(text) {
 			if quote := sentence.In(text); len(quote) <= longestSentence {
-				doc.statements = append(doc.statements, &statement{Claim: a.read(quote), place: place{path, line, quote}, doc: doc, part: part})
+				doc.statements = append(doc.statements, &statement{
+					Claim: l.read(quote), location: location{path, line, quote}, doc: doc, section: opening,
+					origin: origin, kind: markdown.Text,
+				})
 			}
 		}
 	}
-	add(inDescription, entry.Path, entry.DescriptionLine, entry.Description)
-	if entry.Source == memory.ClaudeMem && !strings.Contains(entry.Text, strings.TrimSuffix(entry.Title, "…")) { // its titles are statements
-		add(inDescription, entry.Path, 0, entry.Title)
-	}
+	summary(inDescription, entry.Path, entry.DescriptionLine, entry.Description)
 	for _, pointer := range entry.Pointers {
 		if strings.Contains(pointer.Text, pointer.Hook) {
-			add(inIndex, pointer.Path, pointer.Line, pointer.Hook)
+			summary(inIndex, pointer.Path, pointer.Line, pointer.Hook)
 		}
 	}
 	return doc
 }
 
-func (a *Audit) readBody(doc *document) {
+// openingSection is the section in which an entry starts. Passages share theirs with the one before.
+func (l *library) openingSection(entry *memory.Entry, in *file) *section {
+	for _, before := range slices.Backward(in.documents) {
+		if before.entry.Section != entry.Section {
+			break
+		}
+		if len(before.body) > 0 {
+			return before.body[0].section
+		}
+	}
+	return l.newSection(strings.Split(entry.Section, sectionMark), 0)
+}
+
+func (l *library) newSection(headings []string, line int) *section {
+	s := &section{heading: l.read(headings[len(headings)-1]), line: line}
+	s.trail = s.heading
+	if len(headings) > 1 {
+		s.trail = l.read(strings.Join(headings, ": "))
+	}
+	return s
+}
+
+func (l *library) readBody(doc *document, in *section) {
 	entry, most := doc.entry, mostSentences
-	if entry.Source == memory.ClaudeMem {
+	if entry.Traits().Foreign {
 		most = mostRecordSentences
 	}
-	var heading, leadIn *claim.Claim
-	if entry.Section != "" {
-		heading = a.read(entry.Section)
-	}
-	story := false
+	lines := strings.Split(entry.Text, "\n")
+	var headings []string // by level
+	story, forbidding := false, in.heading.Has(claim.Denies)
 	for _, sentence := range VisibleSentences(entry.Text) {
 		quote := sentence.In(entry.Text)
+		at := locate(entry, sentence.Line, quote)
 		switch {
-		case sentence.Kind == markdown.Code:
-			for n, line := range strings.Split(quote, "\n") {
-				doc.code = append(doc.code, placeIn(entry, sentence.Line+n, strings.TrimSpace(line)))
-			}
-			continue
-		case len(quote) > longestSentence || len(doc.statements) == most:
+		case len(quote) > longestSentence || len(doc.body) == most:
 			continue
 		case sentence.Kind == markdown.Heading:
-			heading, leadIn, story = a.read(quote), nil, OpensStory(quote)
+			level, _ := markdown.HeadingOf(lines[sentence.Line])
+			level = max(1, level)
+			if level > len(headings) { // cutting the section above would take this one too
+				in.line = 0
+			}
+			headings = append(append(headings, make([]string, level)...)[:level-1], quote)
+			in = l.newSection(headings, at.line)
+			story, forbidding = OpensStory(quote), in.heading.Has(claim.Denies)
 			continue
 		case sentence.Kind == markdown.Text && strings.HasPrefix(quote, "**"), OpensStory(quote):
 			story = OpensStory(quote)
 		}
-		s := &statement{
-			Claim: a.read(quote), place: placeIn(entry, sentence.Line, quote), doc: doc, heading: heading,
-			lead: len(doc.statements) == 0, story: story, row: sentence.Kind == markdown.Row, block: sentence.Block,
+		s := &statement{Claim: l.read(quote), location: at, doc: doc, section: in, kind: sentence.Kind, story: story}
+		if sentence.Kind == markdown.Text {
+			forbidding = s.introducesList() && s.Has(claim.Denies)
 		}
-		if sentence.Kind == markdown.Item && leadIn != nil {
-			s.heading = leadIn
-		} else if leadIn = nil; sentence.Kind == markdown.Text && introducesList(quote) {
-			leadIn = s.Claim
-		}
-		doc.statements = append(doc.statements, s)
+		s.forbidden = forbidding && sentence.Kind == markdown.Item && !s.Has(claim.Denies|claim.Rule)
+		doc.body, in.statements = append(doc.body, s), append(in.statements, s)
 	}
 }
 
 // read keeps secrets out of the claim, since its words end up in headlines.
-func (a *Audit) read(quote string) *claim.Claim {
-	return a.reader.Read(secret.Redact(quote))
-}
+func (l *library) read(quote string) *claim.Claim { return l.reader.Read(secret.Redact(quote)) }
 
 // VisibleSentences leaves out those that would give away part of a private
 // span or of a secret when quoted alone.
 func VisibleSentences(text string) []markdown.Sentence {
-	sentences, private, secrets := markdown.Sentences(text), secret.Private(text), secret.Find(text)
-	if len(private)+len(secrets) == 0 {
-		return sentences
-	}
-	return slices.DeleteFunc(sentences, func(s markdown.Sentence) bool {
-		touches := func(span secret.Span) bool { return span.Start < s.End && s.Start < span.End }
-		return slices.ContainsFunc(private, touches) || slices.ContainsFunc(secrets, func(span secret.Span) bool {
-			return touches(span) && (span.Start < s.Start || s.End < span.End || secret.Redact(s.In(text)) == s.In(text))
-		})
+	whole := secret.Scan(text)
+	return slices.DeleteFunc(markdown.Sentences(text), func(s markdown.Sentence) bool {
+		return !whole.StandsAlone(s.Start, s.End)
 	})
 }
+
+var storyLabels = []string{"why", "background", "incident", "history", "为什么", "為什麼", "原因", "背景"}
 
 // OpensStory is true of a label or heading such as "Why:", and not of a sentence that merely starts with the word.
 func OpensStory(sentence string) bool {
-	label := strings.ToLower(strings.TrimLeft(sentence[:min(len(sentence), len("**background**:"))], "*_"))
-	return slices.ContainsFunc([]string{"why", "为什么", "為什麼", "原因", "背景", "background", "incident", "history"}, func(opening string) bool {
-		rest, opens := strings.CutPrefix(label, opening)
-		return opens && (rest == "" || strings.IndexAny(strings.TrimSpace(rest), ":：*(（") == 0)
-	})
+	label := strings.TrimLeft(sentence, "*_")
+	if end := strings.IndexAny(label, ":：*(（"); end >= 0 {
+		label = strings.TrimSpace(label[:end])
+	}
+	return slices.ContainsFunc(storyLabels, func(story string) bool { return strings.EqualFold(story, label) })
 }
 
-func introducesList(sentence string) bool {
-	sentence = strings.TrimRight(sentence, "*_")
-	return strings.HasSuffix(sentence, ":") || strings.HasSuffix(sentence, "：")
+func (s *statement) introducesList() bool {
+	text := strings.TrimRight(s.text, "*_")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
-// weigh gives the document the terms of all its sentences, those that it repeats counting more.
-func (d *document) weigh(reader *claim.Reader) {
-	var all []claim.Weighted
-	for _, s := range d.statements {
-		reader.Weigh(s.Claim)
-		all = append(all, s.Terms...)
-	}
-	if len(d.statements) == 1 {
-		d.terms, d.mass = d.statements[0].Terms, d.statements[0].Mass
-		return
-	}
-	slices.SortFunc(all, func(a, b claim.Weighted) int { return cmp.Compare(a.Term, b.Term) })
-	for i := 0; i < len(all); {
-		term, count := all[i], 0
-		for ; i < len(all) && all[i].Term == term.Term; i, count = i+1, count+1 {
-			term.Weight = max(term.Weight, all[i].Weight)
-		}
-		term.Weight *= 1 + 0.5*float32(min(count-1, 6))
-		d.terms, d.mass = append(d.terms, term), d.mass+term.Weight
-	}
-}
-
-var historyFolders = []string{"retro", "session", "summar", "archive", "histor", "example", "journal", "log", "postmortem", "incident", "daily", "old"}
+// historyFolder matches a folder's name such as retros, session-summaries or old.
+var historyFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[/_ -])(retro|session|summar|archive|histor|journal|postmortem|incident|daily|` +
+		`example|(logs?|old)($|[/_ -]))`)
+})
 
 // IsHistory is true of an entry that records what happened, and so cannot be
-// out of date or wrong: one under retros/ or session-summaries/, or a summary.
+// out of date or wrong: a summary, a log of finished work, or a note in a folder of such.
 func IsHistory(entry *memory.Entry) bool {
-	if entry.Kind == "summary" || entry.Source == memory.ClaudeMem && slices.Contains([]string{"bugfix", "feature", "refactor"}, entry.Kind) {
-		return true
-	}
+	finishedWork := entry.Traits().Foreign && slices.Contains([]string{"bugfix", "feature", "refactor"}, entry.Kind)
 	folder := path.Dir(entry.File())
-	return entry.Source == memory.AutoMemory && folder != "." && slices.ContainsFunc(
-		strings.FieldsFunc(strings.ToLower(folder), func(r rune) bool { return strings.ContainsRune("/-_ ", r) }),
-		func(word string) bool {
-			return slices.ContainsFunc(historyFolders, func(start string) bool {
-				return strings.HasPrefix(word, start) && (len(start) > 3 || len(word) <= len(start)+1)
-			})
-		})
+	return entry.Kind == memory.KindSummary || finishedWork ||
+		entry.Traits().Indexed && folder != "." && historyFolder().MatchString(folder)
 }

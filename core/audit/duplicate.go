@@ -2,139 +2,299 @@ package audit
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"memtend/core/audit/claim"
 	"memtend/core/memory"
 )
 
-// repeatGroups joins sentences that firmly repeat each other.
-type repeatGroups struct {
-	parent  map[*statement]*statement
-	members []*statement
-	roots   map[*document][]*statement
+// Shares of an entry or section, by weight, that the other side also says.
+const (
+	someOf    = 0.25
+	muchOf    = 0.5
+	nearlyAll = 0.8
+)
+
+const (
+	several = 3 // repeated sentences
+	// leastRule is the weight that is worth a finding by itself; a rare word weighs 1.
+	leastRule = 3
+)
+
+// extent grades how much of one side the other repeats.
+type extent uint8
+
+const (
+	passing extent = iota // a fact that both need
+	notable
+	substantial
+)
+
+// coverage holds, for each sentence of one side, those of the other side that repeat it.
+type coverage struct {
+	repeats map[*statement][]*claim.Claim
+	firm    map[*statement]bool
+	quoted  []*statement // in their order
 }
 
-func groupRepeats(documents []*document, links []*link) *repeatGroups {
-	g := &repeatGroups{parent: map[*statement]*statement{}, roots: map[*document][]*statement{}}
-	for _, doc := range documents {
-		if len(doc.twins) > 0 && doc.body > 0 {
-			g.add(doc.statements[0])
+func newCoverage(matches []match, side int) coverage {
+	c := coverage{repeats: map[*statement][]*claim.Claim{}, firm: map[*statement]bool{}}
+	for _, m := range matches {
+		s := m.sides[side]
+		if c.repeats[s] == nil {
+			c.quoted = append(c.quoted, s)
 		}
+		c.repeats[s], c.firm[s] = append(c.repeats[s], m.sides[1-side].Claim), c.firm[s] || m.Firm
 	}
-	for _, l := range links {
-		if !l.Firm || l.Contradicts() {
-			continue
-		}
-		g.join(l.a, l.b)
-		// Entries that repeat each other whole are one group, whichever sentences matched best.
-		records := l.a.doc.entry.Shape == memory.Record && l.b.doc.entry.Shape == memory.Record
-		if l.a.doc != l.b.doc && (l.topic >= sameEntry || records) && l.a.doc.body > 0 && l.b.doc.body > 0 {
-			g.join(l.a, l.a.doc.statements[0])
-			g.join(l.b, l.b.doc.statements[0])
-		}
-	}
-	for _, s := range g.members {
-		g.roots[s.doc] = append(g.roots[s.doc], g.first(s))
-	}
-	return g
+	slices.SortFunc(c.quoted, byOrder)
+	return c
 }
 
-// sameEntry is the share of an entry's words that another must have to make it needless.
-const sameEntry = 0.8
+func byOrder(a, b *statement) int { return cmp.Compare(a.order, b.order) }
 
-func (g *repeatGroups) add(s *statement) {
-	if g.parent[s] == nil {
-		g.parent[s], g.members = s, append(g.members, s)
-	}
-}
-
-func (g *repeatGroups) join(a, b *statement) {
-	g.add(a)
-	g.add(b)
-	g.parent[g.first(b)] = g.first(a)
-}
-
-// first returns the sentence that stands for the group of s, or s if it is in none.
-func (g *repeatGroups) first(s *statement) *statement {
-	for g.parent[s] != nil && g.parent[s] != s {
-		g.parent[s], s = g.parent[g.parent[s]], g.parent[s]
-	}
-	return s
-}
-
-func (g *repeatGroups) together(a, b *document) bool {
-	return slices.ContainsFunc(g.roots[a], func(root *statement) bool { return slices.Contains(g.roots[b], root) })
-}
-
-func (g *repeatGroups) findings() []memory.Finding {
-	var order []*statement
-	groups := map[*statement][]*statement{}
-	for _, s := range g.members {
-		root := g.first(s)
-		if groups[root] == nil {
-			order = append(order, root)
-		}
-		groups[root] = append(groups[root], s)
-	}
-	findings := make([]memory.Finding, len(order))
-	for i, root := range order {
-		group := groups[root]
-		slices.SortStableFunc(group, func(a, b *statement) int { return cmp.Compare(a.doc.order, b.doc.order) })
-		if group[0].doc != group[len(group)-1].doc {
-			group = slices.CompactFunc(group, func(a, b *statement) bool { return a.doc == b.doc })
-		}
-		findings[i] = duplicateFinding(group, memory.Likely)
-	}
-	slices.SortStableFunc(findings, func(a, b memory.Finding) int { return cmp.Compare(len(b.Evidence), len(a.Evidence)) })
-	return findings
-}
-
-// duplicateFinding reports sentences, oldest first, that say the same.
-func duplicateFinding(group []*statement, confidence memory.Confidence) memory.Finding {
-	type side struct {
-		memory.Evidence
-		entry *memory.Entry
-	}
-	var sides []side
-	newest, shortest, instructions := group[len(group)-1], group[0], 0
-	for _, s := range group {
-		other := newest
-		if s == newest {
-			other = group[0]
-		}
-		e := s.evidence(s.doc.entry)
-		e.Whole = s.doc.coveredBy(other.doc) || len(group) == 1
-		sides, shortest = append(sides, side{e, s.doc.entry}), shorter(shortest, s)
-		for _, twin := range s.doc.twins {
-			e.Entry, e.Path, e.Line = twin.ID, twin.Path, twin.Line
-			sides = append(sides, side{e, twin})
-		}
-		if s.doc.entry.Source == memory.Instructions {
-			instructions++
+// share is how much of some sentences is repeated, leaving out the story of why.
+func (c coverage) share(statements []*statement) float32 {
+	var repeated, all float32
+	for _, s := range statements {
+		if !s.story || c.repeats[s] != nil {
+			repeated, all = repeated+s.WeightIn(c.repeats[s]), all+s.Mass
 		}
 	}
-	slices.SortStableFunc(sides, func(a, b side) int { return a.entry.Updated.Compare(b.entry.Updated) })
-	count := strconv.Itoa(len(sides))
-	f := memory.Finding{
-		Kind: memory.Duplicate, Confidence: confidence, Rule: "repeat",
-		Headline: memory.Say("\"%s\", %s times", Brief(shortest.Text), count), Reason: memory.Say("%s entries say the same thing", count),
+	if all == 0 {
+		return 0
+	}
+	return repeated / all
+}
+
+// repeated is false of a sentence that firmly holds another but says much more.
+func (c coverage) repeated(s *statement) bool {
+	return c.firm[s] && s.WeightIn(c.repeats[s]) >= muchOf*s.Mass
+}
+
+func (c coverage) countFirm(statements []*statement) (count int) {
+	for _, s := range statements {
+		if c.firm[s] {
+			count++
+		}
+	}
+	return count
+}
+
+// coversSection is true when several sentences make up at least a share of a section.
+func (c coverage) coversSection(s *section, share float32) bool {
+	return c.countFirm(s.statements) >= several && c.share(s.statements) >= share
+}
+
+// extentAt grades the entry and the section in which a repeated sentence stands.
+func (c coverage) extentAt(s *statement) extent {
+	own := c.noteExtent(s)
+	if s.doc.entry.Shape == memory.Passage {
+		own = c.passageExtent(s)
 	}
 	switch {
-	case instructions > 0 && instructions < len(group):
-		f.Rule, f.Reason = "repeats-instructions", memory.Say("Memory repeats an instruction file, which Claude reads anyway")
-	case len(group) > 1 && group[0].path == newest.path && newest.doc.entry.Shape != memory.Record:
-		f.Rule, f.Reason = "repeats-itself", memory.Say("One file says the same thing %s times", count)
+	case c.coversSection(s.section, nearlyAll):
+		return substantial
+	case c.coversSection(s.section, muchOf):
+		return max(own, notable)
 	}
-	for i, s := range sides {
-		s.Side = i
-		f.Evidence = append(f.Evidence, s.Evidence)
-	}
-	return Identified(f)
+	return own
 }
 
-// coveredBy reports whether other holds nearly all that d says.
-func (d *document) coveredBy(other *document) bool {
-	return d != other && claim.Shared(d.terms, other.terms) >= sameEntry*d.mass
+func (c coverage) noteExtent(s *statement) extent {
+	share, firm := c.share(s.doc.body), c.countFirm(s.doc.body)
+	switch {
+	case firm >= several && share >= muchOf:
+		return substantial
+	case !s.gist(): // a date or a credit can be most of a short note, and is not what it says
+		return passing
+	case firm > 0 && share >= muchOf && (c.firm[s] || share >= nearlyAll), firm >= several && share >= someOf:
+		return substantial
+	case share >= muchOf || s.alone() || c.repeated(s) && s.orders():
+		return notable
+	}
+	return passing
+}
+
+// passageExtent counts a bullet by itself only when it is a rule: a fact or a step is often needed twice.
+func (c coverage) passageExtent(s *statement) extent {
+	rule := slices.ContainsFunc(s.doc.body, (*statement).orders)
+	switch share := c.share(s.doc.body); {
+	case !c.firm[s] || s.Mass < leastRule || share < muchOf:
+		return passing
+	case share >= nearlyAll && rule:
+		return substantial
+	case share >= nearlyAll || rule:
+		return notable
+	}
+	return passing
+}
+
+// findDuplicates takes the matches between two files, or within one. Two files
+// have one duplicate; within a file, each two sections have their own.
+func findDuplicates(matches []match) (pairs []pair) {
+	repeats := slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return !m.repeats() })
+	for _, group := range groupBy(repeats, match.sections) {
+		if p, found := weighRepeats(group); found {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
+}
+
+func (m match) sections() (sections [2]*section) {
+	if m.inOneFile() {
+		sections = [2]*section{m.sides[0].section, m.sides[1].section}
+	}
+	return sections
+}
+
+// repeats leaves out what is meant to be said twice: a note's description and index line, and a summary's points.
+func (m match) repeats() bool {
+	a, b := m.sides[0], m.sides[1]
+	switch {
+	case m.Relation != claim.Repeat:
+		return false
+	case !m.Firm && m.slight():
+		return false
+	case a.doc == b.doc:
+		return a.origin == inBody && b.origin == inBody && a.section != b.section
+	case a.doc.entry.Kind == memory.KindSummary || b.doc.entry.Kind == memory.KindSummary:
+		return a.gist() && b.gist()
+	}
+	return true
+}
+
+// slight is true of a few words in common, unless they are all that two entries say.
+func (m match) slight() bool {
+	a, b := m.sides[0], m.sides[1]
+	return claim.Shared(a.Claim, b.Claim) < leastRule && (!a.alone() || !b.alone())
+}
+
+func weighRepeats(matches []match) (pair, bool) {
+	covered := [2]coverage{newCoverage(matches, 0), newCoverage(matches, 1)}
+	var extents [2]extent
+	for _, m := range matches {
+		for i := range extents {
+			extents[i] = max(extents[i], min(covered[i].extentAt(m.sides[i]), m.ceiling(i, covered[i])))
+		}
+	}
+	p := pair{kind: memory.Duplicate, matches: matches, redundant: 1}
+	if extents[0] > extents[1] {
+		p.redundant = 0
+	}
+	if extents[p.redundant] == passing {
+		return pair{}, false
+	}
+	p.likely = extents[p.redundant] == substantial
+	// A summary that links to its note is meant, unless it grows into a second copy.
+	if slices.ContainsFunc(matches, match.linked) {
+		if c := covered[p.redundant]; !p.likely || c.countFirm(c.quoted) <= several {
+			return pair{}, false
+		}
+		p.likely = false
+	}
+	for i, c := range covered {
+		p.sides = append(p.sides, c.side(matches[0].sides[i], matches[0].sides[0].doc != matches[0].sides[1].doc))
+	}
+	return p, true
+}
+
+// ceiling is the most that a match can show of one side's being needless.
+func (m match) ceiling(side int, covered coverage) extent {
+	own, other := m.sides[side], m.sides[1-side]
+	instructs, otherInstructs := own.doc.entry.Traits().Instructs, other.doc.entry.Traits().Instructs
+	doubtful := (!m.Firm || m.slight()) && max(len(own.doc.body), len(other.doc.body)) > 1
+	single := own.doc.entry.Shape == memory.Passage && !covered.coversSection(own.section, muchOf)
+	switch {
+	case m.inOneFile():
+		return m.ceilingInOneFile(own, covered)
+	case doubtful && (single || covered.share(own.doc.body) < muchOf):
+		return passing
+	case instructs && !otherInstructs: // an instruction is never needless because a note has it too
+		return passing
+	case single && other.doc.entry.Shape != memory.Passage && !other.gist():
+		return passing // it brings a detail to where Claude always sees it
+	case forSomePaths(own.doc.entry) || forSomePaths(other.doc.entry):
+		return notable
+	case instructs && own.doc.entry.Shared != other.doc.entry.Shared: // the team needs what the user has for all projects
+		return notable
+	}
+	return substantial
+}
+
+// ceilingInOneFile asks for the same heading or the same words: a writer who sees both means any difference.
+func (m match) ceilingInOneFile(own *statement, covered coverage) extent {
+	a, b := m.sides[0], m.sides[1]
+	verbatim := memory.Normalize(a.text) == memory.Normalize(b.text)
+	switch sameHeading := a.section.trail.Text == b.section.trail.Text; {
+	case a.section != b.section && covered.coversSection(own.section, muchOf) && sameHeading:
+		return substantial
+	case a.doc == b.doc || !verbatim:
+		return passing
+	case sameHeading:
+		return substantial
+	case own.orders():
+		return notable
+	}
+	return passing
+}
+
+func (m match) linked() bool {
+	return !m.inOneFile() && (m.sides[0].linksTo(m.sides[1].doc.entry) || m.sides[1].linksTo(m.sides[0].doc.entry))
+}
+
+// linksTo reports whether the sentence's file names another entry's. An instruction
+// file or index is named for many reasons, so only a name in the sentence itself counts.
+func (s *statement) linksTo(other *memory.Entry) bool {
+	name := filepath.Base(other.Path)
+	if other.Shape != memory.Note {
+		return other.Shape == memory.Passage && strings.Contains(s.text, name)
+	}
+	return slices.ContainsFunc(s.doc.file.documents, func(doc *document) bool {
+		text := doc.entry.Text
+		return ContainsName(text, name) || ContainsName(doc.entry.Section, name) ||
+			strings.Contains(text, "[["+strings.TrimSuffix(name, ".md")+"]]") ||
+			other.Name != "" && strings.Contains(text, "[["+other.Name+"]]")
+	})
+}
+
+// side quotes the strongest match and the firm ones, and all of an entry or section that can go whole.
+// Any other may be a new fact in like words, and must not be cut.
+func (c coverage) side(strongest *statement, otherEntry bool) (quotes side) {
+	for _, s := range c.quoted {
+		if s.origin != inBody && slices.ContainsFunc(s.doc.body, c.repeated) { // the body says it better than its description
+			continue
+		}
+		q := quote{statement: s, entry: s.doc.entry, whole: otherEntry && c.share(s.doc.body) >= nearlyAll}
+		if !q.whole && s.origin == inBody && s.doc.entry.Shape == memory.Note && c.coversSection(s.section, nearlyAll) {
+			q.sectionLine = s.section.line
+		}
+		if s == strongest || c.repeated(s) || q.whole && s.doc.entry.Shape != memory.Passage || q.sectionLine > 0 {
+			quotes = append(quotes, q)
+		}
+	}
+	return quotes
+}
+
+func (p pair) describeDuplicate() (rule memory.Rule, headline, reason memory.Message) {
+	count := strconv.Itoa(len(p.sides))
+	redundant, other := p.sides[p.redundant], p.sides[1-p.redundant]
+	entry, original := redundant[0].entry, other[0].entry
+	rule, reason = "repeat", memory.Say("%s entries say the same thing", count)
+	name, originalName := labels(entry, original)
+	headline = memory.Say("%s repeats %s", name, originalName)
+	acrossProjects := entry.Project != original.Project && !entry.Global() && !original.Global()
+	switch {
+	case len(p.sides) > 2 || acrossProjects || entry.Shape == memory.Record && original.Shape == memory.Record:
+		headline = memory.Say("\"%s\", %s times", Brief(redundant[0].Text), count)
+	case redundant[0].doc.file == other[0].doc.file:
+		rule, reason = "repeats-itself", memory.Say("One file says the same thing %s times", count)
+		headline = memory.Say("%s says twice: %s", name, Brief(redundant[0].Text))
+	case original.Traits().Instructs && !entry.Traits().Instructs:
+		rule, reason = "repeats-instructions", memory.Say("Memory repeats an instruction file, which Claude reads anyway")
+	}
+	return rule, headline, reason
 }

@@ -14,18 +14,18 @@ func Carrying(text string, retired, kept memory.Evidence) []markdown.Sentence {
 	sentences := markdown.Sentences(text)
 	claims := readAll(append(quotes(text, sentences), retired.Quote, kept.Quote))
 	old, current := claims[len(claims)-2], claims[len(claims)-1]
-	same := !claim.Compare(old, current, 0).Contradicts() && len(retired.Deciding) == 0
+	same := !claim.Compare(old, current).Contradicts() && len(retired.Deciding) == 0
 	names := func(text string, evidence memory.Evidence) bool {
 		return slices.ContainsFunc(evidence.Deciding, func(word string) bool { return ContainsName(text, word) })
 	}
 	var carrying []markdown.Sentence
 	for i, sentence := range sentences {
-		words, toKept := sentence.In(text), claim.Compare(claims[i], current, 0)
+		words, toKept := sentence.In(text), claim.Compare(claims[i], current)
 		switch {
 		case words == retired.Quote, toKept.Contradicts():
 		case !same && (words == kept.Quote || toKept.Relation == claim.Repeat):
 			continue
-		case claim.Compare(claims[i], old, 0).Relation == claim.Repeat:
+		case claim.Compare(claims[i], old).Relation == claim.Repeat:
 		case !names(words, retired) || names(words, kept):
 			continue
 		}
@@ -42,10 +42,12 @@ func SaidAlready(text, known string) []markdown.Sentence {
 	var said []markdown.Sentence
 	for i, sentence := range sentences {
 		covers := func(other *claim.Claim) bool {
-			verdict := claim.Compare(claims[i], other, 0)
-			return verdict.Relation == claim.Repeat && verdict.Firm && claim.Shared(claims[i].Terms, other.Terms) >= 0.99*claims[i].Mass
+			verdict := claim.Compare(claims[i], other)
+			return verdict.Relation == claim.Repeat && verdict.Firm &&
+				claims[i].WeightIn([]*claim.Claim{other}) == claims[i].Mass
 		}
-		if slices.Contains(others, sentence.In(text)) || sentence.Kind != markdown.Code && slices.ContainsFunc(claims[len(sentences):], covers) {
+		verbatim := slices.Contains(others, sentence.In(text))
+		if verbatim || sentence.Kind != markdown.Code && slices.ContainsFunc(claims[len(sentences):], covers) {
 			said = append(said, sentence)
 		}
 	}

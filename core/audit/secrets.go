@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,12 +13,14 @@ import (
 func findSecrets(entries []*memory.Entry) []memory.Finding {
 	var findings []memory.Finding
 	for _, entry := range entries {
-		leaks := leaksIn(entry.Text, func(lines int, quote string) place { return placeIn(entry, lines, quote) })
-		leaks = append(leaks, leaksIn(entry.Description, func(_ int, quote string) place {
-			return place{entry.Path, entry.DescriptionLine, quote}
+		leaks := leaksIn(entry.Text, func(lines int, quote string) location { return locate(entry, lines, quote) })
+		leaks = append(leaks, leaksIn(entry.Description, func(_ int, quote string) location {
+			return location{entry.Path, entry.DescriptionLine, quote}
 		})...)
 		for _, pointer := range entry.Pointers {
-			leaks = append(leaks, leaksIn(pointer.Text, func(_ int, quote string) place { return place{pointer.Path, pointer.Line, quote} })...)
+			leaks = append(leaks, leaksIn(pointer.Text, func(_ int, quote string) location {
+				return location{pointer.Path, pointer.Line, quote}
+			})...)
 		}
 		for _, confidence := range []memory.Confidence{memory.Likely, memory.Possible} {
 			if f, ok := secretFinding(entry, leaks, confidence); ok {
@@ -32,11 +33,11 @@ func findSecrets(entries []*memory.Entry) []memory.Finding {
 
 type leak struct {
 	secret.Span
-	place
+	location
 }
 
 // leaksIn quotes each secret with enough around it that redacting the quote still finds it, or else masked.
-func leaksIn(text string, locate func(lines int, quote string) place) []leak {
+func leaksIn(text string, where func(lines int, quote string) location) []leak {
 	spans := secret.Find(text)
 	if len(spans) == 0 {
 		return nil
@@ -62,7 +63,7 @@ func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 		for _, hidden := range private {
 			grow(hidden.Start, hidden.End)
 		}
-		leaks = append(leaks, leak{span, locate(strings.Count(text[:start], "\n"), whole.Quote(start, end))})
+		leaks = append(leaks, leak{span, where(strings.Count(text[:start], "\n"), whole.Quote(start, end))})
 	}
 	return leaks
 }
@@ -70,10 +71,12 @@ func leaksIn(text string, locate func(lines int, quote string) place) []leak {
 func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confidence) (memory.Finding, bool) {
 	f := memory.Finding{Kind: memory.Secret, Confidence: confidence}
 	for _, l := range leaks {
-		if l.Confidence != confidence || slices.ContainsFunc(f.Evidence, func(e memory.Evidence) bool { return e.Quote == l.text && e.Path == l.path }) {
+		quoted := func(e memory.Evidence) bool { return e.Quote == l.text && e.Path == l.path }
+		if l.Confidence != confidence || slices.ContainsFunc(f.Evidence, quoted) {
 			continue
 		}
-		if f.Evidence = append(f.Evidence, l.evidence(entry)); len(f.Evidence) > 1 {
+		f.Evidence = append(f.Evidence, l.evidence(entry))
+		if len(f.Evidence) > 1 {
 			continue
 		}
 		f.Rule = memory.Rule(strings.ReplaceAll(strings.ToLower(l.Name), " ", "-"))
@@ -89,12 +92,4 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 		return f, false
 	}
 	return Identified(f), true
-}
-
-// Label names an entry in a few words.
-func Label(entry *memory.Entry) string {
-	if entry.Shape == memory.Record {
-		return Brief(entry.Title)
-	}
-	return filepath.Base(entry.Path)
 }

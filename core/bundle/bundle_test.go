@@ -51,7 +51,7 @@ func (b *bench) add(id string, relevance float64, days int, text string) *memory
 
 func (b *bench) pair(kind memory.FindingKind, confidence memory.Confidence, whole bool, older, newer *memory.Entry) {
 	b.findings = append(b.findings, memory.Finding{Kind: kind, Confidence: confidence, Evidence: []memory.Evidence{
-		{Entry: older.ID, Quote: older.Text, Whole: whole}, {Entry: newer.ID, Quote: newer.Text, Whole: whole},
+		{Entry: older.ID, Quote: older.Text, Whole: whole}, {Entry: newer.ID, Quote: newer.Text, Whole: whole, Side: 1},
 	}})
 }
 

@@ -94,11 +94,11 @@ func (p *packer) compare(candidates []*candidate) {
 	}
 	for _, finding := range p.Pairs(entries) {
 		likely := finding.Confidence == memory.Likely
-		for i, side := range finding.Evidence {
-			for j, other := range slices.Backward(finding.Evidence) {
+		for _, side := range finding.Evidence {
+			for _, other := range slices.Backward(finding.Evidence) {
 				switch {
-				case side.Entry == other.Entry:
-				case finding.Kind == memory.Duplicate && likely && side.Whole && j > i:
+				case side.Entry == other.Entry || side.Side == other.Side:
+				case finding.Kind == memory.Duplicate && likely && side.Whole && other.Side > side.Side:
 					p.newer[side.Entry] = append(p.newer[side.Entry], byID[other.Entry])
 				case finding.Kind == memory.Conflict:
 					p.conflicts[side.Entry] = append(p.conflicts[side.Entry], conflict{byID[other.Entry].Entry, other.Quote, likely})

@@ -14,25 +14,21 @@ import (
 	"memtend/core/audit"
 	"memtend/core/catalog"
 	"memtend/core/llm"
-	"memtend/core/meaning"
 	"memtend/core/memory"
-	"memtend/core/source"
 	"memtend/core/source/threelayer"
-	"memtend/search/embed"
 )
 
 // Checker finds what may need the person in one catalog.
 type Checker struct {
 	Catalog *catalog.Catalog
 	Sources *catalog.Sources
-	Model   *meaning.Model
 	LLM     llm.Client
+
+	read similarities
 }
 
 // Request says how to look for findings.
 type Request struct {
-	// Early compares by words alone where vectors are not built yet.
-	Early bool
 	// SkipGit gives at once the findings that need no git. A full check has them all too.
 	SkipGit  bool
 	Progress func(done, total int) // in projects; may be nil
@@ -96,7 +92,8 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	entries := c.checked(p)
 	stamp := stampOf(entries)
 	outdated, trouble := c.stale(ctx, p, entries, stamp, request.SkipGit)
-	return slices.Concat(c.audit(ctx, p, entries, stamp, request.Early), outdated, c.faults(p), c.aged(p)), trouble
+	audited := c.cached("words", p, stamp, func() outcome { return outcome{findings: audit.Check(entries)} })
+	return slices.Concat(audited, outdated, c.faults(p), c.aged(p)), trouble
 }
 
 // checked returns the entries of a project that are in play, together with the global ones.
@@ -130,26 +127,6 @@ func (c *Checker) aged(p *catalog.Part) (findings []memory.Finding) {
 	return findings
 }
 
-func (c *Checker) audit(
-	ctx context.Context, p *catalog.Part, entries []*memory.Entry, stamp source.Stamp, early bool,
-) []memory.Finding {
-	check := func(byMeaning bool) func() outcome {
-		return func() outcome {
-			read := audit.Read(entries)
-			var closeness func(i, j int) float32
-			if byMeaning {
-				closeness = c.closeness(ctx, p, read.Sentences(), early)
-			}
-			return outcome{findings: read.Check(closeness), partial: byMeaning && closeness == nil}
-		}
-	}
-	if model := c.Model.ID(); model != "" && c.Model.MayRead(p.Settings) {
-		stamp.AddText(model)
-		return c.cached("meaning", p, stamp, check(true))
-	}
-	return c.cached("words", p, stamp, check(false))
-}
-
 // acrossProjects finds the preferences that had to be taught in more than one project.
 func (c *Checker) acrossProjects() []memory.Finding {
 	if !c.Catalog.All {
@@ -180,21 +157,6 @@ func (c *Checker) acrossProjects() []memory.Finding {
 		}
 		return found
 	})
-}
-
-// closeness compares sentences by their vectors, or is nil when some have none yet.
-func (c *Checker) closeness(ctx context.Context, p *catalog.Part, sentences []string, early bool) func(i, j int) float32 {
-	documents := make([]embed.Document, len(sentences))
-	for i, sentence := range sentences {
-		documents[i] = embed.Document{
-			Group: "sentences " + p.Project.Key, Content: sentence, Passages: func() []string { return []string{sentence} },
-		}
-	}
-	vectors, complete := c.Model.Vectors(ctx, documents, early, nil)
-	if !complete || slices.ContainsFunc(vectors, func(own []embed.Vector) bool { return len(own) == 0 }) {
-		return nil
-	}
-	return func(i, j int) float32 { return vectors[i][0].Cosine(vectors[j][0]) }
 }
 
 // Neighbours is how many of the entries most like a new one are worth giving to Clashes.

@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"memtend/search/words"
 )
 
 // Term stands for a word's meaning among the sentences of one Reader.
@@ -15,19 +17,17 @@ type Term int32
 
 // Claim is a sentence, read.
 type Claim struct {
-	Text     string
-	Cues     Cue
-	Terms    []Weighted // by Term; filled by Reader.Weigh
-	Mass     float32    // the sum of their weights
-	Dates    []Date
-	Absences []Absence
+	Text  string
+	Terms []Weighted // ordered by Term; the weights are set by Reader.Weigh
+	Mass  float32    // the sum of the weights
 
-	arrows  [][2]word
-	words   []word // those that carry meaning, in order
-	values  []value
-	change  *change
-	denials []int32 // where each denying cue starts
-	status  string  // the words that say Open, Done or Gone
+	cues     Cue
+	opening  Cue    // of the first word
+	words    []word // those that carry meaning, in order
+	values   []value
+	status   span // the words that say open or done
+	clauses  int
+	unlisted bool // in Japanese or Korean, whose grammar the lists do not cover
 }
 
 // Weighted is a term with how much it tells: little for a common word.
@@ -37,15 +37,11 @@ type Weighted struct {
 	traits trait // of all its words together
 }
 
-// Plain is true of a sentence with few clauses. A longer one says several things, so a clash with it is never firm.
-func (c *Claim) Plain() bool {
-	const mostClauses = 3
-	clauses := slices.CompactFunc(slices.Clone(c.words), func(a, b word) bool { return a.clause == b.clause })
-	return len(clauses) <= mostClauses && !strings.ContainsAny(strings.TrimRight(c.Text, ";；"), ";；")
-}
-
 // Has reports whether the sentence has any of the cues.
-func (c *Claim) Has(cues Cue) bool { return c.Cues&cues != 0 }
+func (c *Claim) Has(cues Cue) bool { return c.cues&cues != 0 }
+
+// Simple is true of a sentence of one clause.
+func (c *Claim) Simple() bool { return c.clauses == 1 }
 
 type trait uint16
 
@@ -59,28 +55,29 @@ const (
 	implied  // not written: the job of a tool, or the last part of a path
 	attached // follows the word before it with nothing between
 	named    // code or an identifier
-	valued   // one of the sentence's values
 )
 
+// span is a range of bytes in a sentence.
+type span struct{ start, end int }
+
 type word struct {
-	term       Term
-	start, end int32
-	clause     uint16
-	traits     trait
+	span
+	term   Term
+	clause uint16
+	traits trait
 }
 
 func (w word) is(traits trait) bool { return w.traits&traits != 0 }
 
-func (c *Claim) quote(w word) string { return c.Text[w.start:w.end] }
-
 // Reader reads sentences that will be compared with each other. It is not safe for concurrent use.
 type Reader struct {
-	lexicon *lexicon
-	terms   map[string]Term
-	stems   map[string]string
-	spread  []int32 // in how many counted sentences each term stands
-	counted int
+	lexicon   *lexicon
+	terms     map[string]Term
+	stems     map[string]string
+	frequency []int32 // by term, the number of sentences that have it
+	sentences int
 
+	// Buffers that each sentence reuses.
 	atoms  []atom
 	tokens []token
 	words  []word
@@ -89,60 +86,90 @@ type Reader struct {
 
 // NewReader returns a Reader that has seen no sentence.
 func NewReader() *Reader {
-	return &Reader{lexicon: words(), terms: map[string]Term{}, stems: map[string]string{}}
+	return &Reader{lexicon: wordLists(), terms: map[string]Term{}, stems: map[string]string{}}
 }
 
 // Read parses one sentence.
 func (r *Reader) Read(text string) *Claim {
-	c := &Claim{Text: text}
 	tokens := r.tokenize(text)
-	markClauses(tokens)
-	readNumbers(text, tokens)
-	readPeople(text, tokens)
-	c.Cues = markDenials(tokens)
-	c.change = r.readChange(text, tokens)
-	if c.change != nil {
-		c.Cues |= Change
+	c := &Claim{Text: text, clauses: markClauses(tokens)}
+	c.unlisted = strings.ContainsFunc(text, func(r rune) bool { return words.IsKana(r) || words.IsHangul(r) })
+	markValues(text, tokens)
+	c.cues = markDenials(tokens)
+	if len(tokens) > 0 {
+		c.opening = tokens[0].cue
 	}
-	c.Dates, c.Absences, c.arrows = readDates(text, tokens), readAbsences(text, tokens, c.Cues), r.readArrows(tokens)
 	r.collect(c, tokens)
-	r.counted++
+	r.sentences++
 	for _, t := range c.Terms {
-		r.spread[t.Term]++
+		r.frequency[t.Term]++
 	}
 	return c
 }
 
+// Topic returns the terms of any text that tell what it is about, each as often as it is written.
+func (r *Reader) Topic(text string) []Term {
+	var terms []Term
+	for _, t := range r.tokenize(text) {
+		if t.topical() {
+			terms = append(terms, r.term(t.meaning))
+		}
+	}
+	return terms
+}
+
+// Topic returns the sentence's terms that tell what it is about.
+func (c *Claim) Topic() []Term {
+	terms := make([]Term, 0, len(c.words))
+	for _, w := range c.words {
+		if !w.is(weak) {
+			terms = append(terms, w.term)
+		}
+	}
+	return terms
+}
+
 // TermCount is one more than the highest Term so far.
-func (r *Reader) TermCount() int { return len(r.spread) }
+func (r *Reader) TermCount() int { return len(r.frequency) }
+
+// What a term weighs, as a share of a rare word.
+const (
+	commonWeight   = 0.4
+	weakWeight     = 0.3
+	fragmentWeight = 0.6
+	asideWeight    = 0.5
+)
 
 // Weigh sets the weights of a claim's terms. Call it once every sentence is read.
 func (r *Reader) Weigh(c *Claim) {
-	// Among a few sentences, a word that two share is not thereby common.
-	const fewest = 300
-	total := float64(r.counted + fewest)
+	const (
+		padding = 300 // among a few sentences, a word that two share is not thereby common
+		rare    = 5   // sentences
+	)
+	total := float64(r.sentences + padding)
 	c.Mass = 0
 	for i, t := range c.Terms {
-		weight := float32(min(1, math.Log(total/float64(r.spread[t.Term]+2))/math.Log(total/5)))
+		rarity := math.Log(total/float64(r.frequency[t.Term])) / math.Log(total/rare)
+		weight := float32(min(1, max(commonWeight, rarity)))
 		switch {
 		case t.traits&weak != 0:
-			weight *= 0.3
+			weight *= weakWeight
 		case t.traits&fragment != 0:
-			weight *= 0.6
+			weight *= fragmentWeight
 		}
 		if t.traits&aside != 0 {
-			weight *= 0.5
+			weight *= asideWeight
 		}
 		c.Terms[i].Weight = weight
 		c.Mass += weight
 	}
 }
 
-func (r *Reader) term(text string) Term {
-	term, ok := r.terms[text]
+func (r *Reader) term(meaning string) Term {
+	term, ok := r.terms[meaning]
 	if !ok {
-		term = Term(len(r.spread))
-		r.terms[text], r.spread = term, append(r.spread, 0)
+		term = Term(len(r.frequency))
+		r.terms[meaning], r.frequency = term, append(r.frequency, 0)
 	}
 	return term
 }
@@ -151,34 +178,25 @@ func (r *Reader) term(text string) Term {
 func (r *Reader) collect(c *Claim, tokens []token) {
 	found := r.words[:0]
 	for i, t := range tokens {
-		if t.cue&denials != 0 {
-			c.denials = append(c.denials, int32(t.start))
-		}
-		if t.cue&(Open|Done|Gone) != 0 && c.status == "" {
-			c.status = c.Text[t.start:t.end]
+		if t.cue&(open|done) != 0 && c.status == (span{}) {
+			c.status = t.span
 		}
 		if t.meaning == "" {
 			continue
 		}
-		w := r.word(t)
-		if i > 0 && (tokens[i-1].meaning != "" || tokens[i-1].text == "的") {
+		w := word{t.span, r.term(t.meaning), t.clause, t.traits}
+		if i > 0 && (tokens[i-1].meaning != "" || tokens[i-1].joins) {
 			w.traits |= attached
 		}
 		if t.value != noValue {
-			w.traits |= valued
 			c.values = append(c.values, value{t.value, t.slot, t.meaning, w})
 		}
 		found = append(found, w)
-		switch w.traits = w.traits&^(valued|focus) | implied; {
+		switch {
 		case t.value == rivalValue:
-			w.term, w.traits = r.term(r.stem(t.slot)), w.traits&^denied
-			if !t.is(denied) {
-				w.traits |= affirmed
-			}
-			found = append(found, w)
+			found = append(found, word{t.span, r.term(r.stem(t.slot)), t.clause, t.traits&(affirmed|aside) | implied})
 		case t.kind == nameAtom && strings.Contains(strings.Trim(t.text, "/"), "/"):
-			w.term = r.term(path.Base(t.text))
-			found = append(found, w)
+			found = append(found, word{t.span, r.term(path.Base(t.text)), t.clause, t.traits&^focus | implied})
 		}
 	}
 	r.words, c.words = found, slices.Clone(found)
@@ -186,6 +204,7 @@ func (r *Reader) collect(c *Claim, tokens []token) {
 }
 
 func distinctTerms(words []word) []Weighted {
+	const onlyIfAll = weak | aside | implied
 	terms := make([]Weighted, len(words))
 	for i, w := range words {
 		terms[i] = Weighted{Term: w.term, traits: w.traits}
@@ -193,40 +212,51 @@ func distinctTerms(words []word) []Weighted {
 	slices.SortFunc(terms, func(a, b Weighted) int { return cmp.Compare(a.Term, b.Term) })
 	distinct := terms[:0]
 	for _, t := range terms {
-		if last := len(distinct) - 1; last >= 0 && distinct[last].Term == t.Term {
-			const onlyIfAll = weak | aside | implied
-			before := distinct[last].traits
-			distinct[last].traits = (before|t.traits)&^onlyIfAll | before&t.traits&onlyIfAll
-		} else {
+		last := len(distinct) - 1
+		if last < 0 || distinct[last].Term != t.Term {
 			distinct = append(distinct, t)
+			continue
 		}
+		before := distinct[last].traits
+		distinct[last].traits = (before|t.traits)&^onlyIfAll | before&t.traits&onlyIfAll
 	}
 	return distinct
 }
 
 // find returns the claim's entry for a term, which is zero if it lacks the term.
 func (c *Claim) find(term Term) Weighted {
-	if i, ok := slices.BinarySearchFunc(c.Terms, term, func(t Weighted, term Term) int { return cmp.Compare(t.Term, term) }); ok {
-		return c.Terms[i]
+	i, ok := slices.BinarySearchFunc(c.Terms, term, func(t Weighted, term Term) int { return cmp.Compare(t.Term, term) })
+	if !ok {
+		return Weighted{}
 	}
-	return Weighted{}
+	return c.Terms[i]
 }
 
-func (c *Claim) mentions(term Term) bool { return c.find(term).Weight > 0 }
+func (c *Claim) mentions(term Term) bool { return c.find(term).traits != 0 }
 
-// Shared is the weight of the terms that two sorted lists have in common.
-func Shared(a, b []Weighted) float32 {
-	var sum float32
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch {
-		case a[i].Term < b[j].Term:
-			i++
-		case a[i].Term > b[j].Term:
-			j++
-		default:
-			sum += min(a[i].Weight, b[j].Weight)
-			i, j = i+1, j+1
+// WeightIn is the weight of the claim's terms that any of the others has.
+func (c *Claim) WeightIn(others []*Claim) (weight float32) {
+	for _, t := range c.Terms {
+		if slices.ContainsFunc(others, func(other *Claim) bool { return other.mentions(t.Term) }) {
+			weight += t.Weight
 		}
 	}
-	return sum
+	return weight
+}
+
+// Shared is the weight of the terms that two claims have in common.
+func Shared(x, y *Claim) (weight float32) {
+	a, b := x.Terms, y.Terms
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0].Term < b[0].Term:
+			a = a[1:]
+		case a[0].Term > b[0].Term:
+			b = b[1:]
+		default:
+			weight += min(a[0].Weight, b[0].Weight)
+			a, b = a[1:], b[1:]
+		}
+	}
+	return weight
 }

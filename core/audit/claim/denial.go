@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-const denials = not | notAfter | instead | without | missing | Gone | dropped
+const denials = not | notAfter | instead | without
 
 // clauses yields the tokens of each clause.
 func clauses(tokens []token) iter.Seq[[]token] {
@@ -23,13 +23,16 @@ func clauses(tokens []token) iter.Seq[[]token] {
 	}
 }
 
+func indexCue(tokens []token, cues Cue) int {
+	return slices.IndexFunc(tokens, func(t token) bool { return t.cue&cues != 0 })
+}
+
 // markDenials marks the words that the sentence forbids or denies, and returns its cues.
 func markDenials(tokens []token) Cue {
 	var cues Cue
 	listing := false
 	for clause := range clauses(tokens) {
-		at := slices.IndexFunc(clause, func(t token) bool { return t.cue&denials != 0 })
-		switch {
+		switch at := indexCue(clause, denials); {
 		case at >= 0:
 			cues |= denyClause(clause, at)
 			listing = clause[len(clause)-1].is(denied)
@@ -38,10 +41,11 @@ func markDenials(tokens []token) Cue {
 			setFocus(clause)
 		default:
 			listing = false
+			denyOrigin(clause)
 		}
 		for _, t := range clause {
-			if t.cue&Done != 0 && t.is(denied) { // "is not fixed"
-				t.cue = Open
+			if t.cue&done != 0 && t.is(denied) { // "is not fixed"
+				t.cue = open
 			}
 			cues |= t.cue
 		}
@@ -62,15 +66,23 @@ func denyClause(clause []token, at int) Cue {
 	}
 	before, after := clause[:at], clause[at+1:end]
 	deny(after)
-	whole := clause[at].cue&(not|Gone) != 0
-	if !setFocus(after) && (whole || clause[at].cue&missing != 0) {
-		setFocus(before)
-		whole = true
-	}
-	if whole {
+	if clause[at].cue&not != 0 {
 		deny(before)
 	}
+	if slices.ContainsFunc(after, token.topical) {
+		setFocus(after)
+	} else if clause[at].cue&not != 0 { // "console.log is banned"
+		setFocus(before)
+	}
 	return cues
+}
+
+// denyOrigin denies X in "moved from X to Y".
+func denyOrigin(clause []token) {
+	if at := indexCue(clause, from); at >= 0 && at+1 < len(clause) && indexCue(clause, moved) >= 0 {
+		deny(clause[at+1 : at+2])
+		setFocus(clause[at+1 : at+2])
+	}
 }
 
 func deny(tokens []token) {
@@ -79,28 +91,17 @@ func deny(tokens []token) {
 	}
 }
 
-// setFocus marks the first token with a topic, and reports whether there is one.
-func setFocus(tokens []token) bool {
-	at := slices.IndexFunc(tokens, token.topical)
-	if at >= 0 {
+// setFocus marks the first token with a topic.
+func setFocus(tokens []token) {
+	if at := slices.IndexFunc(tokens, token.topical); at >= 0 {
 		tokens[at].traits |= focus
 	}
-	return at >= 0
 }
 
 // continuesList is true of the later items in "no passwords, tokens or keys".
 func continuesList(clause []token) bool {
-	if clause[0].text != "," {
+	if clause[0].text != "," || indexCue(clause, grammar) >= 0 {
 		return false
 	}
-	count := 0
-	for _, t := range clause {
-		if t.cue&^Past != 0 {
-			return false
-		}
-		if t.meaning != "" {
-			count++
-		}
-	}
-	return count == 1 && len(clause) == 2 || slices.ContainsFunc(clause, func(t token) bool { return t.text == "or" })
+	return len(clause) == 2 || slices.ContainsFunc(clause, func(t token) bool { return t.text == "or" })
 }

@@ -5,57 +5,42 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 
 	"memtend/assets"
+	"memtend/search/words"
 )
 
 // Cue is a set of signs of how a sentence is meant. assets/words/cues.txt explains each.
 type Cue uint32
 
-// The cues, in the order of cueNames.
+// The cues. Denies is not listed: it is set when a denial has been applied.
 const (
 	not Cue = 1 << iota
 	notAfter
 	instead
 	without
-	plain
+	noDenial
 	Rule
 	gate
-	Condition
+	condition
+	limit
 	exception
 	clauseBreak
 	reason
-	Open
-	Done
-	Gone
-	dropped
-	Renamed
+	open
+	done
 	moved
-	replaces
 	from
-	to
 	Past
-	Example
-	Deadline
-	Schedule
-	missing
+	example
 	label
-	owner
-	Section
-
-	// Denies and Change are derived from several cues and the words around them.
 	Denies
-	Change
 )
 
-var cueNames = []string{
-	"not", "not after", "instead", "without", "plain", "rule", "gate", "condition", "exception", "break", "reason",
-	"open", "done", "gone", "dropped", "renamed", "moved", "replaces", "from", "to", "past", "example",
-	"deadline", "schedule", "missing", "label", "owner", "section",
+var cuesByName = map[string]Cue{
+	"not": not, "not after": notAfter, "instead": instead, "without": without, "no denial": noDenial, "rule": Rule,
+	"gate": gate, "condition": condition, "limit": limit, "exception": exception, "break": clauseBreak, "reason": reason,
+	"open": open, "done": done, "moved": moved, "from": from, "past": Past, "example": example, "label": label,
 }
 
 // sense is what the word lists say about a word or phrase.
@@ -64,54 +49,36 @@ type sense struct {
 	slot    string // the line of rivals.txt, choices.txt or scopes.txt that it is on
 	unit    string
 	size    float64 // in the smallest unit
-	number  float64
-	month   int
+	number  string  // in digits
 	cue     Cue
 	kind    valueKind
 	stop    bool
 	weak    bool
 
 	listed bool // and not only the start of a longer phrase
-	longer bool
+	longer bool // a longer phrase starts with it
 }
 
 // phrases are keyed by their atoms, joined by spaces.
 type phrases map[string]*sense
 
-type lexicon struct {
-	written, stemmed phrases
-	simplified       map[rune]rune
-	markers          map[string][]string
-	surnames         map[rune]bool
-}
+type lexicon struct{ written, stemmed phrases }
 
-var words = sync.OnceValue(func() *lexicon {
-	l := &lexicon{written: make(phrases, 3000), stemmed: make(phrases, 2000), simplified: map[rune]rune{}, surnames: map[rune]bool{}}
-	for _, item := range list("traditional") {
-		traditional, size := utf8.DecodeRuneInString(item)
-		l.simplified[traditional], _ = utf8.DecodeRuneInString(item[size+1:])
+var wordLists = sync.OnceValue(func() *lexicon {
+	l := &lexicon{written: phrases{}, stemmed: phrases{}}
+	for name, item := range list("cues") {
+		l.asWritten(item).cue |= cuesByName[name]
 	}
-	l.markers = map[string][]string{}
-	for name, file := range list("markers") {
-		l.markers[stem(name)] = append(l.markers[stem(name)], file)
-	}
-	l.addCues()
 	l.addUnits()
 	for name, item := range list("filler") {
-		switch name {
-		case "stop":
+		if name == "stop" {
 			l.asWritten(item).stop = true
-		case "weak":
-			l.inflected(item).weak = true
-		case "surname":
-			surname, _ := utf8.DecodeRuneInString(item)
-			l.surnames[surname] = true
-		default:
-			l.inflected(item)
+		} else {
+			l.inflected(item).weak = name == "weak"
 		}
 	}
 	for name, item := range list("synonyms") {
-		l.inflected(item).concept = stem(name)
+		l.inflected(item).concept = words.Stem(name)
 	}
 	l.addValues("scopes", scopeValue)
 	l.addValues("choices", choiceValue)
@@ -119,28 +86,16 @@ var words = sync.OnceValue(func() *lexicon {
 	return l
 })
 
-func (l *lexicon) addCues() {
-	cues := map[string]Cue{}
-	for bit, name := range cueNames {
-		cues[name] = 1 << bit
-	}
-	for name, item := range list("cues") {
-		l.asWritten(item).cue |= cues[name]
-	}
-}
-
 func (l *lexicon) addUnits() {
 	for name, item := range list("units") {
-		word, digits, _ := strings.Cut(item, "=")
-		size, _ := strconv.ParseFloat(digits, 64)
-		switch s := l.asWritten(word); name {
-		case "number":
-			s.number = size
-		case "month":
-			s.month = int(size)
-		default:
-			s.unit, s.size = name, size
+		word, amount, _ := strings.Cut(item, "=")
+		s := l.asWritten(word)
+		if name == "number" {
+			s.number = amount
+			continue
 		}
+		s.unit = name
+		s.size, _ = strconv.ParseFloat(amount, 64) // a test reads every list
 	}
 }
 
@@ -158,24 +113,21 @@ func (l *lexicon) asWritten(phrase string) *sense {
 	return l.add(l.written, phrase, func(text string) string { return text })
 }
 
-func (l *lexicon) inflected(phrase string) *sense { return l.add(l.stemmed, phrase, stem) }
+func (l *lexicon) inflected(phrase string) *sense { return l.add(l.stemmed, phrase, words.Stem) }
 
 func (l *lexicon) add(to phrases, phrase string, form func(string) string) *sense {
-	var (
-		key  string
-		last *sense
-		few  [8]atom
-	)
-	for _, a := range l.scan(few[:0], phrase) {
+	var key string
+	var last *sense
+	for _, a := range l.scan(nil, phrase) {
 		if last != nil {
 			last.longer = true
 			key += " "
 		}
 		key += form(a.text)
-		if last = to[key]; last == nil {
-			last = new(sense)
-			to[key] = last
+		if to[key] == nil {
+			to[key] = new(sense)
 		}
+		last = to[key]
 	}
 	last.listed = true
 	return last
@@ -200,13 +152,4 @@ func list(file string) iter.Seq2[string, string] {
 			}
 		}
 	}
-}
-
-func stem(word string) string {
-	if word[0] >= utf8.RuneSelf {
-		return word
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
 }

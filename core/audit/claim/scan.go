@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"memtend/search/words"
 )
 
 type atomKind uint8
@@ -18,13 +20,13 @@ const (
 
 // atom is the smallest piece of a sentence.
 type atom struct {
-	text       string // in lower case and simplified characters
-	start, end int
-	kind       atomKind
-	code       bool
+	span
+	text string // folded
+	kind atomKind
+	code bool
 }
 
-const marks = ",;:()—–|=→%§，；：（）、％。"
+const marks = ",;:()—–|=→%，；：（）、％。"
 
 // scan appends the atoms of text, leaving out Markdown's marks and link targets.
 func (l *lexicon) scan(atoms []atom, text string) []atom {
@@ -35,41 +37,33 @@ func (l *lexicon) scan(atoms []atom, text string) []atom {
 		case r == ' ':
 		case r == '`':
 			code, size = !code, len(text[i:])-len(strings.TrimLeft(text[i:], "`"))
-		case isCJK(r):
-			char := text[i : i+size]
-			if simple, ok := l.simplified[r]; ok {
-				char = string(simple)
-			}
-			atoms = append(atoms, atom{char, i, i + size, charAtom, code})
+		case words.IsCJK(r):
+			atoms = append(atoms, atom{span{i, i + size}, words.Fold(text[i : i+size]), charAtom, code})
 		case isAlphanumeric(r) || startsName(text, i):
 			size = runLength(text[i:])
 			atoms = l.appendRun(atoms, text[i:i+size], i, code)
 		case strings.HasPrefix(text[i:], "->") || r == '→':
-			atoms = append(atoms, atom{"→", i, i + size, markAtom, code})
+			atoms = append(atoms, atom{span{i, i + size}, "→", markAtom, code})
 		case code:
 		case strings.HasPrefix(text[i:], "]("):
 			size += max(0, strings.IndexByte(text[i:], ')'))
 		case strings.HasPrefix(text[i:], "[["):
 			size += max(0, strings.Index(text[i:], "]]"))
 		case strings.ContainsRune(marks, r):
-			atoms = append(atoms, atom{text[i : i+size], i, i + size, markAtom, false})
+			atoms = append(atoms, atom{span{i, i + size}, text[i : i+size], markAtom, false})
 		case r == '-' && i > 0 && text[i-1] == ' ':
-			atoms = append(atoms, atom{"—", i, i + size, markAtom, false})
+			atoms = append(atoms, atom{span{i, i + size}, "—", markAtom, false})
 		}
 		i += size
 	}
 	return atoms
 }
 
-func isCJK(r rune) bool {
-	return r >= 0x3040 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
-}
-
 func isAlphanumeric(r rune) bool {
 	if r < utf8.RuneSelf {
 		return isDigit(byte(r)) || isLetter(byte(r))
 	}
-	return unicode.IsLetter(r) && !isCJK(r)
+	return unicode.IsLetter(r) && !words.IsCJK(r)
 }
 
 func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
@@ -81,7 +75,8 @@ const nameStarts = "./~-#@_"
 // startsName is true at the start of .env, ./run, --force and #12.
 func startsName(text string, i int) bool {
 	const longestLead = 4
-	if !strings.Contains(nameStarts, text[i:i+1]) || i > 0 && text[i-1] < utf8.RuneSelf && !strings.Contains(" `\"'([\n=", text[i-1:i]) {
+	midWord := i > 0 && text[i-1] < utf8.RuneSelf && !strings.Contains(" `\"'([\n=", text[i-1:i])
+	if midWord || !strings.Contains(nameStarts, text[i:i+1]) {
 		return false
 	}
 	rest := strings.TrimLeft(text[i:min(len(text), i+longestLead+1)], nameStarts)
@@ -125,8 +120,11 @@ const digits = "0123456789"
 
 // appendRun takes a run as a name, a number, or words joined by a hyphen or slash.
 func (l *lexicon) appendRun(atoms []atom, run string, at int, code bool) []atom {
-	text := strings.ReplaceAll(strings.ToLower(run), "’", "'")
-	whole := atom{text, at, at + len(run), wordAtom, code}
+	text := strings.ReplaceAll(words.Fold(run), "’", "'")
+	if text == "" {
+		return atoms
+	}
+	whole := atom{span{at, at + len(run)}, text, wordAtom, code}
 	unit := strings.TrimLeft(strings.TrimPrefix(text, "v"), digits+".,:-")
 	number := strings.TrimPrefix(text[:len(text)-len(unit)], "v")
 	switch {
@@ -134,7 +132,8 @@ func (l *lexicon) appendRun(atoms []atom, run string, at int, code bool) []atom 
 		whole.text, whole.kind = strings.ReplaceAll(number, ",", ""), numberAtom
 	case number != "" && isDigit(number[0]) && l.isUnit(unit):
 		split := whole.end - len(unit)
-		return append(atoms, atom{strings.TrimSuffix(number, "-"), at, split, numberAtom, code}, atom{unit, split, whole.end, wordAtom, code})
+		atoms = append(atoms, atom{span{at, split}, strings.TrimSuffix(number, "-"), numberAtom, code})
+		return append(atoms, atom{span{split, whole.end}, unit, wordAtom, code})
 	case isName(run, code):
 		whole.kind = nameAtom
 	case strings.ContainsAny(run, "-/"):
@@ -151,7 +150,7 @@ func (l *lexicon) appendRun(atoms []atom, run string, at int, code bool) []atom 
 
 func (l *lexicon) isUnit(text string) bool {
 	s := l.written[text]
-	return s != nil && s.unit != "" || text == "st" || text == "nd" || text == "rd" || text == "th"
+	return s != nil && s.unit != ""
 }
 
 func isName(run string, code bool) bool {
@@ -160,11 +159,6 @@ func isName(run string, code bool) bool {
 			return true
 		}
 	}
-	switch {
-	case strings.ContainsAny(run, "._:@") || strings.IndexAny(run, nameStarts) == 0 || strings.HasSuffix(run, "/"):
-		return true
-	case code:
-		return strings.ContainsAny(run, "-/")
-	}
-	return strings.Count(run, "-") > 1 && isDigit(run[len(run)-1]) // eu-west-1
+	return strings.ContainsAny(run, "._:@") || strings.IndexAny(run, nameStarts) == 0 || strings.HasSuffix(run, "/") ||
+		code && strings.ContainsAny(run, "-/")
 }

@@ -1,12 +1,17 @@
 package claim
 
-import "strings"
+import (
+	"strings"
+
+	"memtend/search/words"
+)
 
 // token is an atom, or several that the word lists know as a phrase.
 type token struct {
 	atom
 	sense   *sense // never nil
 	meaning string // what it is compared as; empty when it carries none
+	joins   bool   // it carries no meaning, and the words around it are one phrase
 	cue     Cue
 	traits  trait
 	clause  uint16
@@ -18,10 +23,11 @@ func (t token) is(traits trait) bool { return t.traits&traits != 0 }
 
 func (t token) topical() bool { return t.meaning != "" && !t.is(weak) }
 
-var unlisted = new(sense)
+// unknown is the sense of a word that is on no list.
+var unknown = new(sense)
 
 // grammar are the cues whose words say nothing about a sentence's topic.
-const grammar = ^(label | owner | Section | Schedule | Deadline | Past)
+const grammar = ^(label | limit)
 
 func (r *Reader) tokenize(text string) []token {
 	r.atoms = r.lexicon.scan(r.atoms[:0], text)
@@ -40,9 +46,9 @@ func (r *Reader) token(atoms []atom) (token, int) {
 	written, length := r.longest(r.lexicon.written, atoms, false)
 	inflected, inflectedLength := r.longest(r.lexicon.stemmed, atoms, true)
 	if inflectedLength > length {
-		written, length = unlisted, inflectedLength
+		written, length = unknown, inflectedLength
 	} else if inflectedLength < length {
-		inflected = unlisted
+		inflected = unknown
 	}
 	t := token{atom: atoms[0], sense: written, value: written.kind, slot: written.slot, traits: affirmed}
 	for _, a := range atoms[min(1, length):length] {
@@ -54,7 +60,10 @@ func (r *Reader) token(atoms []atom) (token, int) {
 	switch {
 	case written.concept != "":
 		t.meaning = written.concept
-	case t.kind == markAtom || written.stop || t.cue&grammar != 0 && (inflected.concept == "" || t.cue&(Done|moved|exception) == 0 || t.kind != wordAtom):
+	case t.cue&(done|moved|exception) != 0 && inflected.concept != "": // "merged" is also about merging
+		t.meaning = inflected.concept
+	case t.kind == markAtom || written.stop || t.cue&grammar != 0:
+		t.joins = t.text == "的"
 	case inflected.concept != "":
 		t.meaning = inflected.concept
 	case t.kind == wordAtom:
@@ -64,11 +73,8 @@ func (r *Reader) token(atoms []atom) (token, int) {
 	default:
 		t.meaning = t.text
 	}
-	if inflected.weak && written.concept == "" || t.cue&Past != 0 {
+	if (inflected.weak || t.kind == wordAtom && len(t.text) == 1) && written.concept == "" {
 		t.traits |= weak
-	}
-	if t.cue&Past != 0 && len(t.text) <= len("were") && t.kind == wordAtom {
-		t.meaning = ""
 	}
 	if t.code || t.kind == nameAtom {
 		t.traits |= named
@@ -77,7 +83,7 @@ func (r *Reader) token(atoms []atom) (token, int) {
 }
 
 func (r *Reader) longest(known phrases, atoms []atom, stemmed bool) (*sense, int) {
-	found, length, key := unlisted, 0, r.key[:0]
+	found, length, key := unknown, 0, r.key[:0]
 	for i, a := range atoms {
 		if stemmed && a.kind == wordAtom {
 			a.text = r.stem(a.text)
@@ -99,7 +105,7 @@ func (r *Reader) longest(known phrases, atoms []atom, stemmed bool) (*sense, int
 func (r *Reader) stem(word string) string {
 	stemmed, ok := r.stems[word]
 	if !ok {
-		stemmed = stem(word)
+		stemmed = words.Stem(word)
 		r.stems[word] = stemmed
 	}
 	return stemmed
@@ -120,26 +126,34 @@ func pairCharacters(tokens []token) {
 		case 0:
 			tokens[i].traits |= weak
 			continue
-		case 1:
+		case 1: // a run of two is a word
 			tokens[first].traits &^= fragment
 		}
-		tokens[i].meaning, tokens[i].text = "", "的" // the last pair holds it; it still joins its neighbours
+		tokens[i].meaning, tokens[i].joins = "", true // the last pair holds this character
 	}
 }
 
-// markClauses numbers the clauses, and marks those that give a reason.
-func markClauses(tokens []token) {
+// marksWithinClause end no clause.
+const marksWithinClause = "、%％→="
+
+// markClauses numbers the clauses, marks those that give a reason, and counts those with a meaning.
+func markClauses(tokens []token) (count int) {
 	var clause uint16
-	explaining := false
+	explaining, counted := false, false
 	for i := range tokens {
 		t := &tokens[i]
-		if t.cue&(clauseBreak|reason) != 0 || t.kind == markAtom && !t.code && !strings.Contains("、%％§→=", t.text) {
-			clause++
-			explaining = t.cue&reason != 0 && i > 0 || explaining && t.kind != markAtom
+		punctuates := t.kind == markAtom && !t.code && !strings.Contains(marksWithinClause, t.text)
+		if punctuates || t.cue&(clauseBreak|reason) != 0 {
+			clause, counted = clause+1, false
+			explaining = t.cue&reason != 0 && i > 0 || explaining && !punctuates
 		}
 		t.clause = clause
 		if explaining {
 			t.traits |= aside
 		}
+		if t.meaning != "" && !counted {
+			count, counted = count+1, true
+		}
 	}
+	return count
 }
