@@ -12,7 +12,6 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
-	"memtend/core/timeline"
 )
 
 // The rules of the index faults that memtend cannot repair.
@@ -27,7 +26,10 @@ func fault(rule memory.Rule, confidence memory.Confidence, headline, reason memo
 
 // faults finds what keeps a project's memory from reaching Claude.
 func (c *Checker) faults(p *catalog.Part) []memory.Finding {
-	stamp, home := stampOf(p.Entries), filepath.Dir(c.Sources.Claude.DefaultDir(p.Project))
+	instructions := slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(e *memory.Entry) bool {
+		return !e.Traits().Instructs || e.Retired()
+	})
+	stamp, home := stampOf(slices.Concat(instructions, p.Entries)), filepath.Dir(c.Sources.Claude.DefaultDir(p.Project))
 	stamp.Add(home)
 	for _, owner := range []*catalog.Part{p, c.Catalog.Global()} {
 		folders, _ := c.Sources.Claude.Folders(owner.Project)
@@ -38,7 +40,8 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 	}
 	findings := c.cached("faults", p, stamp, func() (found outcome) {
 		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
-			found.findings = slices.Concat(found.findings, cutFault(index), linkFaults(index))
+			found.findings = slices.Concat(found.findings, cutFault(index), danglingFault(index),
+				repeatedLineFault(index), orphanFaults(index, instructions))
 		}
 		found.findings = append(found.findings, c.slugFault(p, home)...)
 		found.partial = !stamp.Settled()
@@ -63,45 +66,6 @@ func cutFault(ix catalog.Index) []memory.Finding {
 		rule, reason = memory.InlineFacts, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Moving its %s inline facts to a topic file makes room", strconv.Itoa(len(facts)))
 	}
 	return []memory.Finding{fault(rule, memory.Likely, memory.Say("Index lines that never load: %s", strconv.Itoa(len(lost))), reason, lost)}
-}
-
-// linkFaults finds index lines with no note, and notes with no index line.
-func linkFaults(ix catalog.Index) (findings []memory.Finding) {
-	var broken []memory.Evidence
-	linked := map[string]bool{}
-	for _, link := range claudecode.Links(ix.Path, ix.Text) {
-		linked[link.Target] = true
-		if link.Dead(ix.Path) {
-			broken = append(broken, ix.Line(link.Line))
-		}
-	}
-	if len(broken) > 0 {
-		findings = append(findings, fault(memory.Dangling, memory.Possible, memory.Say("Index lines that lead nowhere: %s", strconv.Itoa(len(broken))),
-			memory.Say("They name notes that do not exist. The fix archives these links"), broken))
-	}
-
-	text, graph := strings.Join(ix.Text, "\n"), timeline.NewGraph(ix.Entries)
-	unlisted := map[memory.Confidence][]memory.Evidence{}
-	for _, note := range ix.Entries {
-		if note.Shape != memory.Note || linked[note.Path] || len(note.Pointers) > 0 || strings.Contains(text, filepath.Base(note.Path)) ||
-			slices.ContainsFunc(claudecode.WikiNames(note), func(name string) bool { return strings.Contains(text, "[["+name+"]]") }) {
-			continue
-		}
-		confidence := memory.Likely
-		if filepath.Dir(note.Path) != filepath.Dir(ix.Path) || len(graph.Event(note).Backlinks) > 0 {
-			confidence = memory.Possible
-		}
-		unlisted[confidence] = append(unlisted[confidence], memory.Evidence{Entry: note.ID, Path: note.Path, Line: note.Line, Quote: note.Title, Whole: true})
-	}
-	if notes := unlisted[memory.Likely]; len(notes) > 0 {
-		findings = append(findings, fault(memory.Orphan, memory.Likely, memory.Say("Notes missing from the index: %s", strconv.Itoa(len(notes))),
-			memory.Say("Claude is told of a note only by its line in MEMORY.md. The fix adds the lines"), notes))
-	}
-	if notes := unlisted[memory.Possible]; len(notes) > 0 {
-		findings = append(findings, fault(memory.Orphan, memory.Possible, memory.Say("Notes that are hard to reach: %s", strconv.Itoa(len(notes))),
-			memory.Say("They are in a subfolder, or only another note links to them. The fix adds them to MEMORY.md"), notes))
-	}
-	return findings
 }
 
 func (c *Checker) slugFault(p *catalog.Part, home string) []memory.Finding {

@@ -22,7 +22,9 @@ import (
 
 // Fixable reports whether Fix can settle a finding.
 func Fixable(finding *memory.Finding) bool {
-	repairable := []memory.Rule{memory.Orphan, memory.Dangling, memory.Stranded, memory.PastCut, memory.InlineFacts}
+	repairable := []memory.Rule{
+		memory.Orphan, memory.Dangling, memory.ListedTwice, memory.Stranded, memory.PastCut, memory.InlineFacts,
+	}
 	return finding.Rename != nil || len(finding.Fixes) > 0 || slices.Contains(repairable, finding.Rule)
 }
 
@@ -107,6 +109,8 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 		lines := slices.CompactFunc(slices.Clone(fault.Evidence), sameLine)
 		count = strconv.Itoa(len(lines))
 		return memory.Say("Archived index lines that led nowhere: %s", count), each(lines, x.archiveDeadLinks)
+	case memory.ListedTwice:
+		return memory.Say("Removed index lines that stood twice: %s", strconv.Itoa(len(fault.Evidence))), x.cutLines(fault)
 	case memory.Orphan:
 		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
 	case memory.PastCut, memory.InlineFacts:
@@ -124,6 +128,30 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 		return filepath.Join(p.Folder, "memory") != fault.Evidence[0].Path
 	})
 	return memory.Say("Moved stranded memory into %s", x.catalog.Project.Name), each(stranded, x.reattach)
+}
+
+// cutLines removes the quoted lines of an index, the last first so that the others stay where they are.
+func (x indexEditor) cutLines(fault memory.Finding) error {
+	path := fault.Evidence[0].Path
+	text, _, err := textfile.Read(path, textfile.MaxNote) // a quote may be masked
+	if err != nil {
+		return err
+	}
+	for _, note := range x.catalog.Quoted(fault.Evidence) {
+		x.Concern(note)
+		x.Confirm = x.Confirm || note.Shared
+	}
+	lines := strings.Split(text, "\n")
+	for _, e := range slices.Backward(fault.Evidence) {
+		same := func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(lines[e.Line-1]) }
+		if e.Line > len(lines) || !slices.ContainsFunc(lines[:e.Line-1], same) {
+			return &change.ChangedError{Path: path}
+		}
+		if _, err := source.ReplaceLines(x.Draft, path, e.Line, lines[e.Line-1], ""); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // archiveDeadLinks takes the dead links of one index line to the archive, and leaves whatever else the line says.

@@ -6,6 +6,7 @@ const (
 	InlineFacts    Rule = "inline-facts" // past the cut, where moving facts out of the index makes room
 	Orphan         Rule = "orphan"
 	Dangling       Rule = "dangling"
+	ListedTwice    Rule = "listed-twice"
 	Stranded       Rule = "stranded"
 	AcrossProjects Rule = "across-projects" // a preference that several projects repeat
 )
