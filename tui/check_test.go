@@ -50,7 +50,11 @@ func TestFindingsThatNeedGitJoinTheOthersWithoutMovingTheCursor(t *testing.T) {
 
 func TestTheScreenSaysWhenGitCannotAnswer(t *testing.T) {
 	p := withDeletedFiles(t)
-	if err := os.WriteFile(filepath.Join(p.Dir, ".git", "shallow"), []byte(p.Git("rev-parse", "HEAD")+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(
+		filepath.Join(p.Dir, ".git", "shallow"),
+		[]byte(p.Git("rev-parse", "HEAD")+"\n"),
+		0o600,
+	); err != nil {
 		t.Fatal(err)
 	}
 	open(t, p.Env).shows("shallow", "!is gone")

@@ -45,7 +45,11 @@ func (b *bench) generateHistory() (memoryDir string, err error) {
 		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", sourcePath(file), len(text), text)
 	}
 	for n := range b.commits {
-		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata 5\nWork\n", firstCommitTime+n*3600)
+		fmt.Fprintf(
+			&stream,
+			"commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata 5\nWork\n",
+			firstCommitTime+n*3600,
+		)
 		for file := 0; n == 0 && file < sourceFiles; file++ {
 			put(file)
 		}
@@ -60,15 +64,27 @@ func (b *bench) generateHistory() (memoryDir string, err error) {
 		return "", err
 	}
 	for n := range citingNotes {
-		text := fmt.Sprintf("%sCall `loadPart%dOf%d` in `%s`.\n", w.paragraphs(4, false), n%functionsPerFile, n, sourcePath(n))
-		err = errors.Join(err, os.WriteFile(filepath.Join(memoryDir, fmt.Sprint("note", n, ".md")), []byte(text), 0o600))
+		text := fmt.Sprintf(
+			"%sCall `loadPart%dOf%d` in `%s`.\n",
+			w.paragraphs(4, false),
+			n%functionsPerFile,
+			n,
+			sourcePath(n),
+		)
+		err = errors.Join(
+			err,
+			os.WriteFile(filepath.Join(memoryDir, fmt.Sprint("note", n, ".md")), []byte(text), 0o600),
+		)
 		fmt.Fprintf(&index, "- [Note %d](note%d.md)\n", n, n)
 	}
 	b.timed("", "git", "init", "-qb", "main")
 	b.timed(stream.String(), "git", "fast-import", "--quiet")
 	b.timed("", "git", "repack", "-qadf")
 	b.timed("", "git", "reset", "-q", "--hard")
-	return memoryDir, errors.Join(err, os.WriteFile(filepath.Join(memoryDir, claudecode.IndexName), []byte(index.String()), 0o600))
+	return memoryDir, errors.Join(
+		err,
+		os.WriteFile(filepath.Join(memoryDir, claudecode.IndexName), []byte(index.String()), 0o600),
+	)
 }
 
 // measureHistory times a check of one project with a long history, beside plain git's reading that history once.
@@ -92,15 +108,29 @@ func (b *bench) measureHistory() {
 			b.err = cmp.Or(b.err, change(round))
 			return b.timed("", b.binary, "check")
 		})
-		fmt.Printf("%-31s %9.1f ms %8.2f x git  %5d MB\n", name, s.took.Seconds()*1000, float64(s.took)/float64(git.took), s.peak>>20)
+		fmt.Printf(
+			"%-31s %9.1f ms %8.2f x git  %5d MB\n",
+			name,
+			s.took.Seconds()*1000,
+			float64(s.took)/float64(git.took),
+			s.peak>>20,
+		)
 	}
 	fmt.Printf("%-31s %9.1f ms\n", "git: two logs and a grep", git.took.Seconds()*1000)
 	checkAfter("cold: check", func(int) error { return os.RemoveAll(b.env.CacheDir) })
 	checkAfter("check after a note's edit", func(round int) error {
-		return os.WriteFile(filepath.Join(memoryDir, "note0.md"), fmt.Appendf(nil, "Call `loadPart%dOf0`.\n", round), 0o600)
+		return os.WriteFile(
+			filepath.Join(memoryDir, "note0.md"),
+			fmt.Appendf(nil, "Call `loadPart%dOf0`.\n", round),
+			0o600,
+		)
 	})
 	checkAfter("check after a commit", func(round int) error {
-		err := os.WriteFile(filepath.Join(b.env.WorkDir, sourcePath(0)), []byte(sourceFile(sourceFiles+round, 0)), 0o600)
+		err := os.WriteFile(
+			filepath.Join(b.env.WorkDir, sourcePath(0)),
+			[]byte(sourceFile(sourceFiles+round, 0)),
+			0o600,
+		)
 		b.timed("", "git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", "commit", "-qam", "More work")
 		return err
 	})

@@ -61,7 +61,10 @@ func Stream(
 ) error {
 	command := exec.CommandContext(ctx, "git", slices.Concat(guards, args)...)
 	command.Dir, command.WaitDelay = dir, time.Second
-	inherited := slices.DeleteFunc(slices.Clone(env.Vars), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") })
+	inherited := slices.DeleteFunc(
+		slices.Clone(env.Vars),
+		func(pair string) bool { return strings.HasPrefix(pair, "GIT_") },
+	)
 	command.Env = slices.Concat(inherited, guardVariables)
 	var complaint bytes.Buffer
 	command.Stdin, command.Stderr = strings.NewReader(input), &complaint

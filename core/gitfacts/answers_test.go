@@ -10,9 +10,18 @@ import (
 func TestPaths(t *testing.T) {
 	c := newCheckout(t)
 	c.commit("Start", map[string]string{
-		"src/auth/jwt.ts": "jwt\n", "src/first.ts": "first\n", "jobs/a.go": "a\n", "jobs/b.go": "b\n", "old/x.go": "x\n",
-		"a/twin.go": "1\n", "b/twin.go": "2\n", "conf/local.json": "{}\n", "docs/setup.md": "setup\n", "back.go": "back\n",
-		"文档/说明 一.txt": "说明\n", "fleeting.go": "fleeting\n",
+		"src/auth/jwt.ts": "jwt\n",
+		"src/first.ts":    "first\n",
+		"jobs/a.go":       "a\n",
+		"jobs/b.go":       "b\n",
+		"old/x.go":        "x\n",
+		"a/twin.go":       "1\n",
+		"b/twin.go":       "2\n",
+		"conf/local.json": "{}\n",
+		"docs/setup.md":   "setup\n",
+		"back.go":         "back\n",
+		"文档/说明 一.txt":     "说明\n",
+		"fleeting.go":     "fleeting\n",
 	})
 	tidy := c.commit("Tidy", map[string]string{
 		"src/auth/jwt.ts": "", "src/first.ts": "", "src/second.ts": "first\n", "jobs": "", "work/a.go": "a\n",
@@ -46,13 +55,15 @@ func TestPaths(t *testing.T) {
 func TestNamesAndValues(t *testing.T) {
 	c := newCheckout(t)
 	c.commit("Start", map[string]string{
-		"user.js":      "function loadUserRecord(id) {}\nfunction dropUserRecord() { x }\nfunction stillInUse() {}\nlet authSlice\n",
-		"server.js":    "function registerRoutes() {}\nfunction stillImported() {}\n",
-		"conf.py":      "MAX_UPLOAD_MB = 5\nRETRY_LIMIT = 3\n",
-		"Makefile":     "build:\n\techo\nlabels: build\n\techo\n",
-		"package.json": `{"scripts": {` + "\n" + `"test:e2e": "run"` + "\n" + `}, "dependencies": {"react": "^18.2.0", "zod": "4.1.0"}}`,
-		"go.mod":       "module shop\n\ngo 1.22\n\nrequire example.com/pgx/v5 v5.4.1\n",
-		"VERSION":      "2.1.0\n",
+		"user.js": "function loadUserRecord(id) {}\nfunction dropUserRecord() { x }\n" +
+			"function stillInUse() {}\nlet authSlice\n",
+		"server.js": "function registerRoutes() {}\nfunction stillImported() {}\n",
+		"conf.py":   "MAX_UPLOAD_MB = 5\nRETRY_LIMIT = 3\n",
+		"Makefile":  "build:\n\techo\nlabels: build\n\techo\n",
+		"package.json": `{"scripts": {` + "\n" + `"test:e2e": "run"` + "\n" +
+			`}, "dependencies": {"react": "^18.2.0", "zod": "4.1.0"}}`,
+		"go.mod":  "module shop\n\ngo 1.22\n\nrequire example.com/pgx/v5 v5.4.1\n",
+		"VERSION": "2.1.0\n",
 	})
 	tidy := c.commit("Tidy", map[string]string{
 		"user.js":      "function fetchUserRecord(id) {}\n",

@@ -63,7 +63,8 @@ func namesIn(line []byte) iter.Seq[name] {
 			if isCompound(word, later) {
 				n := name{text: word, rest: rest}
 				if first == nil {
-					n.defined = (start == 0 || later&lower == 0) && assigns(rest) || bytes.HasPrefix(rest, []byte("() {"))
+					n.defined = (start == 0 || later&lower == 0) && assigns(rest) ||
+						bytes.HasPrefix(rest, []byte("() {"))
 				} else {
 					n.defined = line[start-1] == ' ' &&
 						(declares(previous) || qualifies(first) && !called && (calls || assigns(rest)))

@@ -26,7 +26,10 @@ type Description struct {
 }
 
 // Describe tells a reader who cannot see the code about the citations that the repository knows, in their order.
-func (r Repository) Describe(ctx context.Context, citations []Citation) (found []Description, trouble []memory.Message) {
+func (r Repository) Describe(
+	ctx context.Context,
+	citations []Citation,
+) (found []Description, trouble []memory.Message) {
 	if r.Project.Root == "" || len(citations) == 0 {
 		return nil, nil
 	}

@@ -145,7 +145,19 @@ func (in *inquiry) renames(c commit) map[string]string {
 	if changed.Matched {
 		return changed.Renames
 	}
-	out, ok := in.git("", "diff-tree", "-r", "-z", "-M", mostCandidates, "--name-status", "--diff-filter=R", c.parent, c.id, "--")
+	out, ok := in.git(
+		"",
+		"diff-tree",
+		"-r",
+		"-z",
+		"-M",
+		mostCandidates,
+		"--name-status",
+		"--diff-filter=R",
+		c.parent,
+		c.id,
+		"--",
+	)
 	if !ok {
 		return nil
 	}

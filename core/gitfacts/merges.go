@@ -29,7 +29,7 @@ func (in *inquiry) answerMerges(questions []Question, facts Facts) {
 		if strings.Trim(parts["target"], "'") == parts["branch"] { // it only caught up with its remote
 			delete(parts, "branch")
 		}
-		for _, q := range []Question{{Kind: PullRequest, Name: parts["number"]}, {Kind: Branch, Name: parts["branch"]}} {
+		for _, q := range []Question{{PullRequest, parts["number"], ""}, {Branch, parts["branch"], ""}} {
 			if _, later := merges[q]; !later {
 				merges[q] = c
 			}

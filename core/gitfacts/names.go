@@ -165,7 +165,8 @@ func (w whereabouts) definition(q Question) Answer {
 	cited := func(f file) bool { return endsWith(f.Path, q.Detail) }
 	at := slices.IndexFunc(w.losses[defined], func(lost loss) bool { return endsWith(lost.Path, q.Detail) })
 	homes := w.holders[defined]
-	if at < 0 || len(homes) != 1 || slices.ContainsFunc(w.holders[used], cited) || !slices.ContainsFunc(w.files, cited) {
+	if at < 0 || len(homes) != 1 || slices.ContainsFunc(w.holders[used], cited) ||
+		!slices.ContainsFunc(w.files, cited) {
 		return Answer{}
 	}
 	lost := w.losses[defined][at]

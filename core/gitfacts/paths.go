@@ -132,7 +132,8 @@ func (in *inquiry) missing(name string) Answer {
 			continue
 		}
 		child, _, isFolder := strings.Cut(f.Path[len(folder)+1:], "/")
-		if ending := path.Ext(name); isFolder && ending == "" || !isFolder && ending != "" && ending == path.Ext(child) {
+		ending := path.Ext(name)
+		if isFolder && ending == "" || !isFolder && ending != "" && ending == path.Ext(child) {
 			return Answer{State: Missing, File: name, Line: Line{Path: folder + "/" + child}}
 		}
 	}

@@ -56,7 +56,12 @@ func (r Repository) begin(ctx context.Context) *inquiry {
 	}
 	in.shallow = fields[0] == "true"
 	if in.shallow {
-		in.complain(memory.Say("%s is a shallow clone, so git cannot tell what was deleted; run `git fetch --unshallow`", in.top()))
+		in.complain(
+			memory.Say(
+				"%s is a shallow clone, so git cannot tell what was deleted; run `git fetch --unshallow`",
+				in.top(),
+			),
+		)
 	}
 	if in.listCommits(fields[1]) && in.listFiles(fields[1]) {
 		in.head, in.known = fields[1], loadKnowledge(r.cache())
@@ -68,7 +73,10 @@ func (r Repository) begin(ctx context.Context) *inquiry {
 func (in *inquiry) answer(questions []Question) Facts {
 	facts := Facts{}
 	of := func(kinds ...Kind) []Question {
-		return slices.DeleteFunc(slices.Clone(questions), func(q Question) bool { return !slices.Contains(kinds, q.Kind) })
+		return slices.DeleteFunc(
+			slices.Clone(questions),
+			func(q Question) bool { return !slices.Contains(kinds, q.Kind) },
+		)
 	}
 	in.answerPaths(of(Path), facts)
 	if in.head != "" {
@@ -115,20 +123,25 @@ func (in *inquiry) stream(input string, read func(*bufio.Reader) error, args ...
 		in.complain(memory.Say("git is not installed, so memory is not checked against the code; put it on the PATH"))
 	case ran && strings.Contains(failure.Complaint, "safe.directory"):
 		in.complain(memory.Say("git refuses %s, which another user owns; add it to git's safe.directory", in.top()))
-	case ran && strings.Contains(failure.Complaint, "promisor"), ran && strings.Contains(failure.Complaint, "unable to read"):
+	case ran && strings.Contains(failure.Complaint, "promisor"),
+		ran && strings.Contains(failure.Complaint, "unable to read"):
 		in.lacksObjects()
 	default:
 		cause := err.Error()
 		if ran && failure.Complaint != "" {
 			cause, _, _ = strings.Cut(failure.Complaint, "\n")
 		}
-		in.complain(memory.Say("git cannot read %s (%s); see whether `git log` works there", in.top(), secret.Redact(cause)))
+		in.complain(
+			memory.Say("git cannot read %s (%s); see whether `git log` works there", in.top(), secret.Redact(cause)),
+		)
 	}
 	return false
 }
 
 func (in *inquiry) lacksObjects() {
-	in.complain(memory.Say("%s is a partial clone, so git cannot show all of its history; run `git fetch --refetch`", in.top()))
+	in.complain(
+		memory.Say("%s is a partial clone, so git cannot show all of its history; run `git fetch --refetch`", in.top()),
+	)
 }
 
 func (in *inquiry) complain(trouble memory.Message) {

@@ -19,7 +19,9 @@ var tillQuestions = []Question{
 func newTill(t *testing.T) (c *checkout, want map[Question]string) {
 	c = newCheckout(t)
 	c.commit("Start", map[string]string{
-		"till.go": "func parseOldPrices() {}\nfunc keepDrawerOpen() {}\n", "coupons.go": "coupons\n", "rota.go": "rota\n",
+		"till.go":       "func parseOldPrices() {}\nfunc keepDrawerOpen() {}\n",
+		"coupons.go":    "coupons\n",
+		"rota.go":       "rota\n",
 		"docs/setup.md": "setup\n",
 	})
 	gone := "gone " + c.commit("Tidy", map[string]string{
@@ -84,8 +86,12 @@ func TestSettingsChangeNothingAndRunNothing(t *testing.T) {
 	c.commit("Attributes", map[string]string{".gitattributes": "* diff=spy filter=spy\n"})
 	ran := filepath.Join(c.Env.Home, "ran")
 	spy := c.script("spy", `echo "$@" >> "`+ran+`"`)
-	c.Write(".gitconfig", "[color]\nui = always\ndiff = always\n[diff]\nrenames = false\nrenameLimit = 1\nnoprefix = true\n"+
-		"[core]\nabbrev = 20\nbigFileThreshold = 1\n[i18n]\nlogOutputEncoding = UTF-16\n[log]\nshowSignature = true\n")
+	c.Write(
+		".gitconfig",
+		"[color]\nui = always\ndiff = always\n[diff]\nrenames = false\nrenameLimit = 1\nnoprefix = true\n"+
+			"[core]\nabbrev = 20\nbigFileThreshold = 1\n"+
+			"[i18n]\nlogOutputEncoding = UTF-16\n[log]\nshowSignature = true\n",
+	)
 	c.Write(".config/git/ignore", "*.go\n*.md\n")
 	for _, key := range []string{
 		"core.fsmonitor", "core.pager", "diff.external", "diff.spy.textconv", "diff.spy.command",
@@ -119,7 +125,8 @@ func TestTroubleIsNamedAndEndsWithItsRepair(t *testing.T) {
 		},
 		"another user": func(t *testing.T, c *checkout) (*checkout, func()) {
 			git, _ := exec.LookPath("git")
-			foreign := c.script("bin/git", `GIT_CONFIG_NOSYSTEM=1 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "`+git+`" "$@"`)
+			foreign := c.script("bin/git",
+				`GIT_CONFIG_NOSYSTEM=1 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "`+git+`" "$@"`)
 			t.Setenv("PATH", filepath.Dir(foreign))
 			return c, func() { c.Write(".gitconfig", "[safe]\ndirectory = *\n") }
 		},
@@ -132,7 +139,8 @@ func TestTroubleIsNamedAndEndsWithItsRepair(t *testing.T) {
 				t.Errorf("trouble: %q", trouble)
 			}
 			for q, fact := range facts {
-				if (fact.State == Missing) != (want[q] == "missing") || (fact.State == Present) != (want[q] == "present") {
+				if (fact.State == Missing) != (want[q] == "missing") ||
+					(fact.State == Present) != (want[q] == "present") {
 					t.Errorf("%v is wrongly %v", q, fact)
 				}
 			}

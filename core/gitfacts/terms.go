@@ -66,8 +66,20 @@ var notCode = strings.Fields(`.md .mdx .txt .rst .adoc .jsonl .csv .log .lock .s
 var (
 	scriptFiles = []string{"package.json", "makefile", "*.mk", "justfile"}
 	manifests   = []string{
-		"package.json", "composer.json", "go.mod", "cargo.toml", "pyproject.toml", "requirements*.txt", "gemfile",
-		"build.gradle*", "gradle.properties", "*.versions.toml", "build.zig.zon", ".tool-versions", "version", ".*-version",
+		"package.json",
+		"composer.json",
+		"go.mod",
+		"cargo.toml",
+		"pyproject.toml",
+		"requirements*.txt",
+		"gemfile",
+		"build.gradle*",
+		"gradle.properties",
+		"*.versions.toml",
+		"build.zig.zon",
+		".tool-versions",
+		"version",
+		".*-version",
 	}
 )
 
@@ -83,7 +95,11 @@ func formatOf(file string) format {
 		matched, _ := path.Match(pattern, name)
 		return matched
 	}
-	f := format{name: name, scripts: slices.ContainsFunc(scriptFiles, matches), manifest: slices.ContainsFunc(manifests, matches)}
+	f := format{
+		name:     name,
+		scripts:  slices.ContainsFunc(scriptFiles, matches),
+		manifest: slices.ContainsFunc(manifests, matches),
+	}
 	f.code = f.manifest || !slices.ContainsFunc(notCode, func(end string) bool { return strings.HasSuffix(name, end) })
 	return f
 }

@@ -26,7 +26,10 @@ func (s *statement) absences() (found []citation) {
 			continue
 		}
 		for _, path := range paths {
-			found = append(found, citation{gitfacts.Question{Kind: gitfacts.Path, Name: path}, t.start, t.end(), t.code})
+			found = append(
+				found,
+				citation{gitfacts.Question{Kind: gitfacts.Path, Name: path}, t.start, t.end(), t.code},
+			)
 		}
 	}
 	return found

@@ -54,7 +54,15 @@ func (s *statement) findCitations() (found []citation) {
 		}
 	}
 	found = append(found, s.scripts()...)
-	return slices.DeleteFunc(found, func(c citation) bool { return s.follows(denies, c.start, 1) })
+	return slices.DeleteFunc(found, func(c citation) bool { return s.rulesOut(c.start) })
+}
+
+// rulesOut reports whether the name at a place, or the code that it is part of, comes after a "not".
+func (s *statement) rulesOut(at int) bool {
+	if strings.Count(s.text[:at], "`")%2 == 1 {
+		at = strings.LastIndexByte(s.text[:at], '`')
+	}
+	return s.follows(denies, at, 1)
 }
 
 // namesIn reads a path, with perhaps a name after it as in main.go:run, or else the identifiers in a token.
@@ -76,7 +84,8 @@ func (s *statement) namesIn(t token) (found []citation) {
 	if s.part == inCode { // a sample names its own variables
 		return found
 	}
-	for word := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r >= utf8.RuneSelf || !isWordByte(byte(r)) }) {
+	isGap := func(r rune) bool { return r >= utf8.RuneSelf || !isWordByte(byte(r)) }
+	for word := range strings.FieldsFuncSeq(rest, isGap) {
 		// Prose bends a name, into a plural for one, unless its spelling marks it as code.
 		marked := t.code || strings.Contains(word, "_") || strings.HasPrefix(s.text[t.end():], "()")
 		if marked && gitfacts.IsIdentifier(word) {
@@ -89,7 +98,8 @@ func (s *statement) namesIn(t token) (found []citation) {
 // isPath is true of what may be a path inside the repository. Outside code, and/or is none.
 func isPath(name string, code bool) bool {
 	const longestEnding = len(".gradle")
-	if name == "" || strings.ContainsAny(name[:1], "/~-@") || strings.Contains(name, "..") || strings.ContainsAny(name, `*<>{}$…\`) {
+	if name == "" || strings.ContainsAny(name[:1], "/~-@") || strings.Contains(name, "..") ||
+		strings.ContainsAny(name, `*<>{}$…\`) {
 		return false
 	}
 	ending := path.Ext(name)
@@ -98,7 +108,9 @@ func isPath(name string, code bool) bool {
 	return typed || code && (strings.Contains(name, "/") || name[0] == '.' && len(name) > 1)
 }
 
-var scriptCall = regexp.MustCompile("(?:(?:npm|pnpm|yarn|bun) run|(?:^|`|&& |\\$ )(?:make|just|pnpm|yarn)) (\\w[\\w:-]*)")
+var scriptCall = regexp.MustCompile(
+	"(?:(?:npm|pnpm|yarn|bun) run|(?:^|`|&& |\\$ )(?:make|just|pnpm|yarn)) (\\w[\\w:-]*)",
+)
 
 // scripts finds the build in "npm run build" and, in code, in "make build".
 func (s *statement) scripts() (found []citation) {

@@ -73,7 +73,8 @@ func (c *checker) relativeDate(s *statement) {
 	const afterTomorrow, afterNextWeek = 3, 14 // days
 	entry := s.doc.entry
 	standing := entry.Traits().Instructs || entry.IsPreference()
-	if !s.has(tomorrow|nextWeek) || s.has(condition) || s.recounts() || s.part == inCode || standing || entry.Updated.IsZero() {
+	if !s.has(tomorrow|nextWeek) || s.has(condition) || s.recounts() || s.part == inCode || standing ||
+		entry.Updated.IsZero() {
 		return
 	}
 	word, over := s.words(tomorrow|nextWeek), entry.Updated.AddDate(0, 0, afterTomorrow)

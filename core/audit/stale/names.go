@@ -30,7 +30,8 @@ func lineProof(line gitfacts.Line, deciding string) []memory.Evidence {
 func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
-		if fact.State != gitfacts.Gone || s.has(missing) || !s.means(cited, fact) || s.doc.knowsOf(cited.Name, fact.Successor) {
+		if fact.State != gitfacts.Gone || s.has(missing) || !s.means(cited, fact) ||
+			s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
 		}
 		why := cause{
@@ -43,13 +44,17 @@ func (c *checker) goneNames(s *statement) {
 			why.key, why.rule = renameKey(cited.Name), ruleRenamed
 			why.rename = &memory.Rename{From: cited.Name, To: fact.Successor}
 			why.headline = memory.Say("%s is now %s", cited.Name, fact.Successor)
-			why.reason = memory.Say("Commit %s renamed %s to %s on %s: %s", around(fact.Commit, cited.Name, fact.Successor)...)
+			why.reason = memory.Say(
+				"Commit %s renamed %s to %s on %s: %s",
+				around(fact.Commit, cited.Name, fact.Successor)...)
 		}
 		c.joinDeletions(s.doc.entry, why)
 		known := c.report(s.doc.entry, s.evidence(cited.Name), why)
 		if known != nil && known.rule == ruleDeleted && !slices.Contains(known.gone, cited.Name) {
 			known.gone = append(known.gone, cited.Name)
-			known.reason = memory.Say("Commit %s deleted %s on %s: %s", around(fact.Commit, strings.Join(known.gone, ", "))...)
+			known.reason = memory.Say(
+				"Commit %s deleted %s on %s: %s",
+				around(fact.Commit, strings.Join(known.gone, ", "))...)
 		}
 	}
 }
@@ -79,11 +84,13 @@ func (s *statement) means(cited citation, fact gitfacts.Answer) bool {
 		common := slices.Contains(sharedEndings, path.Ext(cited.Name)) && !strings.ContainsAny(cited.Name, "-_")
 		return fact.File == cited.Name || !common
 	}
-	// A library's option outlives the project's use of it.
-	own := fact.Defined || fact.Successor != "" || cited.Name == strings.ToUpper(cited.Name)
+	// A library's option outlives the project's use of it, and tests make up variables of their own.
+	variable := cited.Name == strings.ToUpper(cited.Name) && !strings.Contains(strings.ToLower(fact.File), "test")
+	own := fact.Defined || fact.Successor != "" || variable
 	return own || slices.ContainsFunc(s.citations, func(file citation) bool {
 		between := s.text[min(file.end, cited.end):max(file.start, cited.start, min(file.end, cited.end))]
-		return file.Kind == gitfacts.Path && path.Base(file.Name) == path.Base(fact.File) && isShort(between, mostWordsBeside)
+		return file.Kind == gitfacts.Path && path.Base(file.Name) == path.Base(fact.File) &&
+			isShort(between, mostWordsBeside)
 	})
 }
 
@@ -108,11 +115,13 @@ func (c *checker) movedDefinitions(s *statement) {
 			continue
 		}
 		c.report(s.doc.entry, s.evidence(cited.Detail), cause{
-			key: "moved " + fact.File + " " + fact.Successor, since: fact.Commit.When, rule: ruleMoved, firm: s.timeless(),
-			commit:   fact.Commit.Hash,
+			key: "moved " + fact.File + " " + fact.Successor, commit: fact.Commit.Hash,
+			since: fact.Commit.When, rule: ruleMoved, firm: s.timeless(),
 			headline: memory.Say("%s is now in %s", cited.Name, path.Base(fact.Successor)),
-			reason:   memory.Say("Commit %s took %s out of %s on %s: %s", around(fact.Commit, cited.Name, fact.File)...),
-			proof:    lineProof(fact.Line, cited.Name),
+			reason: memory.Say(
+				"Commit %s took %s out of %s on %s: %s",
+				around(fact.Commit, cited.Name, fact.File)...),
+			proof: lineProof(fact.Line, cited.Name),
 		})
 	}
 }

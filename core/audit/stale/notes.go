@@ -59,12 +59,16 @@ var typedNote = regexp.MustCompile(`^(?:feedback|project|reference|user)_\w[\w-]
 // missingNotes reports a note that is cited by its file name and is not there, though notes so named are.
 // A [[link]] may dangle: Claude Code writes those ahead of their notes.
 func (c *checker) missingNotes() {
-	if !slices.ContainsFunc(c.entries, func(entry *memory.Entry) bool { return typedNote.MatchString(filepath.Base(entry.Path)) }) {
+	if !slices.ContainsFunc(
+		c.entries,
+		func(entry *memory.Entry) bool { return typedNote.MatchString(filepath.Base(entry.Path)) },
+	) {
 		return
 	}
 	for s := range c.aboutRepository() {
 		for cited := range s.cited(gitfacts.Path) {
-			if !typedNote.MatchString(cited.Name) || s.has(creates) || s.part == inCode || strings.HasSuffix(s.text[:cited.start], "(") {
+			if !typedNote.MatchString(cited.Name) || s.has(creates) || s.part == inCode ||
+				strings.HasSuffix(s.text[:cited.start], "(") {
 				continue
 			}
 			if c.facts[cited.Question].State != gitfacts.Unknown || c.note(cited.Name) != nil {

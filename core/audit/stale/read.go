@@ -16,6 +16,7 @@ const longestSentence = 1200
 // document is an entry, read.
 type document struct {
 	entry      *memory.Entry
+	plain      bool         // its body hides nothing
 	statements []*statement // the body first, then the description, then index lines
 }
 
@@ -47,7 +48,7 @@ type statement struct {
 }
 
 func read(entry *memory.Entry) *document {
-	doc := &document{entry: entry}
+	doc := &document{entry: entry, plain: secret.Redact(entry.Text) == entry.Text}
 	doc.readBody()
 	summary := func(part part, path string, line int, text string) {
 		for i, sentence := range audit.VisibleSentences(text) {
@@ -87,7 +88,8 @@ func (d *document) readBody() {
 		}
 		d.add(s)
 		block = sentence.Block
-		if end := strings.TrimRight(quote, "*_"); !s.item && (strings.HasSuffix(end, ":") || strings.HasSuffix(end, "：")) {
+		end := strings.TrimRight(quote, "*_")
+		if !s.item && (strings.HasSuffix(end, ":") || strings.HasSuffix(end, "：")) {
 			leadIn = s.cues
 		}
 	}
@@ -99,7 +101,15 @@ func (d *document) readCode(block string, first int, above cue) {
 	for n, line := range strings.Split(block, "\n") {
 		if whole.StandsAlone(start, start+len(line)) {
 			quote := strings.TrimSpace(line)
-			d.add(&statement{path: d.entry.Path, line: lineOf(d.entry, first+n), quote: quote, part: inCode, above: above})
+			d.add(
+				&statement{
+					path:  d.entry.Path,
+					line:  lineOf(d.entry, first+n),
+					quote: quote,
+					part:  inCode,
+					above: above,
+				},
+			)
 		}
 		start += len(line) + 1
 	}
@@ -125,7 +135,10 @@ func (d *document) add(s *statement) {
 	if len(s.quote) > longestSentence {
 		return
 	}
-	s.doc, s.text = d, secret.Redact(s.quote)
+	s.doc, s.text = d, s.quote
+	if !d.plain || s.part == inDescription || s.part == inIndex {
+		s.text = secret.Redact(s.quote)
+	}
 	s.signs = signsIn(s.text)
 	s.cues = cuesOf(s.signs)
 	if startsLog(s.signs) {

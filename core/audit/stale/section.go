@@ -13,7 +13,8 @@ import (
 
 // citedSection matches a Markdown file's name and then, close behind, a title in quotation marks.
 var citedSection = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("([~\\w./-]*?)([\\w-]+\\.md)\\b([^\"“「.。;；]{0,24}?)(?:\"([^\"]{3,120})\"|“([^”]{3,120})”|「([^」]{2,120})」)")
+	return regexp.MustCompile("([~\\w./-]*?)([\\w-]+\\.md)\\b([^\"“「.。;；]{0,24}?)" +
+		"(?:\"([^\"]{3,120})\"|“([^”]{3,120})”|「([^」]{2,120})」)")
 })
 
 // sectionIndex holds the words of each file that an entry might cite, by its name.
@@ -72,14 +73,23 @@ func (c *checker) goneSections() {
 			continue
 		}
 		for _, match := range citedSection().FindAllStringSubmatch(s.text, -1) {
-			folder, file, between, title := match[1], match[2], strings.Trim(match[3], "`*)] "), match[4]+match[5]+match[6]
+			folder, file, between, title := match[1], match[2], strings.Trim(
+				match[3],
+				"`*)] ",
+			), match[4]+match[5]+match[6]
 			cites := s.has(section) || strings.Contains("'s 的 の under → >", between)
-			elsewhere := strings.HasPrefix(folder, "~") || strings.Contains(lowerASCII(s.text), "global") || file == "MEMORY.md"
+			elsewhere := strings.HasPrefix(folder, "~") || strings.Contains(lowerASCII(s.text), "global") ||
+				file == "MEMORY.md"
 			if !cites || elsewhere || file == filepath.Base(s.path) || !sections.lacks(file, title) {
 				continue
 			}
 			c.report(s.doc.entry, s.evidence(title), cause{
-				key: "section " + file + letters(title), since: sections.entries[file][0].Updated, rule: ruleSectionGone, firm: true,
+				key: "section " + file + letters(
+					title,
+				),
+				since:    sections.entries[file][0].Updated,
+				rule:     ruleSectionGone,
+				firm:     true,
 				headline: memory.Say("%s has no \"%s\"", file, audit.Brief(title)),
 				reason:   memory.Say("It cites a section that is not in %s", file),
 			})

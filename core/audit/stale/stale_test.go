@@ -19,21 +19,33 @@ var (
 
 func goneFrom(file, successor string, defined bool) gitfacts.Answer {
 	line := gitfacts.Line{Path: file, Number: 3, Text: "x = " + successor}
-	return gitfacts.Answer{State: gitfacts.Gone, Commit: tidy, File: file, Successor: successor, Defined: defined, Line: line}
+	return gitfacts.Answer{
+		State:     gitfacts.Gone,
+		Commit:    tidy,
+		File:      file,
+		Successor: successor,
+		Defined:   defined,
+		Line:      line,
+	}
 }
 
 // repository is what every test's questions are answered from.
 var repository = gitfacts.Facts{
-	{Kind: gitfacts.Path, Name: "tools/rota.py"}:     goneFrom("tools/rota.py", "", false),
-	{Kind: gitfacts.Path, Name: "rota.py"}:           goneFrom("tools/rota.py", "", false),
-	{Kind: gitfacts.Path, Name: "config.json"}:       goneFrom("samples/config.json", "", false),
-	{Kind: gitfacts.Path, Name: "src/jwt.ts"}:        goneFrom("src/jwt.ts", "src/token.ts", false),
-	{Kind: gitfacts.Path, Name: "docs/billing.md"}:   {State: gitfacts.Missing, Line: gitfacts.Line{Path: "docs/setup.md"}},
+	{Kind: gitfacts.Path, Name: "tools/rota.py"}: goneFrom("tools/rota.py", "", false),
+	{Kind: gitfacts.Path, Name: "rota.py"}:       goneFrom("tools/rota.py", "", false),
+	{Kind: gitfacts.Path, Name: "config.json"}:   goneFrom("samples/config.json", "", false),
+	{Kind: gitfacts.Path, Name: "src/jwt.ts"}:    goneFrom("src/jwt.ts", "src/token.ts", false),
+	{Kind: gitfacts.Path, Name: "docs/billing.md"}: {
+		State: gitfacts.Missing,
+		Line:  gitfacts.Line{Path: "docs/setup.md"},
+	},
 	{Kind: gitfacts.Path, Name: "docs/setup.md"}:     {State: gitfacts.Present, File: "docs/setup.md"},
 	{Kind: gitfacts.Path, Name: ".github/workflows"}: {State: gitfacts.Present, File: ".github/workflows"},
 
 	{Kind: gitfacts.Identifier, Name: "parsePrices"}:   goneFrom("till.go", "", true),
 	{Kind: gitfacts.Identifier, Name: "fullyParallel"}: goneFrom("runner.ts", "", false),
+	{Kind: gitfacts.Identifier, Name: "TILL_PORT"}:     goneFrom("till.go", "", false),
+	{Kind: gitfacts.Identifier, Name: "FAKE_PORT"}:     goneFrom("tests/till.go", "", false),
 	{Kind: gitfacts.Identifier, Name: "StockBook"}:     {State: gitfacts.Present},
 	{Kind: gitfacts.Script, Name: "labels"}:            goneFrom("Makefile", "", true),
 	{Kind: gitfacts.PullRequest, Name: "14"}:           goneFrom("", "", false),
@@ -47,8 +59,15 @@ var repository = gitfacts.Facts{
 
 func note(name, text string, daysOld int) *memory.Entry {
 	entry := &memory.Entry{
-		Source: memory.AutoMemory, Shape: memory.Note, Kind: "project", Locator: name + ".md", Path: "/m/" + name + ".md",
-		Title: path.Base(name), Line: 1, Text: text, Updated: now.AddDate(0, 0, -daysOld),
+		Source:  memory.AutoMemory,
+		Shape:   memory.Note,
+		Kind:    "project",
+		Locator: name + ".md",
+		Path:    "/m/" + name + ".md",
+		Title:   path.Base(name),
+		Line:    1,
+		Text:    text,
+		Updated: now.AddDate(0, 0, -daysOld),
 	}
 	entry.Identify(memory.Project{Key: "shop"})
 	return entry
@@ -96,6 +115,9 @@ func TestOneNote(t *testing.T) {
 		"Tokens are checked in `src/jwt.ts`.":                      "src/jwt.ts is now src/token.ts",
 		"`src/jwt.ts` and `src/token.ts` check tokens.":            "",
 
+		"Set `TILL_PORT` first.":                    "TILL_PORT is gone",
+		"Set `FAKE_PORT` first.":                    "",
+		"Never use `env.get(TILL_PORT)`.":           "",
 		"Call `parsePrices()` first.":               "parsePrices is gone",
 		"`tools/rota.py` calls `parsePrices`.":      "tools/rota.py and 1 more are gone",
 		"Suites race under `fullyParallel: true`.":  "",
@@ -171,7 +193,7 @@ func TestTwoNotes(t *testing.T) {
 		{"Jobs go through Redis.", "It supersedes [[feedback_old]] for staging.", ""},
 		{"Aprons are green.", "See `feedback_night.md`.", "feedback_night.md does not exist"},
 		{"Aprons are green.", "See `feedback_old.md` and [[feedback_night]].", ""},
-		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Night shifts".`, `feedback_old.md has no "Night shifts"`},
+		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Nights".`, `feedback_old.md has no "Nights"`},
 		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Aprons".`, ""},
 	} {
 		if got := rows(check(note("feedback_old", test.older, 21), note("new", test.newer, 2))); got != test.want {
@@ -203,7 +225,8 @@ func TestOneCauseHasAllItsStaleTextAndThenItsProof(t *testing.T) {
 
 func TestAnIndexLineThatStillWaits(t *testing.T) {
 	findings := check(indexed(note("cellar", "DONE: all rooms are clear.", 9), "cellar clean-up in progress"))
-	if rows(findings) != "Done by now: cellar" || findings[0].Evidence[0].Path != "/m/MEMORY.md" || !findings[0].Evidence[1].Proof {
+	if rows(findings) != "Done by now: cellar" || findings[0].Evidence[0].Path != "/m/MEMORY.md" ||
+		!findings[0].Evidence[1].Proof {
 		t.Errorf("findings: %+v", findings)
 	}
 	if got := rows(check(indexed(note("cellar", "DONE: all rooms are clear.", 9), "the cellar is done"))); got != "" {
@@ -220,7 +243,15 @@ func TestTwoCausesInOneSentenceHaveTwoIDs(t *testing.T) {
 
 // The first release made a finding for each note, from the first sentence that had the name.
 func TestDismissalsOfTheFirstReleaseHold(t *testing.T) {
-	a, b := note("a", "Run `tools/rota.py`. Edit `tools/rota.py` too.", 30), note("b", "Leave is in `tools/rota.py`.", 20)
+	a, b := note(
+		"a",
+		"Run `tools/rota.py`. Edit `tools/rota.py` too.",
+		30,
+	), note(
+		"b",
+		"Leave is in `tools/rota.py`.",
+		20,
+	)
 	ofA := memory.Hash(a.ID+"run `tools/rota.py`.", "staledeleted")
 	ofB := memory.Hash(b.ID+"leave is in `tools/rota.py`.", "staledeleted")
 	dismissed := func(f memory.Finding, ids ...string) bool {
@@ -257,14 +288,18 @@ func TestEntriesThatAreLeftAlone(t *testing.T) {
 }
 
 func TestUntilIsTheNextChange(t *testing.T) {
-	m := Read([]*memory.Entry{note("a", "The freeze lasts until 2026-07-01.", 9), note("b", "The demo is tomorrow.", 1)})
+	m := Read(
+		[]*memory.Entry{note("a", "The freeze lasts until 2026-07-01.", 9), note("b", "The demo is tomorrow.", 1)},
+	)
 	if report := m.Check(now, nil); len(report.Findings) != 0 || !report.Until.Equal(now.AddDate(0, 0, 2)) {
 		t.Errorf("until %v, with %s", report.Until, rows(report.Findings))
 	}
 }
 
 func FuzzAnyText(f *testing.F) {
-	for _, text := range []string{"`a/b.go:loadUser` → `x_y_zed` by 6月3日", "`` ` `PR 1 pending `-` a@1", "\xff`é/\xff.go`"} {
+	for _, text := range []string{
+		"`a/b.go:loadUser` → `x_y_zed` by 6月3日", "`` ` `PR 1 pending `-` a@1", "\xff`é/\xff.go`",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -274,4 +309,15 @@ func FuzzAnyText(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkReadAndCheck(b *testing.B) {
+	const text = "A receipt is printed for 3 sales, with `formatLine` in `src/till.go`. Paper is narrow.\n\n"
+	var entries []*memory.Entry
+	for n := range 100 {
+		entries = append(entries, note(fmt.Sprint("note", n), strings.Repeat(text, 20), n))
+	}
+	for b.Loop() {
+		check(entries...)
+	}
 }

@@ -46,7 +46,7 @@ func (s *statement) renamings(aboutRenaming bool) iter.Seq2[string, string] {
 	}
 }
 
-// users yields the sentences that rely on a name, in the other entries that are no newer than the one that tells its end.
+// users yields the sentences that rely on a name, in entries no newer than the one that tells its end.
 func (c *checker) users(name, successor string, teller *document) iter.Seq[*statement] {
 	return func(yield func(*statement) bool) {
 		for s := range c.statements() {
@@ -57,7 +57,7 @@ func (c *checker) users(name, successor string, teller *document) iter.Seq[*stat
 			}
 			// An instruction file's date is that of its checkout, so it may be the newer.
 			newer := entry.Updated.After(teller.entry.Updated.Add(memory.Day)) || entry.Traits().Instructs
-			if !newer && !s.follows(denies, strings.Index(s.text, name), 1) && !s.doc.knowsOf(name, successor) && !yield(s) {
+			if !newer && !s.rulesOut(strings.Index(s.text, name)) && !s.doc.knowsOf(name, successor) && !yield(s) {
 				return
 			}
 		}
@@ -72,7 +72,10 @@ func (c *checker) toldRenames() {
 	}
 	var renames []news
 	for _, doc := range c.documents {
-		aboutRenaming := slices.ContainsFunc(doc.statements, func(s *statement) bool { return s.gist() && s.has(renamed) })
+		aboutRenaming := slices.ContainsFunc(
+			doc.statements,
+			func(s *statement) bool { return s.gist() && s.has(renamed) },
+		)
 		for _, s := range doc.statements {
 			for old, successor := range s.renamings(aboutRenaming) {
 				if slices.ContainsFunc(renames, func(n news) bool { return n.old == old && n.successor == successor }) {
@@ -113,7 +116,8 @@ func (c *checker) retiredNames() {
 			continue
 		}
 		for _, cited := range told.citations {
-			if !told.retires(cited) || c.facts[cited.Question].State != gitfacts.Unknown || c.byKey[renameKey(cited.Name)] != nil {
+			if !told.retires(cited) || c.facts[cited.Question].State != gitfacts.Unknown ||
+				c.byKey[renameKey(cited.Name)] != nil {
 				continue
 			}
 			teller := told.doc.entry

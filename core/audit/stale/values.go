@@ -1,7 +1,6 @@
 package stale
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,37 +9,72 @@ import (
 	"memtend/core/memory"
 )
 
-var (
-	number = regexp.MustCompile(`\bv?(\d+(?:[._,]\d+)*)`)
-	// versioned matches "React 18", "`zod@4.1`" and "Version: 2.1.0", and not a bound such as "Node 18+".
-	versioned = regexp.MustCompile("(@?[A-Za-z][\\w./-]*)[`*:]*[ @][`*(^~]*v?(\\d+(?:\\.\\d+)*)(?:[^\\w+%.-]|\\.x|\\.?$)")
-)
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// numbers returns those that start a word or follow its "v": 5, 1,000, 2.1.0.
+func (s *statement) numbers() (found []token) {
+	text := s.text
+	for at := 0; at < len(text); at++ {
+		start := at
+		for at < len(text) && isDigit(text[at]) {
+			at++
+			if at+1 < len(text) && strings.IndexByte("._,", text[at]) >= 0 && isDigit(text[at+1]) {
+				at++
+			}
+		}
+		before := strings.TrimSuffix(text[:start], "v")
+		if at > start && (before == "" || !isWordByte(before[len(before)-1])) {
+			found = append(found, token{text: text[start:at], start: start})
+		}
+	}
+	return found
+}
+
+// versioned returns the name in "React 18", "`zod@4.1`" and "Version: 2.1.0".
+// A bound such as "Node 18+" and a measure such as "in 20ms" have none.
+func (s *statement) versioned(number token) (name token) {
+	before := strings.TrimRight(strings.TrimSuffix(s.text[:number.start], "v"), "`*(^~")
+	after := s.text[number.end():]
+	if !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "@") ||
+		after != "" && (isWordByte(after[0]) || after[0] == '+' || after[0] == '%') {
+		return token{}
+	}
+	before = strings.TrimRight(before[:len(before)-1], "`*:")
+	start := len(before)
+	for start > 0 && (isWordByte(before[start-1]) || strings.IndexByte("./@", before[start-1]) >= 0) {
+		start--
+	}
+	name = token{text: before[start:], start: start}
+	if !strings.HasPrefix(name.text, "@") { // a module goes by the end of its path
+		name.text = name.text[strings.LastIndexByte(name.text, '/')+1:]
+	}
+	return name
+}
 
 // settings returns the numbers that the sentence gives to a constant, and the versions that it gives to anything.
 func (s *statement) settings() (found []citation) {
-	if s.part == inCode || !strings.ContainsAny(s.text, "0123456789") {
+	numbers := s.numbers()
+	if s.part == inCode || len(numbers) == 0 {
 		return nil
 	}
-	cite := func(name string, start, end int) {
-		value := strings.NewReplacer("_", "", ",", "").Replace(s.text[start:end])
+	cite := func(name string, number token) {
+		value := strings.ReplaceAll(strings.ReplaceAll(number.text, "_", ""), ",", "")
 		question := gitfacts.Question{Kind: gitfacts.Setting, Name: name, Detail: value}
-		found = append(found, citation{Question: question, start: start, end: end})
+		found = append(found, citation{Question: question, start: number.start, end: number.end()})
 	}
 	for t := range s.tokens() {
 		if gitfacts.IsIdentifier(t.text) || strings.EqualFold(t.text, "version") && t.code && s.has(current) {
-			for _, at := range number.FindAllStringSubmatchIndex(s.text, -1) {
-				cite(t.text, at[2], at[3])
+			for _, number := range numbers {
+				cite(t.text, number)
 			}
 		}
 	}
-	for _, at := range versioned.FindAllStringSubmatchIndex(s.text, -1) {
-		name := s.text[at[2]:at[3]]
-		if name[0] != '@' {
-			name = name[strings.LastIndexByte(name, '/')+1:]
-		}
+	for _, number := range numbers {
+		name := s.versioned(number)
 		// A manifest's "version" is the project's own, and most sentences that give one date an event by it.
-		if !s.follows(since, at[0], 0) && (!strings.EqualFold(name, "version") || s.follows(current, at[0], 1)) {
-			cite(name, at[4], at[5])
+		dates := strings.EqualFold(name.text, "version") && !s.follows(current, name.start, 1)
+		if name.text != "" && !dates && !s.follows(since, name.start, 0) {
+			cite(name.text, number)
 		}
 	}
 	return found
@@ -58,20 +92,21 @@ func (c *checker) changedSettings(s *statement) {
 			continue
 		}
 		c.report(s.doc.entry, s.evidence(s.text[cited.start:cited.end]), cause{
-			key: "changed " + strings.ToLower(cited.Name), since: fact.Commit.When, rule: ruleChanged, firm: s.timeless(),
-			commit:   fact.Commit.Hash,
+			key: "changed " + strings.ToLower(cited.Name), commit: fact.Commit.Hash,
+			since: fact.Commit.When, rule: ruleChanged, firm: s.timeless(),
 			headline: memory.Say("%s is now %s, not %s", cited.Name, fact.Successor, cited.Detail),
-			reason:   memory.Say("Commit %s changed %s from %s on %s: %s", around(fact.Commit, cited.Name, cited.Detail)...),
-			proof:    lineProof(fact.Line, fact.Successor),
+			reason: memory.Say(
+				"Commit %s changed %s from %s on %s: %s",
+				around(fact.Commit, cited.Name, cited.Detail)...),
+			proof: lineProof(fact.Line, fact.Successor),
 		})
 	}
 }
 
 // knowsValue reports whether the entry gives a name its present value, or the start of that version.
 func (d *document) knowsValue(name, value string) bool {
+	starts := func(number token) bool { return strings.HasPrefix(value+".", number.text+".") }
 	return slices.ContainsFunc(d.statements, func(s *statement) bool {
-		return audit.ContainsName(s.text, name) && slices.ContainsFunc(number.FindAllStringSubmatch(s.text, -1), func(n []string) bool {
-			return strings.HasPrefix(value+".", n[1]+".")
-		})
+		return audit.ContainsName(s.text, name) && slices.ContainsFunc(s.numbers(), starts)
 	})
 }

@@ -24,7 +24,10 @@ func (s *statement) openWork() (found []citation) {
 	for t := range s.tokens() {
 		// Branches with plain names, such as develop, are merged again and again.
 		if strings.Contains(t.text, "/") && isPath(t.text, true) || t.code && strings.Contains(t.text[1:], "-") {
-			found = append(found, citation{gitfacts.Question{Kind: gitfacts.Branch, Name: t.text}, t.start, t.end(), t.code})
+			found = append(
+				found,
+				citation{gitfacts.Question{Kind: gitfacts.Branch, Name: t.text}, t.start, t.end(), t.code},
+			)
 		}
 	}
 	return found
@@ -59,12 +62,17 @@ func (s *statement) stamp() string {
 	}
 	status := startsWith(strings.TrimLeft(lowerASCII(s.text), "*"), "status")
 	for _, found := range s.signs {
-		before, word, after := s.text[:found.start], s.text[found.start:found.end], strings.TrimLeft(s.text[found.end:], "*")
+		before, word, after := s.text[:found.start], s.text[found.start:found.end], strings.TrimLeft(
+			s.text[found.end:],
+			"*",
+		)
 		if found.cue != done || s.follows(denies, found.start, 1) {
 			continue
 		}
-		shouted := isWordByte(word[0]) && before+word == strings.ToUpper(before+word) && isShort(before, mostWordsBefore)
-		alone := isShort(before, 0) && (after == "" || after[0] != ' ' && strings.ContainsAny(firstWord(after), ".:。：（"))
+		shouted := isWordByte(word[0]) && before+word == strings.ToUpper(before+word) &&
+			isShort(before, mostWordsBefore)
+		alone := isShort(before, 0) &&
+			(after == "" || after[0] != ' ' && strings.ContainsAny(firstWord(after), ".:。：（"))
 		if status && s.gist() || shouted || alone && s.gist() {
 			return word
 		}
@@ -72,7 +80,8 @@ func (s *statement) stamp() string {
 	return ""
 }
 
-// finishedWork reports a note whose first or last paragraph calls its work done, while its top or its index line does not.
+// finishedWork reports a note whose first or last paragraph calls its work done,
+// while its top or its index line does not.
 func (c *checker) finishedWork(doc *document) {
 	entry := doc.entry
 	if entry.Shape != memory.Note || entry.Sticky || entry.Traits().Instructs {
@@ -82,7 +91,10 @@ func (c *checker) finishedWork(doc *document) {
 	for _, s := range doc.statements {
 		last = max(last, s.block)
 	}
-	at := slices.IndexFunc(doc.statements, func(s *statement) bool { return (s.gist() || s.block == last) && s.stamp() != "" })
+	at := slices.IndexFunc(
+		doc.statements,
+		func(s *statement) bool { return (s.gist() || s.block == last) && s.stamp() != "" },
+	)
 	if at < 0 {
 		return
 	}
