@@ -108,7 +108,7 @@ func TestHealthDrawsTheCutAndMovesALineAboveIt(t *testing.T) {
 	d.press("6", "j")
 	d.shows("201/200", "Claude stops reading at line 201")
 	d.press("G", "f")
-	d.has("^"+d.file("MEMORY.md"), "^- Never push to main.\n#")
+	d.has("^"+d.file("MEMORY.md"), "^- Never push to main.\n\n#")
 }
 
 func TestASpotCheckIsRecorded(t *testing.T) {

@@ -40,14 +40,14 @@ func (c *call) onEither(use, short, example string, run func(chosen) error) *cob
 	})
 }
 
-// atFault adds the entry that each finding is about.
+// atFault adds the entries that each finding blames.
 func (ch chosen) atFault() (entries []*memory.Entry, err error) {
 	for _, finding := range ch.findings {
-		entry := ch.ByID(finding.Evidence[0].Entry)
-		if entry == nil || finding.IsPair() || finding.Kind == memory.IndexFault {
+		blamed := ch.Quoted(finding.StaleText())
+		if len(blamed) == 0 || finding.IsPair() || finding.Kind == memory.IndexFault {
 			return nil, fmt.Errorf("%s is not about one entry; give the id of an entry instead", finding.ID)
 		}
-		entries = append(entries, entry)
+		entries = append(entries, blamed...)
 	}
 	return append(entries, ch.entries...), nil
 }
@@ -180,6 +180,8 @@ func purgeCommand(c *call) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
+			case len(entries) > len(ch.findings)+len(ch.entries):
+				return usage("that finding is about several entries; a purge cannot be undone, so give the id of each")
 			case secretsOnly || slices.ContainsFunc(ch.findings, func(f memory.Finding) bool { return f.Kind == memory.Secret }):
 				return c.commit(ch.Edit.PurgeSecrets(entries))
 			}
