@@ -108,13 +108,7 @@ func (b *bench) measureHistory() {
 			b.err = cmp.Or(b.err, change(round))
 			return b.timed("", b.binary, "check")
 		})
-		fmt.Printf(
-			"%-31s %9.1f ms %8.2f x git  %5d MB\n",
-			name,
-			s.took.Seconds()*1000,
-			float64(s.took)/float64(git.took),
-			s.peak>>20,
-		)
+		fmt.Printf("%-31s %9.1f ms %8.2f x git\n", name, s.took.Seconds()*1000, float64(s.took)/float64(git.took))
 	}
 	fmt.Printf("%-31s %9.1f ms\n", "git: two logs and a grep", git.took.Seconds()*1000)
 	checkAfter("cold: check", func(int) error { return os.RemoveAll(b.env.CacheDir) })

@@ -84,9 +84,7 @@ func (c *checker) goneSections() {
 				continue
 			}
 			c.report(s.doc.entry, s.evidence(title), cause{
-				key: "section " + file + letters(
-					title,
-				),
+				key:      "section " + file + letters(title),
 				since:    sections.entries[file][0].Updated,
 				rule:     ruleSectionGone,
 				firm:     true,

@@ -243,15 +243,8 @@ func TestTwoCausesInOneSentenceHaveTwoIDs(t *testing.T) {
 
 // The first release made a finding for each note, from the first sentence that had the name.
 func TestDismissalsOfTheFirstReleaseHold(t *testing.T) {
-	a, b := note(
-		"a",
-		"Run `tools/rota.py`. Edit `tools/rota.py` too.",
-		30,
-	), note(
-		"b",
-		"Leave is in `tools/rota.py`.",
-		20,
-	)
+	a := note("a", "Run `tools/rota.py`. Edit `tools/rota.py` too.", 30)
+	b := note("b", "Leave is in `tools/rota.py`.", 20)
 	ofA := memory.Hash(a.ID+"run `tools/rota.py`.", "staledeleted")
 	ofB := memory.Hash(b.ID+"leave is in `tools/rota.py`.", "staledeleted")
 	dismissed := func(f memory.Finding, ids ...string) bool {
