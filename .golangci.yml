@@ -60,19 +60,19 @@ linters:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall}/**"]
           deny: [{pkg: memtend/core/check}]
         before-purge:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check}/**"]
           deny: [{pkg: memtend/core/purge}]
         before-edit:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check,purge}/**"]
           deny: [{pkg: memtend/core/edit}]
         before-review:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check,purge,edit}/**"]
           deny: [{pkg: memtend/core/review}]
         before-exchange:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit,review}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check,purge,edit,review}/**"]
           deny: [{pkg: memtend/core/exchange}]
         before-capture:
-          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,check,purge,edit,review,exchange}/**"]
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check,purge,edit,review,exchange}/**"]
           deny: [{pkg: memtend/core/capture}]
         search:
           files: ["${base-path}/search/**"]

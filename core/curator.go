@@ -36,6 +36,8 @@ type Curator struct {
 	Env      config.Environment
 	Settings config.Settings // of the chosen project
 	Meaning  *meaning.Model
+	// Canned, which only the demo sets, gives the reply that stands in for a model's.
+	Canned func(memory.Project) string
 
 	options Options
 	project memory.Project
@@ -112,7 +114,13 @@ func (c *Curator) sources() *catalog.Sources {
 }
 
 // LLM is the user's language model.
-func (c *Curator) LLM() llm.Client { return llm.New(c.Env, c.Settings) }
+func (c *Curator) LLM() llm.Client {
+	client := llm.New(c.Env, c.Settings)
+	if c.Canned != nil {
+		client.Canned = c.Canned(c.project)
+	}
+	return client
+}
 
 // Syncer merges the store with a git remote.
 func (c *Curator) Syncer() exchange.Syncer {

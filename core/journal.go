@@ -2,11 +2,13 @@ package core
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"memtend/core/capture"
 	"memtend/core/change"
+	"memtend/core/deep"
 	"memtend/core/home"
 )
 
@@ -19,7 +21,7 @@ func (c *Curator) Apply(ctx context.Context, plan *change.Plan) error {
 	purging.Purge = &purge
 	purge.Forget = func() error {
 		capture.OpenSessions(c.Env).Forget(purge.Holds)
-		return plan.Purge.Forget()
+		return errors.Join(deep.Forget(ctx, c.Env, plan.Entries, purge.Holds), plan.Purge.Forget())
 	}
 	if err := c.journal.Apply(ctx, &purging); err != nil {
 		return err

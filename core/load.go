@@ -8,8 +8,10 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/change"
 	"memtend/core/check"
+	"memtend/core/deep"
 	"memtend/core/edit"
 	"memtend/core/exchange"
+	"memtend/core/llm"
 	"memtend/core/meaning"
 	"memtend/core/memory"
 	"memtend/core/recall"
@@ -21,6 +23,7 @@ type Loaded struct {
 	*catalog.Catalog
 	Sources  *catalog.Sources
 	Recall   *recall.Finder
+	Deep     *deep.Checker
 	Check    *check.Checker
 	Edit     *edit.Editor
 	Organize edit.Organizer
@@ -36,11 +39,15 @@ func (c *Curator) Load(ctx context.Context) (*Loaded, error) {
 	scope := catalog.Scope{Project: c.project, All: c.options.All, Extra: c.options.Sources}
 	entries, err := catalog.Load(ctx, sources, scope)
 	editor := &edit.Editor{Catalog: entries, Sources: sources}
+	deepCheck := &deep.Checker{Catalog: entries, Sources: sources, LLM: func(p *catalog.Part) llm.Client {
+		return c.In(p.Project).LLM()
+	}}
 	return &Loaded{
 		Catalog:  entries,
 		Sources:  sources,
-		Recall:   recall.New(c.Env, entries, c.Meaning, scope.Extra),
-		Check:    &check.Checker{Catalog: entries, Sources: sources, LLM: c.LLM()},
+		Recall:   recall.New(c.Env, entries, c.Meaning, scope.Extra, deepCheck.Cues),
+		Deep:     deepCheck,
+		Check:    &check.Checker{Catalog: entries, Sources: sources, LLM: c.LLM(), Deep: deepCheck},
 		model:    c.Meaning,
 		Edit:     editor,
 		Organize: edit.Organizer{Editor: editor},

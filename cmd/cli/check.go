@@ -18,9 +18,21 @@ import (
 )
 
 func checkCommand(c *call) *cobra.Command {
-	var strict, judge bool
+	var strict, judge, deep, again, forget bool
 	command := c.writing("check", "Find conflicts, duplicates, stale entries, secrets and index faults",
-		"memtend check\nmemtend check --all --strict --json", noArgs, func([]string) error {
+		"memtend check\nmemtend check --deep\nmemtend check --all --strict --json", noArgs, func([]string) error {
+			var err error
+			switch {
+			case again && !deep:
+				return usage("--again goes with --deep")
+			case forget:
+				err = forgetDeep(c)
+			case deep:
+				err = deepCheck(c, again)
+			}
+			if err != nil || deep && c.dryRun && !c.json {
+				return err
+			}
 			_ = c.curator.CountReads(c.ctx) // without the counts, more notes only look unused
 			loaded, findings, err := loadFindings(c)
 			if err == nil && judge {
@@ -40,6 +52,10 @@ func checkCommand(c *call) *cobra.Command {
 			return err
 		})
 	command.Flags().BoolVar(&strict, "strict", false, "exit with 3 when there are findings")
+	command.Flags().BoolVar(&deep, "deep", false, "first have Claude read what has changed; --dry-run prints the request")
+	command.Flags().BoolVar(&again, "again", false, "with --deep, send all notes, changed or not")
+	command.Flags().BoolVar(&forget, "forget-deep", false, "delete the deep check's findings and cues, and ask again before sending")
+	command.MarkFlagsMutuallyExclusive("deep", "forget-deep")
 	command.Flags().BoolVar(&judge, "judge", false, "ask Claude, or llm_command, about the possible pairs")
 	return command
 }
@@ -90,6 +106,12 @@ func printFindings(c *call, findings []memory.Finding) {
 		}
 		if rest > 0 {
 			fmt.Fprintf(&out, "  and %d more\n", rest)
+		}
+		if f.Rule == memory.Deep {
+			out.WriteString("  Found by Claude; memtend checked the quotes.\n")
+		}
+		for i, fix := range f.Fixes {
+			fmt.Fprintf(&out, "  fix %s --choice %d: %s\n", f.ID, i+1, text.Line(fix.Label))
 		}
 		if f.Verdict != nil {
 			fmt.Fprintf(&out, "  Second opinion: %s. %s\n", f.Verdict.Answer, f.Verdict.Reason)

@@ -101,14 +101,19 @@ func (c *call) apply(plan *change.Plan) error {
 	return c.curator.Apply(c.ctx, plan)
 }
 
-func (c *call) confirm(question string) error {
-	fmt.Fprint(c.Err, question, " [y/N] ")
+// ask returns the person's answer, in lower case.
+func (c *call) ask(question string) string {
+	fmt.Fprint(c.Err, question)
 	answer, err := c.answers.ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
-		return nil
-	}
 	if err != nil || !isTerminal(c.In) {
 		fmt.Fprintln(c.Err)
+	}
+	return strings.ToLower(strings.TrimSpace(answer))
+}
+
+func (c *call) confirm(question string) error {
+	if answer := c.ask(question + " [y/N] "); answer == "y" || answer == "yes" {
+		return nil
 	}
 	return errors.New("nothing was changed; answer y, or add --yes")
 }

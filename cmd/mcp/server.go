@@ -36,6 +36,7 @@ func NewServer(curator *core.Curator, version string) *sdk.Server {
 	add(server, t, "delete_memory", false, t.delete, "Archive entries that are wrong or out of date. The user can undo it.")
 	add(server, t, "recall", true, t.recall, "The user's sticky preferences and the entries that bear on a task, as one text within a budget.")
 	add(server, t, "list_findings", true, t.findings, "Conflicts, duplicates, stale entries, secrets and index faults, most urgent first.")
+	addDeepCheck(server, t)
 	return server
 }
 

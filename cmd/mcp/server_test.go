@@ -106,7 +106,29 @@ func TestTheToolsAreTheDocumentedOnes(t *testing.T) {
 		t.Fatal(err)
 	}
 	names := report.Each(listed.Tools, func(tool *sdk.Tool) string { return tool.Name })
-	if got := strings.Join(names, " "); got != "delete_memory list_findings read_memory recall search_memories store_memory timeline" {
+	if got := strings.Join(names, " "); got != "delete_memory list_findings read_memory recall report_findings search_memories store_memory timeline" {
 		t.Error(got)
+	}
+}
+
+func TestAModelWithToolsIsBriefedAndItsFindingsWait(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	note := project.Note("cart.md", "A cart holds ten items.\n", 3)
+	c := connect(t, project)
+	prompt, err := c.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "verify_memory"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if brief := prompt.Messages[0].Content.(*sdk.TextContent).Text; !strings.Contains(brief, note) ||
+		!strings.Contains(brief, "report_findings") || strings.Contains(brief, "{{") {
+		t.Error(brief)
+	}
+	const finding = `{"findings":[{"kind":"stale","headline":"Cart size","evidence":[{"path":%q,"quote":%q}],
+		"fixes":[{"label":"25","edits":[{"path":"cart.md","old":"ten","new":"25"}]}]}]}`
+	c.call("report_findings", fmt.Sprintf(finding, note, "nine items"), `"accepted":0`, "is not in memory/cart.md")
+	c.call("report_findings", fmt.Sprintf(finding, note, "ten items"), `"accepted":1`)
+	c.call("list_findings", "{}", "Cart size", `"rule":"deep"`)
+	if project.Read(note) != "A cart holds ten items.\n" {
+		t.Error("the note was changed")
 	}
 }

@@ -38,7 +38,7 @@ var leakSteps = map[string][]string{
 		"recall --task TASK --top-k 200 --min-score 0 --max-chars 200000", "recall --task 'audit boat' --max-chars 500",
 		"recall --task harbour --out ~/bundle.md", "recall --task harbour --copy",
 	},
-	"check":  {"check --all", "check --judge"},
+	"check":  {"check --all", "check --judge", "check --deep --again", "fix FINDING", "check --forget-deep"},
 	"stats":  {"stats --all"},
 	"doctor": {"doctor"},
 	"record": {
@@ -103,6 +103,7 @@ var leakCalls = map[string][]string{
 	"delete_memory":   {`{"ids":["ENTRY"]}`},
 	"recall":          {`{"task":QUOTED,"top_k":100,"max_chars":50000}`},
 	"list_findings":   {`{"limit":100}`},
+	"report_findings": {`{"findings":[{"kind":"stale","headline":QUOTED,"evidence":[{"path":QUOTED,"quote":QUOTED}]}]}`},
 }
 
 var (
@@ -370,6 +371,9 @@ func TestWhatIsPlantedIsReadAndTheStandInsAreCalled(t *testing.T) {
 		t.Error("the task was not sent to embed_url")
 	}
 	w.succeed("check", "--judge")
+	if found := w.succeed("check", "--deep", "--yes"); !strings.Contains(found, "Found by Claude") {
+		t.Errorf("the deep check kept nothing: %s", found)
+	}
 	w.succeed("listen", "--summarize", "~/in/talk.jsonl")
 	asked := w.files(copies)["~/asked.txt"].text
 	if !strings.Contains(asked, "crane with password") || !strings.Contains(asked, "two cranes") {

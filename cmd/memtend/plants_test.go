@@ -143,5 +143,8 @@ func (c *computer) plantInputs() {
 	c.write("~/in/talk.jsonl", transcript.String())
 
 	c.write("~/in/answer.txt", `{"pair":1,"verdict":"conflict","reason":`+quoted(plantedText("verdict"))+"}\n"+
-		`{"kind":"fact","content":`+quoted(plantedText("answer"))+"}\n")
+		`{"kind":"fact","content":`+quoted(plantedText("answer"))+"}\n"+
+		strings.ReplaceAll(`{"findings":[{"kind":"stale","headline":SAID,"reason":SAID,"fixes":[{"label":SAID}],`+
+			`"evidence":[{"path":"memory/MEMORY.md","quote":".md)"}]}],"cues":[{"path":"note.md","words":[SAID]}]}`,
+			"SAID", quoted(plantedText("deepreply"))))
 }

@@ -13,6 +13,7 @@ import (
 
 	"memtend/core/audit"
 	"memtend/core/catalog"
+	"memtend/core/deep"
 	"memtend/core/llm"
 	"memtend/core/memory"
 	"memtend/core/source/threelayer"
@@ -23,6 +24,7 @@ type Checker struct {
 	Catalog *catalog.Catalog
 	Sources *catalog.Sources
 	LLM     llm.Client
+	Deep    *deep.Checker
 
 	read similarities
 }
@@ -93,7 +95,8 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	stamp := stampOf(entries)
 	outdated, trouble := c.stale(ctx, p, entries, stamp, request.SkipGit)
 	audited := c.cached("words", p, stamp, func() outcome { return outcome{findings: audit.Check(entries)} })
-	return slices.Concat(audited, outdated, c.faults(p), c.aged(p)), trouble
+	merged, unread := c.Deep.Merge(p, slices.Concat(audited, outdated))
+	return slices.Concat(merged, c.faults(p), c.aged(p)), append(trouble, unread...)
 }
 
 // checked returns the entries of a project that are in play, together with the global ones.

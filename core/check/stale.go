@@ -52,8 +52,3 @@ func locateProof(evidence []memory.Evidence, checkout string) {
 		}
 	}
 }
-
-// Cited tells what a project's repository shows about the paths, scripts and identifiers that its memory names.
-func (c *Checker) Cited(ctx context.Context, p *catalog.Part) ([]gitfacts.Description, []memory.Message) {
-	return c.repository(p).Describe(ctx, stale.Read(c.checked(p)).Citations())
-}

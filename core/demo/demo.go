@@ -20,6 +20,7 @@ import (
 	"memtend/core"
 	"memtend/core/change"
 	"memtend/core/edit"
+	"memtend/core/memory"
 	"memtend/core/source/claudecode"
 )
 
@@ -48,7 +49,17 @@ func Open(ctx context.Context, outside config.Environment, dir string) (*core.Cu
 		look.Language, look.Theme, look.Borders, look.Mouse, look.Editor, look.Keys = own.Language, own.Theme, own.Borders, own.Mouse, own.Editor, own.Keys
 	}
 	curator.Meaning.Mention()
+	curator.Canned = cannedReply
 	return curator, unpack(env, "since-review", "harbor-api")
+}
+
+// cannedReply answers the deep check, so that the demo never calls a model.
+func cannedReply(project memory.Project) string {
+	reply, err := assets.FS.ReadFile("demo/" + project.Name + ".reply.json")
+	if err != nil {
+		return `{"findings": []}`
+	}
+	return string(reply)
 }
 
 // unpack writes the files of one archive; the first one says what their headers mean.

@@ -27,6 +27,7 @@ var (
 	Reviews      = Place{data, "reviews"}    // a purge rewrites its snapshots
 	Excerpts     = Place{data, "raw"}        // see Derived
 	Replicas     = Place{data, "desks"}      // notes from other machines; a purge's plan edits them
+	DeepChecks   = Place{data, "deep"}       // a purge drops the findings and cues that hold its text
 	SyncState    = Place{data, "sync"}       // holds no memory
 	TeamConsents = Place{data, "teams"}      // holds no memory
 	Models       = Place{data, "models"}     // holds no memory
@@ -61,6 +62,7 @@ var (
 	Drafts           = Place{state, "drafts"}        // a purge's plan edits them
 	Usage            = Place{state, "usage"}
 	HookLog          = Place{state, "hook.log"}
+	LastPurge        = Place{state, "last-purge"} // a token, by which a deep check under way notices a purge
 	ProjectKeys      = Place{state, "projects"}
 	MentionedMeaning = Place{state, "mentioned-meaning"}
 )

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"time"
+	"unicode"
 
 	"memtend/assets"
 	"memtend/config"
@@ -140,9 +141,10 @@ func (o output) cause() string {
 
 func oneLine(text string) string { return Tidy(text, longestCause) }
 
-// Tidy makes a model's words one redacted line of at most so many characters.
+// Tidy makes a model's words one redacted line of at most so many characters, none of them a control.
 func Tidy(text string, longest int) string {
-	line := []rune(strings.Join(strings.Fields(secret.Redact(text)), " "))
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	line := []rune(strings.Join(strings.FieldsFunc(secret.Redact(text), isGap), " "))
 	if len(line) > longest {
 		return string(line[:longest-1]) + "…"
 	}

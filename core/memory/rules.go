@@ -10,3 +10,6 @@ const (
 	Stranded       Rule = "stranded"
 	AcrossProjects Rule = "across-projects" // a preference that several projects repeat
 )
+
+// Deep is the rule of every finding that a model made.
+const Deep Rule = "deep"

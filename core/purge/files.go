@@ -209,6 +209,9 @@ func (p *Purge) noteOtherFiles() {
 			paths = append(paths, path)
 		}
 	}
+	if len(p.filesIn(home.DeepChecks)) > 0 {
+		paths = append(paths, home.DeepChecks.Path(p.sources.Env))
+	}
 	paths = append(paths, p.sources.Env.CacheDir)
 	for i, path := range paths {
 		paths[i] = p.sources.Env.Short(path)

@@ -31,15 +31,18 @@ type Finder struct {
 }
 
 // New opens nothing until the first query. extra are the paths that --source added to the catalog.
-func New(env config.Environment, entries *catalog.Catalog, model *meaning.Model, extra []string) *Finder {
+// cues gives, by entry id, more words to find an entry by.
+func New(
+	env config.Environment, entries *catalog.Catalog, model *meaning.Model, extra []string, cues func() map[string]string,
+) *Finder {
 	f := &Finder{env: env, catalog: entries, model: model}
-	f.index = sync.OnceValue(func() *search.Index { return f.openIndex(extra) })
+	f.index = sync.OnceValue(func() *search.Index { return f.openIndex(extra, cues()) })
 	f.dateOrder = sync.OnceValue(f.orderByDate)
 	return f
 }
 
 // openIndex gives each scope an index of its own, so that a project's costs nothing for there being others.
-func (f *Finder) openIndex(extra []string) *search.Index {
+func (f *Finder) openIndex(extra []string, cues map[string]string) *search.Index {
 	scope := f.catalog.Project.Key
 	if f.catalog.All {
 		scope = "all"
@@ -50,15 +53,20 @@ func (f *Finder) openIndex(extra []string) *search.Index {
 		if len(entry.Tags) > 0 || entry.Key != "" {
 			keys[i] ^= memory.Fingerprint(append([]string{entry.Key}, entry.Tags...)...)
 		}
+		if words := cues[entry.ID]; words != "" {
+			keys[i] ^= memory.Fingerprint("cues", words)
+		}
 	}
 	name := memory.Hash(append([]string{scope, f.catalog.Settings.MemoryDir}, extra...)...)
 	return search.New(home.SearchIndex.Path(f.env, name), search.Collection{
-		Keys: keys, Document: func(i int) search.Document { return document(f.catalog.Entries[i]) },
+		Keys: keys, Document: func(i int) search.Document {
+			return document(f.catalog.Entries[i], cues[f.catalog.Entries[i].ID])
+		},
 	})
 }
 
-func document(entry *memory.Entry) search.Document {
-	heading := append([]string{entry.Description, entry.Section, entry.Key}, entry.Tags...)
+func document(entry *memory.Entry, cues string) search.Document {
+	heading := append([]string{entry.Description, entry.Section, entry.Key, cues}, entry.Tags...)
 	// A title that is only the start of the text would make those words count five times.
 	start := entry.Text[:min(len(entry.Text), 2*len(entry.Title)+16)]
 	if !strings.Contains(start, strings.TrimSuffix(entry.Title, "…")) || strings.HasPrefix(entry.Text, "#") {
