@@ -136,7 +136,7 @@ func survey(s pane.State, first bool) tea.Msg {
 		err = errors.Join(err, saveErr)
 		surveyed := surveyedMsg{&pane.Survey{
 			Changes: changes, Incoming: incoming, Health: loaded.Sources.Health(ctx, loaded.Catalog),
-			Stats: loaded.Stats(), Looked: loaded.Looked(),
+			Stats: loaded.Stats(), Looked: loaded.Looked(), Deep: loaded.Deep.Status(),
 		}}
 		var notice tea.Msg
 		switch {

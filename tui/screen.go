@@ -190,7 +190,7 @@ func (s *screen) refresh() {
 	s.loader.noteIfSettled()
 	s.layout = widget.Arrange(max(s.width, widget.MinWidth), max(s.height, widget.MinHeight), len(s.status())+hintLines)
 	s.state.ListWidth, s.state.PreviewWidth = s.layout.List.Inside().Width, s.layout.Detail.Inside().Width
-	s.state.Typing = s.front().typing
+	s.state.Typing, s.state.DeepChecking = s.front().typing, s.jobs.running(pane.DeepJob)
 	s.front().refresh(s.state, s.layout)
 	if s.dialog != nil {
 		s.dialog.refresh(s.state, s.layout)

@@ -19,6 +19,9 @@ type Map struct {
 	inDialog map[Name]bool
 }
 
+// addedLater are the actions that may be left with no key: settings older than they are may use theirs.
+var addedLater = []Name{DeepCheck}
+
 // Load applies the [keys] settings. A key that the user gives to one action is
 // taken from the action that had it.
 func Load(custom map[string][]string) (*Map, error) {
@@ -37,7 +40,7 @@ func Load(custom map[string][]string) (*Map, error) {
 		rebound = append(rebound, name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
-		if len(m.byName[name].Keys()) == 0 {
+		if len(m.byName[name].Keys()) == 0 && !slices.Contains(addedLater, name) {
 			return nil, fmt.Errorf("[keys] leaves %s with no key; give it one", name)
 		}
 	}
@@ -100,8 +103,16 @@ func (m *Map) Matches(press tea.KeyPressMsg, name Name) bool {
 	return key.Matches(halfWidth(press), m.byName[name].Binding)
 }
 
-// Key is the key to show for a name.
-func (m *Map) Key(name Name) string { return m.byName[name].Keys()[0] }
+// Bound reports whether a name has a key.
+func (m *Map) Bound(name Name) bool { return len(m.byName[name].Keys()) > 0 }
+
+// Key is the key to show for a name or, when it has none, the setting that would give it one.
+func (m *Map) Key(name Name) string {
+	if !m.Bound(name) {
+		return "[keys] " + string(name)
+	}
+	return m.byName[name].Keys()[0]
+}
 
 // Help says what a key does in the panes, or nothing when it is not bound.
 func (m *Map) Help(press tea.KeyPressMsg) string {

@@ -55,6 +55,7 @@ const (
 	Dismiss   Name = "dismiss"
 	Fix       Name = "fix"
 	Judge     Name = "second_opinion"
+	DeepCheck Name = "deep_check"
 
 	Task     Name = "task"
 	Tick     Name = "tick"
@@ -156,7 +157,8 @@ func findings() Group {
 		bind(Merge, "merge, from a draft that you can edit", "m"),
 		bind(Dismiss, "dismiss until the text changes", "n"),
 		bind(Fix, "apply the rename or the fix", "f"),
-		bind(Judge, "ask llm_command for a second opinion", "o"),
+		bind(Judge, "ask Claude for a second opinion on a pair", "o"),
+		bind(DeepCheck, "deep check: have Claude read the memory, or cancel that", "D"),
 	}}
 }
 

@@ -21,6 +21,7 @@ func Common(s State) []Action {
 		Action{keys.New, s.T("new"), openNewEntry},
 		Send(keys.History, s.T("history"), openHistory(s)),
 		Action{keys.SpotCheck, s.T("spot check"), func() tea.Msg { return openSpotCheck(s) }},
+		deepChecking(s, keys.DeepCheck),
 		Send(keys.Redo, "", reverse(s, change.Redone, 0)),
 		Send(keys.Back, "", TabChosenMsg{Key: keys.Review}),
 		Action{keys.Mouse, "", func() tea.Msg { return toggleMouse(s) }},

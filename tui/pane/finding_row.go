@@ -106,7 +106,7 @@ func (f findingRow) title(s State) text.Spans {
 	if f.Confidence == memory.Likely {
 		about = s.T("likely")
 	}
-	return text.In(text.Over(s.Theme.Strong, symbol.Style), kind).Add(s.Theme.Muted, " · "+about)
+	return text.In(text.Over(s.Theme.Strong, symbol.Style), kind).Add(s.Theme.Muted, " · "+about+foundBy(s, f.Finding))
 }
 
 func (f findingRow) provedByCommit() bool { return f.Commit != "" }

@@ -31,7 +31,7 @@ func (reviewPane) Rows(s State) Listing {
 	case s.Typing: // the bundle is what typing changes
 		rows = bundleSection(s)
 	case !isEmpty(s):
-		rows = slices.Concat(urgentSection(s), inboxSections(s), bundleSection(s))
+		rows = slices.Concat(urgentSection(s), deepRow(s), inboxSections(s), bundleSection(s))
 	}
 	list := listOf(s.T("Review"), "", rows)
 	if len(rows) == 0 {

@@ -14,9 +14,8 @@ import (
 
 // judging asks for a second opinion on pairs, after saying how much text it sends.
 func judging(s State, pairs []memory.Finding) Action {
-	if s.Loaded.Settings.LLMCommand == "" {
-		return Send(keys.Judge, "",
-			Warn(s.T("A second opinion needs llm_command in the settings; see `memtend help meaning`.")))
+	if s.Curator.Canned != nil {
+		return Send(keys.Judge, "", Warn(s.T("The demo asks no model for a second opinion")))
 	}
 	return Send(keys.Judge, s.T("second opinion"), foreground(func(context.Context) tea.Msg {
 		request, err := s.Loaded.Check.AskJudge(pairs)

@@ -4,6 +4,7 @@ import (
 	"memtend/core"
 	"memtend/core/bundle"
 	"memtend/core/catalog"
+	"memtend/core/deep"
 	"memtend/core/exchange"
 	"memtend/core/memory"
 	"memtend/core/review"
@@ -23,6 +24,8 @@ type State struct {
 
 	MeaningOn, MeaningFailed bool // of search by meaning
 
+	DeepChecking bool // a model's answer is awaited
+
 	Piped                   bool // copying the bundle hands it to standard output
 	Typing                  bool // in the pane that is in front
 	ListWidth, PreviewWidth int  // in cells; the preview has none in a small window
@@ -35,6 +38,7 @@ type Survey struct {
 	Health   catalog.Health
 	Stats    catalog.Stats
 	Looked   []setup.Check
+	Deep     deep.Status
 }
 
 // In returns the State with nothing yet read of a curator's memory. The task stays.
