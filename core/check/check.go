@@ -93,8 +93,13 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	}
 	entries := c.checked(p)
 	stamp := stampOf(entries)
+	var audited []memory.Finding
+	var auditing sync.WaitGroup // while git is asked
+	auditing.Go(func() {
+		audited = c.cached("words", p, stamp, func() outcome { return outcome{findings: audit.Check(entries)} })
+	})
 	outdated, trouble := c.stale(ctx, p, entries, stamp, request.SkipGit)
-	audited := c.cached("words", p, stamp, func() outcome { return outcome{findings: audit.Check(entries)} })
+	auditing.Wait()
 	merged, unread := c.Deep.Merge(p, slices.Concat(audited, outdated))
 	return slices.Concat(merged, c.faults(p), c.aged(p)), append(trouble, unread...)
 }
