@@ -93,13 +93,14 @@ func locate(entry *memory.Entry, lines int, text string) location {
 // library is the entries that are compared with each other, read.
 type library struct {
 	reader     *claim.Reader
+	claims     map[string]*claim.Claim // by quote
 	documents  []*document
 	statements []*statement
 }
 
 // readLibrary takes entries oldest first, with each file's passages in order.
 func readLibrary(entries []*memory.Entry) *library {
-	l := &library{reader: claim.NewReader()}
+	l := &library{reader: claim.NewReader(), claims: map[string]*claim.Claim{}}
 	originals, passageFiles := map[uint64]*document{}, map[string]*file{}
 	for _, entry := range entries {
 		if entry.Shape == memory.Passage {
@@ -214,8 +215,14 @@ func (l *library) readBody(doc *document, in *section) {
 	}
 }
 
-// read keeps secrets out of the claim, since its words end up in headlines.
-func (l *library) read(quote string) *claim.Claim { return l.reader.Read(secret.Redact(quote)) }
+// read keeps secrets out of the claim, since its words end up in headlines. It reads
+// a sentence once however often it stands, so that repeats do not make its words common.
+func (l *library) read(quote string) *claim.Claim {
+	if l.claims[quote] == nil {
+		l.claims[quote] = l.reader.Read(secret.Redact(quote))
+	}
+	return l.claims[quote]
+}
 
 // VisibleSentences leaves out those that would give away part of a private
 // span or of a secret when quoted alone.

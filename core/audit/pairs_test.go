@@ -216,6 +216,8 @@ func TestFloodsDoNotDrownTheFindings(t *testing.T) {
 	}{
 		"the same": {
 			func(int) string { return glazeRules }, 1, `likely repeat: "Sieve the glaze twice before dipping", 1000 times`},
+		"the same short sentences": {
+			func(int) string { return "Sieve the glaze. Wax every foot. Label the tiles." }, 1, "likely repeat"},
 		"value after value": {
 			func(n int) string { return fmt.Sprintf("The kiln controller listens on port %d.", 3000+n) },
 			1, "possible two-values: The kiln controller listens on port"},
