@@ -199,7 +199,8 @@ func (l *library) readBody(doc *document, in *section) {
 			if level > len(headings) { // cutting the section above would take this one too
 				in.line = 0
 			}
-			headings = append(append(headings, make([]string, level)...)[:level-1], quote)
+			headings = append(headings, make([]string, level)...)[:level]
+			headings[level-1] = quote
 			in = l.newSection(headings, at.line)
 			story, forbidding = OpensStory(quote), in.heading.Has(claim.Denies)
 			continue
