@@ -81,7 +81,7 @@ func (term *terminal) press(label, then string) {
 func TestTheDemosReviewTakesAtMostFifteenKeysFromTheFooter(t *testing.T) {
 	term := onTerminal(t, command(testhome.New(t).Project("shop"), "demo"))
 	term.await(`▸ ! Password`)
-	term.press("next", `▸ ≠ Install dependencies`)
+	term.press("next", `▸ ≠ Install dep`)
 	term.press("keep newer", `Kept “Package manager”`)
 	term.press("next", `▸ ~ src/auth/jwt.ts`)
 	term.press("archive", `Archived “Request checks”`)
