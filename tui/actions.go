@@ -26,7 +26,7 @@ func hints(s pane.State, actions []pane.Action, width int) string {
 	var shown []key.Binding
 	var seen []keys.Name
 	for _, action := range actions {
-		if action.Label != "" && !slices.Contains(seen, action.Key) {
+		if action.Label != "" && s.Keys.Bound(action.Key) && !slices.Contains(seen, action.Key) {
 			pressed := s.Keys.Key(action.Key)
 			shown = append(shown, key.NewBinding(key.WithKeys(pressed), key.WithHelp(pressed, action.Label)))
 		}

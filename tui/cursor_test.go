@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"strings"
 	"testing"
 
 	"memtend/core/testhome"
@@ -30,6 +31,9 @@ func TestAfterAChangeTheCursorStaysOnItsEntry(t *testing.T) {
 			project.Note("old.md", "Logs go to a file.\n", 9)
 			d := open(t, project.Env.With("EDITOR", `sh -c 'new=$(sed s/noon/dusk/ "$0") && echo "$new" > "$0"'`))
 			d.press(c.pane)
+			if c.pane == "2" {
+				d.press("/", "source:auto-memory", "enter")
+			}
 			d.moveTo(c.row)
 			d.press(c.keys...)
 			d.shows("✓ ")
@@ -48,6 +52,7 @@ func TestAfterAMergeTheCursorIsOnWhatSurvived(t *testing.T) {
 		d.press("2", "j", "space", "j", "space")
 		d.moveTo(from)
 		d.press("m")
-		d.shows("Merged 2 entries into “" + d.cursorRow())
+		name, _, _ := strings.Cut(d.cursorRow(), ".md")
+		d.shows("Merged 2 entries into “" + name + " matter")
 	}
 }

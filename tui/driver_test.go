@@ -29,7 +29,11 @@ type driver struct {
 }
 
 func drive(t testing.TB, curator *core.Curator) driver {
-	s, err := newScreen(curator, Options{})
+	program := filepath.Join(t.TempDir(), "memtend") // setup counts as done only while its program exists
+	if err := os.WriteFile(program, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s, err := newScreen(curator, Options{Program: program})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -169,11 +169,12 @@ func (l *list) click(mouse tea.Mouse) {
 // rowActions are the actions on the selection or, without one, on the current row.
 func (l *list) rowActions() []pane.Action {
 	s, current := l.state, l.current()
-	if len(l.selection.rows) > 0 {
+	if current == nil {
 		return l.selection.actions(s)
 	}
-	if current == nil {
-		return nil
+	if len(l.selection.rows) > 0 { // folding only moves about, so it stays with the cursor
+		others := func(action pane.Action) bool { return action.Key != keys.Fold && action.Key != keys.Unfold }
+		return append(l.selection.actions(s), slices.DeleteFunc(slices.Clone(current.Actions(s)), others)...)
 	}
 	reading := pane.Send(keys.Open, "", pane.Show(current.Preview))
 	if s.PreviewWidth == 0 {

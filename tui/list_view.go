@@ -67,6 +67,9 @@ func (l *list) viewRows(area widget.Rect) (string, *tea.Cursor) {
 			cursor = tea.NewCursor(inside.X+widget.PromptWidth+column, inside.Y)
 		}
 		lines = []string{" " + s.Theme.Key.Render(prompt) + " " + line, draw.Rule(s.Theme, flush)}
+		if l.listing.Columns != nil {
+			lines[1] = "  " + l.listing.Columns.Render()
+		}
 	}
 	if l.listing.Count == 0 {
 		said := text.Plain(l.listing.Empty).Wrap(min(inside.Width-2, widestProse))
@@ -75,6 +78,9 @@ func (l *list) viewRows(area widget.Rect) (string, *tea.Cursor) {
 	box := widget.Box{
 		Border: s.Theme.Accent, Title: text.In(s.Theme.Heading, l.listing.Title), Foot: l.selection.summary(s),
 		Top: l.cursor.Top, Visible: l.visibleRows(), Total: l.listing.Count,
+	}
+	if box.Foot == nil {
+		box.Foot = l.listing.Foot
 	}
 	for at := box.Top; at < min(box.Top+box.Visible, box.Total); at++ {
 		row, current := l.listing.At(at), at == l.cursor.At && l.stopsAt(at)

@@ -19,6 +19,8 @@ const framesPerSecond = 120
 type Options struct {
 	In  io.Reader
 	Out io.Writer
+	// Program is this binary's absolute path, which connecting Claude Code needs.
+	Program string
 	// Piped makes the copy key hand the bundle back and quit.
 	Piped bool
 }

@@ -48,7 +48,7 @@ func newScreen(curator *core.Curator, options Options) (*screen, error) {
 	s.jobs.spinner = spinner.New()
 	s.loader = loader{running: s.jobs.running, reviewed: map[string]*core.Curator{}}
 	look, err := pane.NewLook(curator.Env, curator.Settings, s.terminal.Theme())
-	s.state = pane.State{Look: look, Piped: options.Piped}.In(curator)
+	s.state = pane.State{Look: look, Program: options.Program, Piped: options.Piped}.In(curator)
 	return s, err
 }
 
@@ -133,6 +133,8 @@ func (s *screen) route(msg tea.Msg) tea.Cmd {
 		s.tabs.closePage()
 	case pane.TabChosenMsg:
 		s.tabs.choose(msg)
+	case pane.RowsChangedMsg:
+		s.front().listed, s.front().wanted = false, msg.At
 	case pane.SelectionUsedMsg:
 		s.front().selection = selection{}
 	case pane.JobRequestedMsg:
@@ -189,6 +191,9 @@ func (s *screen) front() *list {
 func (s *screen) refresh() {
 	s.loader.noteIfSettled()
 	s.layout = widget.Arrange(max(s.width, widget.MinWidth), max(s.height, widget.MinHeight), len(s.status())+hintLines)
+	if _, wide := s.front().pane.(pane.Wide); wide {
+		s.layout = s.layout.Widened()
+	}
 	s.state.ListWidth, s.state.PreviewWidth = s.layout.List.Inside().Width, s.layout.Detail.Inside().Width
 	s.state.Typing, s.state.DeepChecking = s.front().typing, s.jobs.running(pane.DeepJob)
 	s.front().refresh(s.state, s.layout)

@@ -113,9 +113,7 @@ func TestHealthDrawsTheCutAndMovesALineAboveIt(t *testing.T) {
 
 func TestASpotCheckIsRecorded(t *testing.T) {
 	d := openDemo(t)
-	d.press("C", "1", "enter", "enter", "esc", "6")
-	d.moveTo("Age, kind")
-	d.press("enter", "G")
+	d.press("C", "1", "enter", "enter", "esc", "%", "G")
 	d.shows("50% accurate, 100% current")
 }
 
@@ -144,7 +142,7 @@ func TestEveryPaneAndDialogFitsEverySizeAndHidesControlSequences(t *testing.T) {
 		}
 		d.reload()
 		for _, keys := range []string{"1", "1jj", "2", "3", "4", "5", "6", "6j", "6jj", "?", "p", "c", "H", "C", "2T",
-			"2P", "2#", "1gX", "/evil"} {
+			"2P", "2#", "2O", "2l", "2l>", "6L", "%", "A", "1gX", "/evil"} {
 			d.press("esc", "esc", keys)
 			for _, size := range [][2]int{{20, 5}, {40, 12}, {61, 30}, {80, 24}, {121, 36}, {200, 50}} {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})

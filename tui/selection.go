@@ -79,6 +79,9 @@ func (sel *selection) refresh(listing pane.Listing) {
 }
 
 func (sel *selection) actions(s pane.State) []pane.Action {
+	if len(sel.rows) == 0 {
+		return nil
+	}
 	rows := slices.SortedFunc(maps.Values(sel.rows), func(a, b pane.Selectable) int {
 		return strings.Compare(a.ID().Name, b.ID().Name)
 	})
@@ -92,7 +95,11 @@ func (sel *selection) summary(s pane.State) text.Spans {
 	case sel.hidden > 0:
 		return text.In(s.Theme.Warn, s.T("%s selected, %s not listed", count, draw.Number(sel.hidden)))
 	case len(sel.rows) > 0:
-		return text.In(s.Theme.Heading, s.T("%s selected", count))
+		summary := text.In(s.Theme.Heading, s.T("%s selected", count))
+		if bytes := pane.SizeOf(slices.Collect(maps.Values(sel.rows))); bytes > 0 {
+			summary = summary.Add(s.Theme.Muted, " · "+draw.Size(bytes))
+		}
+		return summary
 	}
 	return nil
 }

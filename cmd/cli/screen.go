@@ -26,7 +26,7 @@ func openScreen(c *call, curator *core.Curator) error {
 		defer ttyOut.Close()
 		in, out = ttyIn, ttyOut
 	}
-	outcome, err := tui.Run(c.ctx, curator, tui.Options{In: in, Out: out, Piped: piped})
+	outcome, err := tui.Run(c.ctx, curator, tui.Options{In: in, Out: out, Program: c.Program, Piped: piped})
 	switch {
 	case err != nil:
 		return err

@@ -24,11 +24,18 @@ const (
 	Never    Loads = "never"
 )
 
+// The kinds of the files that are neither a note nor a store.
+const (
+	KindIndex        = "index"
+	KindInstructions = "instructions"
+)
+
 // File is one file of memory.
 type File struct {
 	Path    string
 	Project string // its name
-	Kind    string // a note's own; else "index", "instructions" or the name of a store
+	Kind    string // a note's own; else KindIndex, KindInstructions or the name of a store
+	Text    string // of an index or an instruction file
 	Bytes   int
 	Tokens  int // an estimate
 	Updated time.Time
@@ -38,9 +45,14 @@ type File struct {
 
 // Files lists every file in scope: project by project, those that load at the start first.
 func (s *Sources) Files(ctx context.Context, c *Catalog) []File {
+	return s.FilesOf(ctx, append(slices.Clone(c.Parts[1:]), c.Global())...)
+}
+
+// FilesOf lists the files of some parts of a catalog.
+func (s *Sources) FilesOf(ctx context.Context, parts ...*Part) []File {
 	var files []File
 	listed := map[string]bool{}
-	for _, p := range append(slices.Clone(c.Parts[1:]), c.Global()) {
+	for _, p := range parts {
 		for _, file := range s.filesOf(ctx, p) {
 			if info, err := os.Stat(file.Path); err == nil && !listed[file.Path] {
 				file.Bytes, listed[file.Path] = int(info.Size()), true
@@ -63,13 +75,16 @@ func (s *Sources) filesOf(ctx context.Context, p *Part) []File {
 			if file.AtStart {
 				loads = AtStart
 			}
-			files = append(files, File{Path: file.Path, Kind: "instructions", Tokens: memory.Tokens(file.Text), Loads: loads})
+			files = append(files, File{
+				Path: file.Path, Kind: KindInstructions, Text: file.Text, Tokens: memory.Tokens(file.Text), Loads: loads,
+			})
 			known.follow(file.Path, strings.Split(file.Text, "\n"))
 		}
 	}
 	_, off := s.Claude.SwitchedOff(p.Project)
 	for _, index := range s.Indexes(p) {
-		file := File{Path: index.Path, Kind: "index", Tokens: memory.Tokens(strings.Join(index.Text, "\n")), Loads: Never}
+		text := strings.Join(index.Text, "\n")
+		file := File{Path: index.Path, Kind: KindIndex, Text: text, Tokens: memory.Tokens(text), Loads: Never}
 		if !off {
 			file.Loads = OnDemand // a subagent's, when that starts
 			if index.Agent == "" {

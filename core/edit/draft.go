@@ -18,6 +18,9 @@ const (
 	indexLineEnd   = "\n-->"
 )
 
+var errIndexLineUnlinked = errors.New(
+	"the index line no longer links to the note; put the link back, or archive the note")
+
 // Editable returns the text to put in an editor: all of a note's file and its index lines, or just the words of
 // anything else.
 func Editable(entry *memory.Entry) (string, error) {
@@ -81,7 +84,7 @@ func parseDraft(entry *memory.Entry, text string) (draft, error) {
 		case !closed:
 			return d, errors.New("the comment around the index line never ends; add the closing -->")
 		case line != pointer.Text && !claudecode.Lists(pointer.Path, line, entry):
-			return d, errors.New("the index line no longer links to the note; put the link back, or archive the note")
+			return d, errIndexLineUnlinked
 		case line != pointer.Text:
 			d.indexLines[pointer.Text] = line
 		}

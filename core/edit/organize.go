@@ -23,6 +23,11 @@ import (
 // Organizer plans changes to whole files and their sections.
 type Organizer struct{ Editor *Editor }
 
+// IsMovable reports whether an entry is a note that can be renamed, or moved to another project.
+func IsMovable(entry *memory.Entry) bool {
+	return entry.Shape == memory.Note && !entry.Copy && mustBeNote(entry) == nil
+}
+
 func mustBeNote(entry *memory.Entry) error {
 	if err := mayEdit(entry); err != nil || entry.Shape == memory.Note && !catalog.IsExtra(entry) {
 		return err
@@ -82,7 +87,9 @@ func (o Organizer) MoveHere(notes []*memory.Entry) (*change.Plan, error) {
 // RewriteFile replaces all of a Markdown file's text, as it was before, with after.
 func (o Organizer) RewriteFile(path, before, after string) (*change.Plan, error) {
 	a := o.Editor.Begin()
-	for _, entry := range a.entriesIn(path) {
+	entries := a.entriesIn(path)
+	a.Confirm = len(entries) == 0 && !claudecode.IsIndex(path) // an instruction file with no entry yet
+	for _, entry := range entries {
 		if err := mayEdit(entry); err != nil {
 			return nil, err
 		}

@@ -21,10 +21,8 @@ import (
 
 // Selection is some blocks of a Markdown file: sections, bullets or paragraphs.
 type Selection struct {
-	// Entry is the file's note, or any passage of it.
-	Entry    *memory.Entry
-	Document *markdown.Document // the file, as the person saw it
-	Blocks   []*markdown.Block
+	File
+	Blocks []*markdown.Block
 }
 
 // Select reads an entry's file, and selects the sections with these headings.
@@ -36,7 +34,7 @@ func Select(entry *memory.Entry, headings ...string) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
-	selection := Selection{Entry: entry, Document: markdown.Parse(text)}
+	selection := Selection{File: File{Path: entry.Path, Entry: entry, Document: markdown.Parse(text)}}
 	for _, heading := range headings {
 		section, err := selection.Document.Section(heading)
 		if err != nil {
@@ -175,17 +173,17 @@ type blockCutter struct {
 	Selection
 }
 
-func (c blockCutter) takesAll() bool {
-	return c.Entry.Shape == memory.Note && !saysAnything(c.Document.Cut(c.Blocks...).Rest)
-}
-
 func (c blockCutter) archive() error {
-	if c.takesAll() {
+	if c.IsAll() {
 		return cmp.Or(Expect(c.Draft, c.Entry.Path, c.Document.Text), c.Retire(nil, c.Entry))
 	}
 	cutting, err := c.cut()
 	if err != nil {
 		return err
+	}
+	if count := c.unlisted(); count > 0 {
+		c.Confirm = true
+		c.Draft.Note(memory.Say("Notes that no index lists then, so that Claude will not find them: %s", strconv.Itoa(count)))
 	}
 	return c.archiveCuts(c.Entry, cutting.Cuts, nil)
 }
@@ -198,7 +196,7 @@ func (c blockCutter) cut() (markdown.Cutting, error) {
 	if cutting.Stranded != "" {
 		c.Draft.Note(memory.Say("“%s” now leads in to nothing", Brief(cutting.Stranded)))
 	}
-	if c.takesAll() {
+	if c.IsAll() {
 		return cutting, fmt.Errorf("that is all of %s; rename or move the note instead", path)
 	}
 	if c.Entry.Shape == memory.Note {

@@ -13,6 +13,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/source/claudecode"
 )
 
@@ -37,7 +38,19 @@ type MovedPart struct {
 	Title string
 	Lines int
 	File  string // the name of the file that takes it
+	Line  int    // where it starts in the index
+	Text  string // masked where only the rest of the index shows it to be secret
+	// Section is the one that it leaves, when that does not move whole. It has no File.
+	Section *MovedPart
 }
+
+// NeedsSlimming reports whether an index is longer than Claude Code asks for.
+func NeedsSlimming(meter claudecode.Meter) bool {
+	return meter.Lines > SlimLines || meter.Units > unitsFor(SlimLines)
+}
+
+// unitsFor is as large a share of the limit on characters as some lines are of theirs.
+func unitsFor(lines int) int { return lines * claudecode.MaxIndexUnits / claudecode.MaxIndexLines }
 
 // Slim moves whole sections and lines of the current project's index, word for word, into files that it links to.
 func (o Organizer) Slim(request SlimRequest) (*change.Plan, Slimmed, error) {
@@ -78,7 +91,7 @@ func slim(a *Action, index catalog.Index, request SlimRequest) (Slimmed, error) 
 	if err != nil {
 		return Slimmed{}, err
 	}
-	s := slimmer{index, markdown.Parse(text), request.Lines, request.Lines * claudecode.MaxIndexUnits / claudecode.MaxIndexLines, true}
+	s := slimmer{index, markdown.Parse(text), request.Lines, unitsFor(request.Lines), true}
 	parts, err := s.parts(request.Keep)
 	if err != nil {
 		return Slimmed{}, err
@@ -89,13 +102,26 @@ func slim(a *Action, index catalog.Index, request SlimRequest) (Slimmed, error) 
 		notes, fits = s.choose(parts)
 	}
 	var slimmed Slimmed
+	secrets, sections := secret.Scan(text), map[*markdown.Block]*MovedPart{}
+	describe := func(block *markdown.Block, title string) *MovedPart {
+		quote := secrets.Quote(block.Start, block.End)
+		return &MovedPart{Title: title, Lines: block.Last - block.Line + 1, Line: block.Line, Text: quote}
+	}
 	for _, out := range notes {
 		out.note.Text = s.textOf(out.parts)
 		if err := addNote(a.Draft, filepath.Dir(index.Path), out.note); err != nil {
 			return slimmed, err
 		}
 		for _, part := range out.parts {
-			slimmed.Moved = append(slimmed.Moved, MovedPart{part.title, part.height(), filepath.Base(out.note.Path)})
+			moved := describe(part.Block, part.title)
+			moved.File = filepath.Base(out.note.Path)
+			if section := sectionAbove(part.Block); section != nil && section != s.document.Title() {
+				if sections[section] == nil {
+					sections[section] = describe(section, secret.Redact(section.Title))
+				}
+				moved.Section = sections[section]
+			}
+			slimmed.Moved = append(slimmed.Moved, *moved)
 		}
 	}
 	slimmed.Index = s.without(notes)

@@ -23,7 +23,7 @@ func (d *Document) Replace(first, last int, replacement string) Cutting {
 func (d *Document) Excerpt(blocks ...*Block) string {
 	var excerpt strings.Builder
 	written, last := map[*Block]bool{}, (*Block)(nil)
-	for _, block := range outermost(blocks) {
+	for _, block := range Outermost(blocks) {
 		pieces := []*Block{block}
 		for p := block.Parent; p != nil && p.Kind != Section && d.onlyIntroduces(p); p = p.Parent {
 			pieces = slices.Insert(pieces, 0, p)

@@ -45,7 +45,7 @@ type Cutting struct {
 func (d *Document) Cut(blocks ...*Block) Cutting {
 	all := Cutting{Rest: d.Text}
 	height, reached := len(d.lines), 0
-	for _, block := range outermost(blocks) {
+	for _, block := range Outermost(blocks) {
 		if block.Line <= reached {
 			continue // a rule that went with its section
 		}
@@ -60,8 +60,8 @@ func (d *Document) Cut(blocks ...*Block) Cutting {
 	return all
 }
 
-// outermost sorts blocks, and leaves out those that another holds.
-func outermost(blocks []*Block) []*Block {
+// Outermost returns the blocks that none of the others holds, in the file's order.
+func Outermost(blocks []*Block) []*Block {
 	var kept []*Block
 	for _, block := range slices.SortedFunc(slices.Values(blocks), func(a, b *Block) int { return a.Line - b.Line }) {
 		if len(kept) == 0 || block.Line > kept[len(kept)-1].Last {

@@ -95,3 +95,10 @@ func TestTheManualListsTheTable(t *testing.T) {
 		t.Errorf("%s is out of date (%v); run go test ./tui/keys -update", path, err)
 	}
 }
+
+func TestOlderSettingsMayTakeANewActionsKey(t *testing.T) {
+	m, err := Load(map[string][]string{"archive": {"L"}})
+	if err != nil || m.Bound(Slim) || m.Key(Archive) != "L" {
+		t.Fatal(m, err)
+	}
+}

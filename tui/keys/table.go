@@ -49,6 +49,17 @@ const (
 	CopyEntry        Name = "copy_entry"
 	Reveal           Name = "reveal"
 
+	Sort    Name = "sort"
+	Unfold  Name = "unfold"
+	Fold    Name = "fold"
+	Rename  Name = "rename"
+	Move    Name = "move"
+	Split   Name = "split"
+	Reword  Name = "reword"
+	Slim    Name = "slim"
+	Connect Name = "setup"
+	Charts  Name = "charts"
+
 	Keep      Name = "keep"
 	KeepRight Name = "keep_right"
 	Merge     Name = "merge"
@@ -100,7 +111,7 @@ func bind(name Name, help string, keys ...string) Binding {
 }
 
 func defaults() []Group {
-	return []Group{moving(), entries(), findings(), bundle(), general(), dialogs()}
+	return []Group{moving(), entries(), files(), findings(), bundle(), general(), dialogs()}
 }
 
 func moving() Group {
@@ -118,11 +129,11 @@ func moving() Group {
 		bind(NextPane, "next pane", "tab", "]"),
 		bind(PreviousPane, "previous pane", "shift+tab", "["),
 		bind(Review, "Review: what needs you, what changed, the bundle", "1"),
-		bind(Search, "Search: every entry", "2"),
+		bind(Search, "Search: the files, or the entries that match", "2"),
 		bind(Pairs, "Pairs: conflicts and duplicates", "3"),
 		bind(Stale, "Stale: what may be out of date", "4"),
 		bind(Bundle, "Bundle: the text for the model", "5"),
-		bind(Health, "Health: what loads, faults, secrets, charts", "6"),
+		bind(Health, "Health: what each start costs, faults, secrets", "6"),
 		bind(Find, "type a search", "/"),
 		bind(Project, "switch project", "p"),
 	}}
@@ -147,6 +158,19 @@ func entries() Group {
 		bind(Passage, "the conversation passage it was captured from", "i"),
 		bind(CopyEntry, "copy the entry's text", "Y"),
 		bind(Reveal, "show or mask secrets", "R"),
+	}}
+}
+
+func files() Group {
+	return Group{Title: "Files and sections", Bindings: []Binding{
+		bind(Sort, "sort the files: by loading, size, age, name or kind", "O"),
+		bind(Unfold, "open a file into its sections, or unfold one", "l", "right"),
+		bind(Fold, "fold a section, or leave the file", "h", "left"),
+		bind(Move, "move a note to another project, or a section to another file", ">"),
+		bind(Split, "split a section off as a note of its own", "B"),
+		bind(Rename, "rename a note", "N"),
+		bind(Reword, "reword one line, or a note's line in MEMORY.md", "I"),
+		bind(Slim, "slim MEMORY.md, after a preview", "L"),
 	}}
 }
 
@@ -178,6 +202,8 @@ func general() Group {
 		bind(Undo, "undo your last change", "u", "z"),
 		bind(Redo, "redo it", "U", "Z", "ctrl+r"),
 		bind(History, "history of changes", "H"),
+		bind(Connect, "connect Claude Code, after showing the diff", "A"),
+		bind(Charts, "charts by age, kind and project", "%"),
 		bind(SpotCheck, "spot check ten random entries", "C"),
 		bind(Mouse, "release or capture the mouse, to select text", "M"),
 		bind(Help, "this list", "?"),

@@ -16,7 +16,10 @@ import (
 	"memtend/tui/widget"
 )
 
-func (e entryRow) Actions(s State) (actions []Action) {
+func (e entryRow) Actions(s State) []Action { return e.actionsAt(s, 0) }
+
+// actionsAt are the row's actions, with the editor and the file's page opening at a line of the entry's file.
+func (e entryRow) actionsAt(s State, line int) (actions []Action) {
 	all := e.entries(s)
 	if len(e.repeats) > 0 {
 		actions = []Action{
@@ -25,7 +28,19 @@ func (e entryRow) Actions(s State) (actions []Action) {
 			editing(s, "", e.entry), pinning(s, e.entry), ticking(s, "", e.entry),
 		}
 	}
-	return slices.Concat(actions, entriesActions(s, all), entryActions(s, e.entry))
+	actions = slices.Concat(actions, entriesActions(s, all), entryActions(s, e.entry))
+	for i, action := range actions {
+		if action.Key == keys.Edit {
+			actions[i] = Send(keys.Edit, action.Label, editAt(s, e.entry, e.entry.Path, line))
+		}
+	}
+	if e.entry.Shape == memory.Record || e.entry.Retired() || e.entry.Copy {
+		return actions
+	}
+	if e.entry.Shape == memory.Passage {
+		line = max(line, e.entry.Line)
+	}
+	return append(actions, Send(keys.Unfold, s.T("sections"), openFile(s, e.entry.Path, line)))
 }
 
 // openEntries opens a page that lists some entries one by one.
@@ -81,7 +96,7 @@ func entriesActions(s State, entries []*memory.Entry) []Action {
 	if len(entries) > 1 {
 		rewriting = Send(keys.Merge, s.T("merge"), merge(s, entries))
 	}
-	return []Action{
+	return append([]Action{
 		changing(s, keys.Keep, keep, on((*edit.Editor).Keep, entries)),
 		pinning(s, entries...),
 		changing(s, keys.Archive, drop, archive(entries)),
@@ -92,7 +107,7 @@ func entriesActions(s State, entries []*memory.Entry) []Action {
 		changing(s, keys.Purge, "", purge),
 		changing(s, keys.StickyEverywhere, "", pinEverywhere(entries...)),
 		changing(s, keys.Snooze, "", snooze(entries)),
-	}
+	}, movingNotes(s, entries)...)
 }
 
 // entryActions are the actions that take exactly one.
@@ -102,7 +117,7 @@ func entryActions(s State, entry *memory.Entry) []Action {
 		passage.Label = s.T("passage")
 	}
 	promoting := Action{keys.Promote, "", func() tea.Msg { return askWhereToPromote(s, entry) }}
-	return []Action{passage, tracing(s, s.T("timeline"), entry), promoting}
+	return append(noteActions(s, entry), passage, tracing(s, "", entry), promoting)
 }
 
 // pinning makes entries sticky or, when all are, ordinary.
@@ -128,13 +143,14 @@ func askForTags(s State, entries []*memory.Entry) tea.Msg {
 }
 
 func askWhereToPromote(s State, entry *memory.Entry) tea.Msg {
-	item := func(label, note string, compose planner) menuItem {
-		return menuItem{label, note, func() tea.Msg { return perform(s, compose) }}
-	}
-	items := []menuItem{item(s.T("Sticky in every project"), "", pinEverywhere(entry))}
+	pin := func() tea.Msg { return perform(s, pinEverywhere(entry)) }
+	items := []menuItem{{s.T("Sticky in every project"), "", pin}}
 	for _, file := range s.Loaded.Sources.InstructionFiles(s.Loaded.Project) {
-		promote := func(e *edit.Editor) (*change.Plan, error) { return e.Promote(entry, file, "") }
-		items = append(items, item(s.T("Into %s", s.env.Short(file)), s.T("shows the diff"), promote))
+		promote := func(s State, heading string) tea.Msg {
+			return perform(s, func(e *edit.Editor) (*change.Plan, error) { return e.Promote(entry, file, heading) })
+		}
+		ask := func() tea.Msg { return askForHeading(s, file, promote) }
+		items = append(items, menuItem{s.T("Into %s", s.env.Short(file)), s.T("shows the diff"), ask})
 	}
 	return DialogOpenedMsg{&menu{title: s.T("Promote"), items: items}}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -73,7 +74,21 @@ func (e entryRow) Preview(s State, p *widget.Page) text.Spans {
 		p.Words(s.Theme.Warn, s.T("The same text is stored %s times. Actions apply to all of them.", copies))
 	}
 	writeEntry(s, p, e.entry, e.highlight)
-	return text.In(s.Theme.Strong, s.entryTitle(e.entry))
+	return text.In(s.Theme.Strong, previewTitle(s, e.entry))
+}
+
+// previewTitle is the entry's title or, where that is only the first words of the text below it, the entry's place.
+func previewTitle(s State, entry *memory.Entry) string {
+	if entry.Title != markdown.Title(entry.Text) {
+		return s.entryTitle(entry)
+	}
+	if entry.Shape == memory.Passage {
+		return s.Masked(fileAndLine(entry.Path, entry.Line))
+	}
+	if entry.Shape == memory.Record {
+		return s.Masked(s.Language.Word(entry.Kind))
+	}
+	return s.fileName(entry.Path, false)
 }
 
 // writeEntry draws an entry's facts, its text, and where it is kept.
@@ -81,8 +96,8 @@ func writeEntry(s State, p *widget.Page, entry *memory.Entry, highlight draw.Hig
 	p.Spans(entryFacts(s, entry))
 	p.Words(s.Theme.Warn, standing(s, entry))
 	p.Gap()
-	if entry.Description != "" && !strings.Contains(entry.Text, entry.Description) {
-		p.Spans(highlighted(s, s.Masked(entry.Description), highlight).Under(s.Theme.Emphasis))
+	if entry.Description != "" && entry.Description != entry.Title && !strings.Contains(entry.Text, entry.Description) {
+		p.Spans(highlighted(s, draw.Plain(text.Line(s.Masked(entry.Description))), highlight).Under(s.Theme.Emphasis))
 		p.Gap()
 	}
 	writeMarkdown(s, p, entry.Text, highlight)
@@ -97,12 +112,15 @@ func writeEntry(s State, p *widget.Page, entry *memory.Entry, highlight draw.Hig
 }
 
 func writeMarkdown(s State, p *widget.Page, stored string, highlight draw.Highlighter) {
-	stored = s.Masked(stored)
-	cut := p.Brief && len(stored) > briefBytes
+	writeMasked(s, p, s.Masked(stored), highlight)
+}
+
+func writeMasked(s State, p *widget.Page, masked string, highlight draw.Highlighter) {
+	cut := p.Brief && len(masked) > briefBytes
 	if cut {
-		stored = strings.ToValidUTF8(stored[:briefBytes], "") + "…"
+		masked = strings.ToValidUTF8(masked[:briefBytes], "") + "…"
 	}
-	p.Add(draw.Markdown(s.Theme, stored, p.Width, highlight)...)
+	p.Add(draw.Markdown(s.Theme, masked, p.Width, highlight)...)
 	if cut {
 		p.Gap()
 		p.Words(s.Theme.Accent, s.T("%s shows the rest.", s.Keys.Key(keys.Open)))

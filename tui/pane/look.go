@@ -77,7 +77,9 @@ func (l *Look) maskedWithin(quote string, entry *memory.Entry) string {
 	return secret.RedactWithin(entry.Text, quote)
 }
 
-func (l *Look) entryTitle(entry *memory.Entry) string { return text.Line(l.Masked(entry.Title)) }
+func (l *Look) entryTitle(entry *memory.Entry) string {
+	return draw.Plain(text.Line(l.Masked(entry.Title)))
+}
 
 // age is how long ago, in a few cells.
 func (l *Look) age(then time.Time) string {

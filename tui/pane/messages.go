@@ -44,6 +44,8 @@ type (
 		Key    keys.Name
 		Typing bool
 	}
+	// RowsChangedMsg has the pane in front listed again, with the cursor on a row.
+	RowsChangedMsg struct{ At RowID }
 	// SelectionUsedMsg clears the selection.
 	SelectionUsedMsg struct{}
 	// LookChangedMsg replaces the State's Look.

@@ -36,7 +36,7 @@ type Tab struct {
 func Tabs() []Tab {
 	return []Tab{
 		{keys.Review, reviewPane{}}, {keys.Search, &searchPane{}}, {keys.Pairs, pairsPane{}},
-		{keys.Stale, stalePane{}}, {keys.Bundle, bundlePane{}}, {keys.Health, healthPane{}},
+		{keys.Stale, stalePane{}}, {keys.Bundle, bundlePane{}}, {keys.Health, &healthPane{}},
 	}
 }
 
@@ -46,6 +46,14 @@ type plain struct{}
 func (plain) Title(State) (string, int)     { return "", 0 }
 func (plain) Update(State, tea.Msg) tea.Msg { return nil }
 func (plain) Actions(State) []Action        { return nil }
+
+// Wide is a pane whose rows have columns, so its list takes more of the window than the preview.
+type Wide interface{ isWide() }
+
+// wide is embedded by such a pane.
+type wide struct{}
+
+func (wide) isWide() {}
 
 // page is a pane with no state of its own.
 type page struct {
@@ -70,6 +78,9 @@ type Listing struct {
 	Tall  bool   // rows have two lines
 	Empty string // what to say, and suggest, when Count is 0
 	Input *Input // may be nil
+	// Columns name the rows' columns, in place of the rule below the Input.
+	Columns text.Spans
+	Foot    text.Spans // in the bottom border, while nothing is selected
 	// Query is what the rows answer. When it changes, the cursor goes back to the top.
 	Query string
 	// Awaits names the job that replaces these rows. While it runs, keys that would act on them wait.

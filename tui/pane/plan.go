@@ -68,6 +68,9 @@ func apply(s State, plan *change.Plan, ended func(error) error) tea.Msg {
 		if plan.Purge == nil {
 			notice.Key, notice.Label = keys.Undo, s.T("undo")
 		}
+		if plan.NeedsSetup {
+			notice.Text += " · " + s.T("%s sets that up", s.Keys.Key(keys.Connect))
+		}
 		return written(notice)
 	})
 }

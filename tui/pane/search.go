@@ -6,10 +6,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"memtend/core/memory"
 	"memtend/core/recall"
 	"memtend/tui/keys"
 	"memtend/tui/text"
-	"memtend/tui/widget"
 )
 
 const (
@@ -18,33 +18,71 @@ const (
 	snippetRunes = 70
 )
 
-// searchPane is the pane of every entry. Old rows stay until new ones arrive.
+// searchPane lists the files or, once something is typed, the entries that match. Old rows stay until new ones arrive.
 type searchPane struct {
-	plain
+	wide
 	typed string
-	found searchFinishedMsg
+	found searchFinishedMsg // empty while the files are listed
+
+	files        *fileList // nil until they are first read
+	order        column
+	bytesAtFirst int
 }
 
-type searchFinishedMsg struct {
-	query   string
-	results *recall.Results
-}
+type (
+	searchFinishedMsg struct {
+		query   string
+		matches matches
+	}
+	orderChosenMsg struct{ order column }
+)
 
 func (*searchPane) Title(s State) (string, int) { return s.T("Search"), 0 }
+
+func (p *searchPane) asks() bool { return strings.TrimSpace(p.typed) != "" }
 
 func (p *searchPane) Update(s State, msg tea.Msg) tea.Msg {
 	switch msg := msg.(type) {
 	case TypedMsg:
 		p.typed = msg.Value
-		return runSearch(s, p.typed)
+		return p.refresh(s)
 	case LoadedMsg:
-		return runSearch(s, p.typed)
+		return p.refresh(s)
+	case orderChosenMsg:
+		p.order = msg.order
+		return p.refresh(s)
 	case searchFinishedMsg:
-		p.found = msg
+		if p.asks() {
+			p.found = msg
+		}
+	case *fileList:
+		if p.files == nil {
+			p.bytesAtFirst = msg.bytes
+		}
+		p.files = msg
 	case ProjectChosenMsg:
-		p.found = searchFinishedMsg{}
+		p.found, p.files = searchFinishedMsg{}, nil
 	}
 	return nil
+}
+
+// refresh starts the work that the rows lack.
+func (p *searchPane) refresh(s State) tea.Msg {
+	if p.asks() {
+		return runSearch(s, p.typed)
+	}
+	p.found = searchFinishedMsg{}
+	if p.files != nil && p.files.loaded == s.Loaded && p.files.order == p.order {
+		return nil
+	}
+	return listFiles(s, p.files, p.order)
+}
+
+func (p *searchPane) Actions(s State) []Action {
+	if p.asks() {
+		return nil
+	}
+	return []Action{Send(keys.Sort, s.T("sort"), orderChosenMsg{(p.order + 1) % columnCount})}
 }
 
 func runSearch(s State, query string) tea.Msg {
@@ -53,24 +91,37 @@ func runSearch(s State, query string) tea.Msg {
 		if err != nil {
 			return Warn(s.Masked(err.Error()))
 		}
-		return searchFinishedMsg{query, results}
+		return searchFinishedMsg{query, matches{results, map[*memory.Entry]match{}}}
 	}}
 }
 
 func (p *searchPane) Rows(s State) Listing {
-	list := Listing{Title: s.ScopeName()}
-	if p.found.results != nil {
-		list = listHits(s, p.found.results, strings.TrimSpace(p.found.query) != "")
+	list := Listing{Title: s.ScopeName(), Empty: s.T("Reading…")}
+	switch {
+	case p.found.query != "":
+		list = listHits(s, p.found.matches)
+		list.Query = "/" + p.found.query
+	case p.files != nil:
+		list = p.files.listing(s, p.bytesAtFirst)
 	}
-	list.Query, list.Awaits = p.found.query, searchJob
+	list.Awaits = filesJob
+	if p.asks() {
+		list.Awaits = searchJob
+	}
 	list.Input = &Input{
 		Value: p.typed, Key: keys.Find, Label: s.T("search"), Hint: s.T("words or filters"),
-		Help: `"a phrase"  -word  kind:  tag:  project:  source:  is:sticky  is:archived  older:30d`,
+		Help: `"a phrase"  -word  path:  kind:  tag:  project:  is:sticky  is:archived  older:30d  source:`,
 	}
 	return list
 }
 
-func listHits(s State, results *recall.Results, asked bool) Listing {
+func noEntries(s State) string {
+	return s.T("There are no entries here yet. Press %s to write one, or %s for another project.",
+		s.Keys.Key(keys.New), s.Keys.Key(keys.Project))
+}
+
+func listHits(s State, found matches) Listing {
+	results := found.results
 	highlight := func(words string) (ranges []text.Range) {
 		for _, match := range results.Highlight(words) {
 			ranges = append(ranges, text.Range(match))
@@ -78,41 +129,16 @@ func listHits(s State, results *recall.Results, asked bool) Listing {
 		return ranges
 	}
 	list := Listing{
-		Title: s.Count(results.Total, "1 entry", "%s entries"), Count: len(results.Hits), Tall: asked,
-		Empty: s.T("There are no entries here yet. Press %s to write one, or %s for another project.",
-			s.Keys.Key(keys.New), s.Keys.Key(keys.Project)),
+		Title: s.Count(results.Total, "1 match", "%s matches"), Count: len(results.Hits), Tall: true,
+		Empty: s.T("Nothing matches. Try fewer words, add is:archived, or press %s and choose all projects.",
+			s.Keys.Key(keys.Project)),
 		At: func(i int) Row {
-			row := entryRow{results.Hits[i].Entry, results.Hits[i].Repeats, highlight}
-			if asked {
-				return matchRow{row, results}
-			}
-			return row
+			return matchRow{entryRow{results.Hits[i].Entry, results.Hits[i].Repeats, highlight}, found}
 		},
-	}
-	if asked {
-		list.Title = s.Count(results.Total, "1 match", "%s matches")
-		list.Empty = s.T("Nothing matches. Try fewer words, add is:archived, or press %s and choose all projects.",
-			s.Keys.Key(keys.Project))
 	}
 	list.Title += " · " + s.ScopeName()
 	if results.Partial {
 		list.Title += " · " + s.T("still indexing")
 	}
 	return list
-}
-
-// matchRow is an entry with the passage that matched.
-type matchRow struct {
-	entryRow
-	results *recall.Results
-}
-
-func (m matchRow) Line(s State) widget.Row {
-	line := m.entryRow.Line(s)
-	snippet := m.results.Excerpt(m.entry, min(snippetRunes, s.ListWidth))
-	line.Under = text.In(s.Theme.Muted, snippet.Text)
-	for _, mark := range snippet.Marks {
-		line.Under = line.Under.Mark([]text.Range{text.Range(mark)}, s.Theme.Match)
-	}
-	return line
 }

@@ -31,6 +31,9 @@ func ActionsOn(s State, rows []Selectable, hidden int) []Action {
 		}
 	}
 	actions := append(selectedFindingsActions(s, findings), entriesActions(s, entries)...)
+	if file, selection := selectedBlocks(rows); file != nil {
+		actions = blocksActions(s, file, selection)
+	}
 	if hidden == 0 {
 		return actions
 	}
@@ -44,4 +47,17 @@ func ActionsOn(s State, rows []Selectable, hidden int) []Action {
 		}
 	}
 	return actions
+}
+
+// SizeOf is the bytes of the selected rows, where they are files or their blocks, and else 0.
+func SizeOf(rows []Selectable) (bytes int) {
+	if file, selection := selectedBlocks(rows); file != nil {
+		return selection.Bytes()
+	}
+	for _, row := range rows {
+		if file, ok := row.(fileRow); ok {
+			bytes += file.Bytes
+		}
+	}
+	return bytes
 }

@@ -22,6 +22,8 @@ type State struct {
 	Choices  *Choices       // the person's say in the bundle
 	Bundle   *bundle.Bundle // nil until it is first made
 
+	Program string // this binary's absolute path
+
 	MeaningOn, MeaningFailed bool // of search by meaning
 
 	DeepChecking bool // a model's answer is awaited
@@ -47,8 +49,8 @@ func (s State) In(curator *core.Curator) State {
 	if s.Choices != nil {
 		choices.task = s.Choices.task
 	}
-	return State{Look: s.Look, Piped: s.Piped, Curator: curator, Findings: &Findings{}, Survey: &Survey{},
-		Choices: choices}
+	return State{Look: s.Look, Piped: s.Piped, Program: s.Program, Curator: curator, Findings: &Findings{},
+		Survey: &Survey{}, Choices: choices}
 }
 
 // ScopeName says whose memory this is.

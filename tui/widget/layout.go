@@ -28,6 +28,7 @@ const (
 	stackedFrom    = 18 // rows of body
 	narrowestList  = 34
 	widestList     = 72
+	widestTable    = 100
 	widestDialog   = 100
 )
 
@@ -47,6 +48,15 @@ func Arrange(width, height, footer int) Layout {
 		layout.Detail = Rect{0, body.Y + layout.List.Height, width, body.Height - layout.List.Height}
 	}
 	return layout
+}
+
+// Widened gives the list a little over half of the window, where the two boxes stand side by side.
+func (l Layout) Widened() Layout {
+	if l.Detail.X > 0 {
+		l.List.Width = min(l.Body.Width*11/20, widestTable)
+		l.Detail.X, l.Detail.Width = l.List.Width, l.Body.Width-l.List.Width
+	}
+	return l
 }
 
 // Dialog centres a box for that many lines of text in the body.
