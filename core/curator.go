@@ -18,6 +18,7 @@ import (
 	"memtend/core/llm"
 	"memtend/core/meaning"
 	"memtend/core/memory"
+	"memtend/core/review"
 	"memtend/core/textfile"
 )
 
@@ -136,15 +137,20 @@ func (c *Curator) CountReads(ctx context.Context) error {
 	return capture.CountReads(ctx, c.sources(), c.project)
 }
 
-// EndReview closes the current project's review, on memory as it stands now.
-func (c *Curator) EndReview(ctx context.Context) error {
+// EndReview counts what Claude has read, and accepts the changes that the person has seen.
+func (c *Curator) EndReview(ctx context.Context, seen func(review.Change) bool) error {
 	const countPatience = 300 * time.Millisecond
 	counting, cancel := context.WithTimeout(ctx, countPatience)
 	defer cancel()
 	_ = c.CountReads(counting) // the next call goes on from where this one stopped
-	loaded, err := c.In(c.project).Load(ctx)
+	return c.Accept(ctx, seen)
+}
+
+// Accept takes some changes out of the review, on memory as it stands now.
+func (c *Curator) Accept(ctx context.Context, chosen func(review.Change) bool) error {
+	loaded, err := c.Load(ctx)
 	if err != nil {
 		return err
 	}
-	return loaded.Review.End(ctx)
+	return loaded.Review.Accept(ctx, chosen)
 }

@@ -15,6 +15,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/review"
 	"memtend/core/testhome"
 )
 
@@ -215,7 +216,7 @@ func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	forgotten := w.note("c", "Third", "Gamma.", 9)
 	w.note("mine", "Fourth", "Delta.", 9)
 	before := w.Snapshot(w.Memory)
-	w.ok(w.curator().EndReview(t.Context()))
+	w.ok(w.curator().EndReview(t.Context(), review.All))
 	w.archive("Delta")
 	w.ok(errors.Join(os.Remove(removed), os.Remove(forgotten)))
 	w.Note("MEMORY.md", "- [b](b.md) — Second\n", 0)
@@ -234,7 +235,7 @@ func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	equal(w, []testhome.FileState{w.Snapshot(w.Memory)[removed], w.Snapshot(w.Memory)[rewritten]}, []testhome.FileState{before[removed], before[rewritten]})
 	w.contains(w.index(), "(a.md)")
 
-	w.ok(w.curator().EndReview(t.Context()))
+	w.ok(w.curator().EndReview(t.Context(), review.All))
 	equal(w, len(w.changes(w.load()).List), 0)
 	loaded, kept := w.find("Gamma")
 	w.apply(loaded.Edit.Restore(kept))
@@ -250,7 +251,7 @@ func TestPurgeLeavesNoTraceInTheHome(t *testing.T) {
 	w.record(edit.NewEntry{Text: "For CI, export API_TOKEN=" + token})
 	w.record(edit.NewEntry{Text: private + ", they say.", Sticky: true, Global: true})
 	w.contains(w.recall(""), "Deploy by hand", "!"+token)
-	w.ok(w.curator().EndReview(t.Context()))
+	w.ok(w.curator().EndReview(t.Context(), review.All))
 	w.archive("Deploy by hand")
 	w.reverse(change.Undone)
 	w.archive("spring.")

@@ -32,7 +32,7 @@ func TestAfterAChangeTheCursorStaysOnItsEntry(t *testing.T) {
 			d := open(t, project.Env.With("EDITOR", `sh -c 'new=$(sed s/noon/dusk/ "$0") && echo "$new" > "$0"'`))
 			d.press(c.pane)
 			if c.pane == "2" {
-				d.press("/", "source:auto-memory", "enter")
+				d.press("2/", "source:auto-memory", "enter")
 			}
 			d.moveTo(c.row)
 			d.press(c.keys...)

@@ -27,7 +27,7 @@ func (d driver) found(findings ...memory.Finding) {
 		}
 	}
 	d.route(checkedMsg{findings: findings})
-	d.press("g")
+	d.send(tea.WindowSizeMsg{Width: d.width, Height: d.height})
 }
 
 func likely(kind memory.FindingKind, headline string, evidence ...memory.Evidence) memory.Finding {
@@ -64,6 +64,7 @@ func TestEachChoiceShowsItsLinesAndChangesExactlyThose(t *testing.T) {
 	} {
 		d := openShipping(t, "true")
 		d.found(pushOrWait())
+		d.press("g")
 		d.shows("▌2. Push at once.", "▌Wait before any push.",
 			"a  Keep ship.md", "archives hold.md", "- - [Hold](hold.md) — pausing",
 			"b  Keep hold.md", "- 2. Push at once.", "+ 2. Tag it. Tell the team.")
@@ -77,6 +78,7 @@ func TestEachChoiceShowsItsLinesAndChangesExactlyThose(t *testing.T) {
 func TestAChoiceAppliesThePlanThatWasShownOrNothing(t *testing.T) {
 	d := openShipping(t, "true")
 	d.found(pushOrWait())
+	d.press("g")
 	meanwhile := shipNote + "4. Rest.\n"
 	path := filepath.Join(filepath.Dir(d.state.Survey.Health.Index.Path), "ship.md")
 	if err := os.WriteFile(path, []byte(meanwhile), 0o600); err != nil {
@@ -95,6 +97,7 @@ func TestAChoiceThatNeedsWordingOpensTheEditorAtItsLine(t *testing.T) {
 	}
 	d := openShipping(t, editor)
 	d.found(likely(memory.Stale, "Tags are gone", memory.Evidence{Path: "ship.md", Quote: "Tag it."}))
+	d.press("g")
 	d.shows("a  It still holds", "b  Take out the stale text", "Opens your editor at ship.md:5")
 	d.press("b")
 	d.has(d.file("ship.md"), "2. Push at once.\n3. Tell the team.\n")
@@ -110,6 +113,7 @@ func TestAModelsFixesTakeTheSameKeys(t *testing.T) {
 			{Label: "Push at once", Archive: []string{filepath.Join(folder, "hold.md")}},
 		}
 		d.found(finding)
+		d.press("g")
 		d.shows("a  Wait to be told", "+ 2. Push when told.", "b  Push at once", "archives hold.md")
 		d.press(key)
 		d.has(d.file("ship.md")+d.file("hold.md"), want)
@@ -136,6 +140,7 @@ func TestASelectionOfFindingsShowsItsPlanFirst(t *testing.T) {
 	d := openShipping(t, "true")
 	d.found(likely(memory.Stale, "Signing is gone", memory.Evidence{Path: "ship.md", Quote: "Sign each commit."}),
 		likely(memory.Stale, "Pushing is gone", memory.Evidence{Path: "ship.md", Quote: "Push at once."}))
+	d.press("g")
 	d.press("4", "ctrl+a", "b")
 	d.shows("Make this change?", "- 1. Sign each commit.", "- 2. Push at once.")
 	d.has(d.file("ship.md"), shipNote)
@@ -154,7 +159,21 @@ func TestProofIsShownAsProofAndAFloodIsCapped(t *testing.T) {
 		flood.Evidence = append(flood.Evidence, memory.Evidence{Path: fmt.Sprint(side, ".md"), Side: 2 + side})
 	}
 	d.found(proved, flood)
+	d.press("g")
 	d.shows("✓ Proof", "Commit 1a2b3c4 changed sign", filepath.Join("ci", "git.yml:4"), "sign: no")
 	d.press("j")
 	d.shows("and 5,000 more", "a  Keep", "b  Keep")
+}
+
+func TestFindingsThatArriveLaterNeverMoveTheCursor(t *testing.T) {
+	d := openShipping(t, "true")
+	d.found(pushOrWait())
+	d.press("g")
+	var later []memory.Finding
+	for i := range 9 {
+		later = append(later, likely(memory.Stale, fmt.Sprint("More urgent ", i), memory.Evidence{Path: "ship.md"}))
+	}
+	d.found(append(later, pushOrWait())...)
+	d.has(d.cursorRow(), "Push, or wait?")
+	d.shows("More urgent 6", "and 2 more")
 }

@@ -78,7 +78,7 @@ func (s *screen) footer() []string {
 			text.In(state.Theme.Muted, front.listing.Input.Help).Cut(width).Render(),
 		}
 	}
-	essential := hints(state, pane.Essential(state), width)
+	essential := hints(state, pane.Essential(state, front.rowActions), width)
 	others := strings.TrimRight(hints(state, s.paneActions(), width-text.Width(hintGap+essential)), " ")
 	return []string{hints(state, front.rowActions(), width), strings.TrimLeft(others+hintGap+essential, " ")}
 }

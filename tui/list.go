@@ -26,6 +26,8 @@ type list struct {
 	selection selection
 	field     *widget.Field
 	typing    bool
+	filter    filter
+	ownInput  *pane.Input // the pane's, even while the filter has the line
 
 	preview   widget.Window
 	previewed pane.RowID
@@ -69,6 +71,10 @@ func (l *list) refresh(s pane.State, layout widget.Layout) {
 // moment. Failing that it follows the row that it is on, or stays where that was, which is on the next one.
 func (l *list) relist(s pane.State) {
 	listing, under := l.pane.Rows(s), l.idAt(l.cursor.At)
+	l.ownInput = listing.Input
+	if l.filter.on {
+		listing = l.filter.narrow(s, listing)
+	}
 	if listing.Query != l.listing.Query {
 		l.cursor, l.wanted, under = widget.Cursor{}, pane.RowID{}, pane.RowID{}
 	}
@@ -142,6 +148,11 @@ func (l *list) typeIn(input tea.Msg) tea.Msg {
 	if !l.field.Type(input) {
 		return nil
 	}
+	if l.filter.on {
+		l.setFilter(filter{true, l.field.Value()})
+		l.cursor, l.wanted = widget.Cursor{}, pane.RowID{}
+		return nil
+	}
 	return l.update(l.state, pane.TypedMsg{Value: l.field.Value()})
 }
 
@@ -184,15 +195,12 @@ func (l *list) rowActions() []pane.Action {
 }
 
 // paneActions are the pane's own actions, and those that move and select in any pane.
-func (l *list) paneActions() (actions []pane.Action) {
+func (l *list) paneActions() []pane.Action {
 	s := l.state
-	if input := l.listing.Input; input != nil {
-		actions = append(actions, pane.Do(input.Key, input.Label, func() { l.typing = true }))
-	}
 	stepping := l.stepping()
 	stepping[0].Label = s.T("next")
 	half := l.layout.Detail.Height / 2
-	return slices.Concat(actions, l.pane.Actions(s), stepping, l.selecting(), []pane.Action{
+	return slices.Concat(l.typingStarts(), l.pane.Actions(s), stepping, l.selecting(), []pane.Action{
 		pane.Do(keys.First, "", func() { l.move(-allTheWay) }),
 		pane.Do(keys.Last, "", func() { l.move(allTheWay) }),
 		pane.Do(keys.ScrollDown, "", func() { l.preview.Scroll(half) }),
@@ -212,7 +220,8 @@ func (l *list) typingActions() []pane.Action {
 		return append(l.rowActions(), l.stepping()...)
 	}
 	s, stop := l.state, func() { l.typing = false }
-	return append(l.stepping(), pane.Do(keys.Open, s.T("done"), stop), pane.Do(keys.Back, "", stop))
+	return slices.Concat(l.stepping(), l.clearingFilter(),
+		[]pane.Action{pane.Do(keys.Open, s.T("done"), stop), pane.Do(keys.Back, "", stop)})
 }
 
 func (l *list) selecting() []pane.Action {

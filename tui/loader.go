@@ -24,7 +24,7 @@ const (
 type loader struct {
 	running  func(pane.JobName) bool
 	watcher  *watcher                 // nil where files cannot be watched
-	reviewed map[string]*core.Curator // the projects whose changes were shown, by key
+	reviewed map[string]*core.Curator // those whose changes were listed, by project or for all
 	// settling says that the load under way follows a key, so later keys wait for it.
 	settling bool
 }
@@ -62,7 +62,13 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		}
 		return s, pane.Batch{pane.MakeBundle(s), survey(s, earlier == nil), pane.LoadedMsg{}, checking, index(s)}
 	case surveyedMsg:
-		s.Survey, l.reviewed[s.Loaded.Project.Key] = msg.survey, s.Curator
+		scope := s.Loaded.Project.Key
+		if s.Loaded.All {
+			scope = ""
+		}
+		s.Survey, l.reviewed[scope] = msg.survey, s.Curator
+	case pane.ChangeSeenMsg:
+		s.Seen = s.Seen.With(msg)
 	case pane.FindingsChangedMsg:
 		if s.Loaded != nil { // else a check follows the load
 			return s, runCheck(s)
@@ -108,9 +114,9 @@ func (l *loader) watch() tea.Cmd {
 }
 
 // endReviews ends the review of each project whose changes were shown.
-func (l *loader) endReviews(ctx context.Context) (err error) {
+func (l *loader) endReviews(ctx context.Context, seen *pane.Seen) (err error) {
 	for _, curator := range l.reviewed {
-		err = errors.Join(err, curator.EndReview(ctx))
+		err = errors.Join(err, curator.EndReview(ctx, seen.Has))
 	}
 	return err
 }
@@ -135,8 +141,8 @@ func survey(s pane.State, first bool) tea.Msg {
 		changes, saveErr := loaded.Review.Changes()
 		err = errors.Join(err, saveErr)
 		surveyed := surveyedMsg{&pane.Survey{
-			Changes: changes, Incoming: incoming, Health: loaded.Sources.Health(ctx, loaded.Catalog),
-			Stats: loaded.Stats(), Looked: loaded.Looked(), Deep: loaded.Deep.Status(),
+			Ready: true, Changes: changes, Expiring: loaded.Review.Expiring(), Incoming: incoming, Stats: loaded.Stats(),
+			Health: loaded.Sources.Health(ctx, loaded.Catalog), Looked: loaded.Looked(), Deep: loaded.Deep.Status(),
 		}}
 		var notice tea.Msg
 		switch {

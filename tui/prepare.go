@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memtend/core"
+	"memtend/tui/keys"
 	"memtend/tui/pane"
 )
 
@@ -70,12 +71,10 @@ func (l *list) keepPrepared(done preparedRow) {
 	l.drawn = l.drawn && done.row.ID() != l.previewed
 }
 
-// awaitsRow reports whether an input has to wait until the row under the cursor is prepared. Moving on never does.
+// awaitsRow reports whether an input has to wait until the row under the cursor is prepared.
 func (l *list) awaitsRow(input tea.Msg) bool {
 	press, isKey := input.(tea.KeyPressMsg)
-	if !isKey || l.typing || l.unprepared(l.cursor.At) == nil {
-		return false
-	}
-	_, moves := bound(l.state, press, l.stepping())
-	return !moves
+	row := l.unprepared(l.cursor.At)
+	return isKey && !l.typing && row != nil &&
+		slices.ContainsFunc(row.Awaited(), func(key keys.Name) bool { return l.state.Keys.Matches(press, key) })
 }

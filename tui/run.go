@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os/signal"
+	"syscall"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/fsnotify/fsnotify"
@@ -38,11 +40,14 @@ func Run(ctx context.Context, curator *core.Curator, options Options) (Outcome, 
 		defer files.Close()
 		s.loader.watcher = &watcher{files}
 	}
-	_, err = tea.NewProgram(s, tea.WithContext(ctx), tea.WithFPS(framesPerSecond),
+	// A terminal that is closed ends the review too, so that what was seen stays seen.
+	attached, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
+	_, err = tea.NewProgram(s, tea.WithContext(attached), tea.WithFPS(framesPerSecond),
 		tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(curator.Env.Vars)).Run()
 	s.jobs.stop(func(running *job) bool { return running.Name != pane.Foreground }) // that one may be writing
-	if err != nil && !errors.Is(err, tea.ErrInterrupted) {
-		return Outcome{}, err
+	if errors.Is(err, tea.ErrInterrupted) {
+		err = nil
 	}
-	return s.outcome, s.loader.endReviews(ctx)
+	return s.outcome, errors.Join(err, s.loader.endReviews(ctx, s.state.Seen))
 }

@@ -74,13 +74,13 @@ func (s *screen) awaitsRow() bool { return s.dialog == nil && s.front().awaitsRo
 // receive handles what comes from outside: the terminal, the disk and jobs.
 func (s *screen) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		if msg.String() == "ctrl+c" {
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
+		looked := s.route(s.lookedAt(msg))
+		if press, ok := msg.(tea.KeyPressMsg); ok && press.String() == "ctrl+c" {
 			return tea.Quit
 		}
 		s.held = append(s.held, msg)
-	case tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
-		s.held = append(s.held, msg)
+		return looked
 	case tea.WindowSizeMsg:
 		s.width, s.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
@@ -105,6 +105,19 @@ func (s *screen) receive(msg tea.Msg) tea.Cmd {
 		return s.jobs.spin(msg)
 	}
 	return nil
+}
+
+// lookedAt tells of the row whose preview was showing when an input came. Quitting at once is no look.
+func (s *screen) lookedAt(input tea.Msg) tea.Msg {
+	front := s.front()
+	press, isKey := input.(tea.KeyPressMsg)
+	quits := isKey && (press.String() == "ctrl+c" || s.state.Keys.Matches(press, keys.Quit))
+	opens := isKey && !front.typing && s.state.Keys.Matches(press, keys.Open)
+	hidden := s.dialog != nil || s.tooSmall() || s.state.PreviewWidth == 0 && !opens
+	if hidden || quits && front.wanted != front.previewed {
+		return nil
+	}
+	return pane.LookedAt(s.state, front.current())
 }
 
 // route acts on a message from a pane, a dialog or a job.
@@ -195,7 +208,8 @@ func (s *screen) refresh() {
 		s.layout = s.layout.Widened()
 	}
 	s.state.ListWidth, s.state.PreviewWidth = s.layout.List.Inside().Width, s.layout.Detail.Inside().Width
-	s.state.Typing, s.state.DeepChecking = s.front().typing, s.jobs.running(pane.DeepJob)
+	s.state.Filtering, s.state.DeepChecking = s.front().filter.on, s.jobs.running(pane.DeepJob)
+	s.state.Typing = s.front().typing && !s.state.Filtering
 	s.front().refresh(s.state, s.layout)
 	if s.dialog != nil {
 		s.dialog.refresh(s.state, s.layout)
@@ -227,7 +241,7 @@ func (s *screen) take(input tea.Msg) tea.Msg {
 	case !isKey:
 		return pasteIgnored(state)
 	}
-	actions := slices.Concat(front.rowActions(), s.paneActions(), pane.Essential(state))
+	actions := slices.Concat(front.rowActions(), s.paneActions(), pane.Essential(state, front.rowActions))
 	if action, ok := bound(state, press, actions); ok {
 		return action.Run()
 	}
@@ -257,7 +271,8 @@ func (s *screen) paneActions() []pane.Action {
 	if s.state.Loaded == nil {
 		return nil
 	}
-	return slices.Concat(s.tabs.actions(s.state), s.front().paneActions(), pane.Common(s.state))
+	front := s.front()
+	return slices.Concat(front.clearingFilter(), s.tabs.actions(s.state), front.paneActions(), pane.Common(s.state))
 }
 
 func (s *screen) typingActions() []pane.Action {

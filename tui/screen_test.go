@@ -16,6 +16,7 @@ import (
 
 func TestReviewSettlesFindingsOnDisk(t *testing.T) {
 	d := openDemo(t, `EDITOR=sh -c 'echo "Merged by hand." >> "$0"'`)
+	d.moveTo("Password")
 	d.shows("Needs you", "[redacted]", "!4471x", "Retry policy", "Bundle")
 	d.press("R")
 	d.shows("4471x")
@@ -24,7 +25,7 @@ func TestReviewSettlesFindingsOnDisk(t *testing.T) {
 	d.press("X", "y")
 	d.has(d.file("staging-db.md"), "[purged]")
 
-	d.moveTo("with npm or")
+	d.moveTo("npm or pnpm")
 	d.press("a")
 	d.shows("u\u00a0undo")
 	d.has(d.file("use-pnpm.md")+d.file("MEMORY.md"), "absent", "!use-pnpm.md", "tooling.md")
@@ -39,13 +40,14 @@ func TestReviewSettlesFindingsOnDisk(t *testing.T) {
 	d.moveTo("Retry policy")
 	d.press("r")
 	d.has(d.file("retry-policy.md")+d.file("MEMORY.md"), "five times", "(retry-policy.md)")
-	open(t, d.env).shows("!7 天", "!Never mock the database i", "with npm or")
+	d.has(d.inbox(), "[rewritten deploys.md, added release-freeze.md]") // none of this was news
+	open(t, d.env).shows("!7 天", "!Never mock the database i", "npm or pnpm")
 }
 
 func TestPruningASelectionIsOneUndoAcrossARestart(t *testing.T) {
 	d := openDemo(t)
 	index := d.file("MEMORY.md")
-	d.press("/", "访问日志", "enter")
+	d.press("2/", "访问日志", "enter")
 	d.shows("2 matches")
 	d.press("ctrl+a", "d")
 	d.has(d.file("log-retention.md")+d.file("access-logs.md"), "absentabsent")
@@ -67,7 +69,7 @@ func TestTheBundleFollowsTheTaskTicksAndOrder(t *testing.T) {
 		t.Error("the order did not change")
 	}
 	d.moveTo("Rate limits")
-	d.press("x", "/", "season", "enter", "x", "y")
+	d.press("x", "2/", "season", "enter", "x", "y")
 	d.shows("Press y again") // nobody copies a bundle unseen
 	d.press("W", "enter")
 	d.has(d.read("~/bundle.md"), "Berth pricing", "HttpOnly", "!600 requests")
@@ -78,7 +80,7 @@ func TestANewEntryIsTypedTaggedAndMadeStickyEverywhere(t *testing.T) {
 	d.send(tea.PasteMsg{Content: "ddd"})
 	d.press("esc", "c", "金额用分，")
 	d.send(tea.PasteMsg{Content: "quit\r\nnever"})
-	d.press("enter", "/", "金额", "enter", "#", "money", "enter", "S")
+	d.press("enter", "2/", "金额", "enter", "#", "money", "enter", "S")
 	d.shows("#money", "sticky everywhere")
 	d.press("p", "tea", "enter", "1")
 	d.shows("tea-shop")
@@ -87,7 +89,7 @@ func TestANewEntryIsTypedTaggedAndMadeStickyEverywhere(t *testing.T) {
 
 func TestADraftThatCannotBeSavedIsKept(t *testing.T) {
 	d := openDemo(t, `EDITOR=sh -c 'printf -- "---\nname: mine\nMy words" > "$0"'`)
-	d.press("/", "season", "enter", "e")
+	d.press("2/", "season", "enter", "e")
 	d.shows("front matter never ends", "Your text is kept")
 	drafts, _ := filepath.Glob(filepath.Join(d.env.StateDir, "drafts", "*"))
 	d.has(d.read(drafts[0])+d.file("pricing.md"), "My words", "Formula")
@@ -142,7 +144,7 @@ func TestEveryPaneAndDialogFitsEverySizeAndHidesControlSequences(t *testing.T) {
 		}
 		d.reload()
 		for _, keys := range []string{"1", "1jj", "2", "3", "4", "5", "6", "6j", "6jj", "?", "p", "c", "H", "C", "2T",
-			"2P", "2#", "2O", "2l", "2l>", "6L", "%", "A", "1gX", "/evil"} {
+			"2P", "2#", "2O", "2l", "2l>", "6L", "%", "A", "6GX", "1/a", "1gf", "2/evil"} {
 			d.press("esc", "esc", keys)
 			for _, size := range [][2]int{{20, 5}, {40, 12}, {61, 30}, {80, 24}, {121, 36}, {200, 50}} {
 				d.send(tea.WindowSizeMsg{Width: size[0], Height: size[1]})

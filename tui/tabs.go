@@ -39,6 +39,9 @@ func (t *tabs) top() *list {
 func (t *tabs) choose(chosen pane.TabChosenMsg) {
 	t.lists[t.active].typing = false
 	t.active, t.pages = slices.Index(t.keys, chosen.Key), nil
+	if chosen.Typing {
+		t.top().setFilter(filter{})
+	}
 	t.top().typing = chosen.Typing
 }
 

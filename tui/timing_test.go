@@ -21,7 +21,7 @@ var seeds = flag.Int("seeds", 4, "how many random sittings to try")
 func TestKeysDoTheSameHoweverFastTheyCome(t *testing.T) {
 	for _, words := range [][]string{
 		{"2Tp", "enter"}, {"2Tp", "tea", "enter", "2"}, {"2Tj"}, {"t", "rate limits", "enter", "y"},
-		{"/", "season", "enter", "d"}, {"2sjs5"}, {"2dHr"},
+		{"2/", "season", "enter", "d"}, {"2sjs5"}, {"2dHr"},
 	} {
 		slow, quick := openDemo(t), openDemo(t)
 		slow.press(words...)

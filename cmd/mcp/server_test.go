@@ -62,7 +62,7 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	c := connect(t, project)
 	project.Note("npm.md", "Install dependencies with npm.\n", 9) // by another process, after the server started
-	if err := c.curator.EndReview(t.Context()); err != nil {
+	if err := c.curator.EndReview(t.Context(), review.All); err != nil {
 		t.Fatal(err)
 	}
 	project.Now = project.Now.Add(time.Minute)

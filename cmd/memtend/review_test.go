@@ -10,12 +10,13 @@ import (
 
 	"memtend/core"
 	"memtend/core/home"
+	"memtend/core/review"
 )
 
 func (s *scene) tryEndReview() error {
 	curator, err := core.Open(s.t.Context(), s.env, core.Options{})
 	must(s.t, err)
-	return curator.EndReview(s.t.Context())
+	return curator.EndReview(s.t.Context(), review.All)
 }
 
 func (s *scene) endReview() { must(s.t, s.tryEndReview()) }

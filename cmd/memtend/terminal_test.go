@@ -80,14 +80,16 @@ func (term *terminal) press(label, then string) {
 
 func TestTheDemosReviewTakesAtMostFifteenKeysFromTheFooter(t *testing.T) {
 	term := onTerminal(t, command(testhome.New(t).Project("shop"), "demo"))
-	term.await(`▸ ! Password`)
-	term.press("next", `▸ ≠ Install dep`)
-	term.press("keep newer", `Kept “Package manager”`)
-	term.press("next", `▸ ~ src/auth/jwt.ts`)
-	term.press("archive", `Archived “Request checks”`)
-	term.press("next", `▸ = "Never mock`)
-	term.press("keep newer", `Kept “Testing feedback”`)
-	for _, row := range []string{"- Retry policy", "~ Deploys", `\+ Release freeze`, `\* Reply in`, "✓ Short answers"} {
+	term.await(`(?s)▸ - Retry policy.*jwt.ts is gone`)
+	for _, row := range []string{"± Deploys", `\+ Release freeze`, "! Password", "≠ .*npm or pnpm"} {
+		term.press("next", "▸ "+row)
+	}
+	term.press("keep newer", `(?s)▸ ≠ .*7 天.*Kept “Package manager”`)
+	term.press("keep newer", `(?s)▸ ~ jwt.ts.*Kept “访问日志”`)
+	term.press("archive", `(?s)▸ ~ .* has .*Archived “Request checks”`)
+	term.press("take it out", `(?s)▸ = "Never mock.*Took out`)
+	term.press("keep newer", `(?s)▸ .* worth a look.*Kept “Testing feedback”`)
+	for _, row := range []string{"D Check", `\* Reply in`, "✓ Short answers"} {
 		term.press("next", "▸ "+row)
 	}
 	term.press("sticky", `Made “Short answers” sticky`)

@@ -55,7 +55,7 @@ func capture(binary string) (*vt.SafeEmulator, error) {
 	go func() { _, _ = io.Copy(tty, screen) }()
 	go func() { _, _ = io.Copy(screen, tty) }()
 	time.Sleep(2 * time.Second)
-	_, err = tty.WriteString("j") // to the conflict
+	_, err = tty.WriteString("jjjj") // to the conflict
 	time.Sleep(time.Second)
 	return screen, errors.Join(err, demo.Process.Kill())
 }

@@ -121,9 +121,13 @@ func (p *Part) age(uses map[string]usage.Use, now time.Time) {
 		if use, ok := uses[entry.ID]; ok {
 			entry.Uses, entry.LastUsed = use.Count, use.Last
 		}
-		mayExpire := entry.Shape == memory.Record && entry.Status == memory.Active && !entry.Sticky && !IsTeam(entry)
-		if mayExpire && memory.Outlived(entry.Confirmed(), now, p.Settings.TTLDays) {
+		if MayExpire(entry) && memory.Outlived(entry.Confirmed(), now, p.Settings.TTLDays) {
 			entry.Status = memory.Expired
 		}
 	}
+}
+
+// MayExpire reports whether an entry expires once it outlives ttl_days.
+func MayExpire(entry *memory.Entry) bool {
+	return entry.Shape == memory.Record && entry.Status == memory.Active && !entry.Sticky && !IsTeam(entry)
 }

@@ -21,6 +21,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/memory"
+	"memtend/core/review"
 	"memtend/core/source/claudecode"
 )
 
@@ -37,7 +38,7 @@ func Open(ctx context.Context, outside config.Environment, dir string) (*core.Cu
 		return nil, err
 	}
 	commitHistory(ctx, env)
-	if err := review(ctx, env); err != nil {
+	if err := reviewOnce(ctx, env); err != nil {
 		return nil, err
 	}
 	curator, err := core.Open(ctx, env, core.Options{})
@@ -98,8 +99,8 @@ func commitHistory(ctx context.Context, env config.Environment) {
 	}
 }
 
-// review leaves a sticky preference and the record of a review three days ago.
-func review(ctx context.Context, env config.Environment) error {
+// reviewOnce leaves a sticky preference and the record of a review three days ago.
+func reviewOnce(ctx context.Context, env config.Environment) error {
 	then := env.Now().AddDate(0, 0, -3)
 	env.Now = func() time.Time { return then }
 	curator, err := core.Open(ctx, env, core.Options{})
@@ -114,5 +115,5 @@ func review(ctx context.Context, env config.Environment) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(curator.Apply(ctx, plan), curator.EndReview(ctx))
+	return errors.Join(curator.Apply(ctx, plan), curator.EndReview(ctx, review.All))
 }

@@ -170,14 +170,19 @@ func (p *Purge) tracedFiles(places ...home.Place) (paths []string) {
 }
 
 // clearSnapshot reports whether it changed anything.
-func (p *Purge) clearSnapshot(taken snapshot.Snapshot) (changed bool) {
-	for path, file := range taken.Files {
+func (p *Purge) clearSnapshot(taken snapshot.Snapshot) bool {
+	changed := p.clearCopies(taken.Files)
+	return p.clearCopies(taken.Unseen.Rewritten) || changed
+}
+
+func (p *Purge) clearCopies(files map[string]snapshot.File) (changed bool) {
+	for path, file := range files {
 		text := file.Content.Text()
 		renamed := p.whole && !textfile.Exists(path) && slices.ContainsFunc(p.named, func(entry *memory.Entry) bool {
 			return entry.Shape == memory.Note && entry.Text == bodyOf(text)
 		})
 		if p.destroyed.files[location(path)] > 0 || renamed {
-			delete(taken.Files, path)
+			delete(files, path)
 			changed = true
 			continue
 		}
@@ -189,7 +194,7 @@ func (p *Purge) clearSnapshot(taken snapshot.Snapshot) (changed bool) {
 		}
 		if left != text {
 			file.Content, changed = *file.Content.With(left), true
-			taken.Files[path] = file
+			files[path] = file
 		}
 	}
 	return changed

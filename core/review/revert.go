@@ -2,9 +2,7 @@ package review
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"memtend/core/change"
@@ -30,56 +28,61 @@ func (r *Reviewer) Revert(found Change) (*change.Plan, error) {
 }
 
 func putBack(draft *change.Draft, found Change) error {
-	label := found.former.Label
-	if label == nil && found.What == Rewritten { // an index has since gained lines worth keeping
-		now := strings.Split(found.After, "\n")
-		lost := slices.DeleteFunc(strings.Split(claudecode.InlineFacts(found.Before), "\n"), func(line string) bool {
-			return line == "" || slices.Contains(now, line)
-		})
-		if len(lost) == 0 {
-			return nil
-		}
-		return source.AppendLines(draft, found.Path, strings.Join(lost, "\n"))
+	if found.isIndex() {
+		return putBackLines(draft, found)
 	}
-	if label != nil && found.What == Removed {
+	if found.What == Renamed {
+		if err := takeAway(draft, found.Entry); err != nil {
+			return err
+		}
+		if err := edit.Expect(draft, found.From, ""); err != nil {
+			return err
+		}
+	}
+	if label := found.former.Label; label != nil && found.What != Rewritten {
 		for _, cut := range label.Cuts {
 			if err := source.PutBack(draft, cut); err != nil {
 				return err
 			}
 		}
 	}
-	return draft.Put(found.Path, found.former.Content)
+	return draft.Put(cmp.Or(found.From, found.Path), found.former.Content)
 }
 
-// End takes a new snapshot. Notes that something else removed go to the archive first, so that they are never lost.
-func (r *Reviewer) End(ctx context.Context) error {
-	now := r.takeSnapshot()
-	changes, err := r.changesUpTo(now)
-	if err != nil {
-		return err
-	}
-	a, kept := r.Begin(), 0
-	a.Actor = memory.Hook
-	for _, found := range changes.List {
-		renamed := slices.ContainsFunc(changes.List, func(other Change) bool {
-			return other.What == Added && other.After == found.Before
-		})
-		if found.What != Removed || found.former == nil || renamed {
-			continue
-		}
-		label := *cmp.Or(found.former.Label, r.describe(found.Path, found.former.Content))
-		label.Locator += "#removed" // a sticky note is to outlive its file, not to count as archived
-		if err := r.Sources.Archive.Put(a.Draft, r.Catalog.Project, label, found.former.Content); err != nil {
+// takeAway removes a note's file and its index lines.
+func takeAway(draft *change.Draft, note *memory.Entry) error {
+	for _, pointer := range note.Pointers {
+		if _, err := claudecode.Unlink(draft, pointer.Path, note.Path); err != nil {
 			return err
 		}
-		kept++
 	}
-	plan, err := a.Plan(memory.Say("Kept copies of notes that something else removed: %s", strconv.Itoa(kept)))
-	if err != nil {
+	return draft.Remove(note.Path)
+}
+
+// putBackLines gives an index its lost lines, and leaves those that it has gained. A line that was reworded takes
+// the place of its new wording.
+func putBackLines(draft *change.Draft, found Change) error {
+	targets := func(line string) (notes []string) {
+		for _, link := range claudecode.Links(found.Path, []string{line}) {
+			notes = append(notes, link.Target)
+		}
+		return notes
+	}
+	before, lines := strings.Split(found.Before, "\n"), strings.Split(found.After, "\n")
+	var missing []string
+	for _, lost := range found.lost {
+		listed := targets(lost)
+		at := slices.IndexFunc(lines, func(line string) bool {
+			return listed != nil && !slices.Contains(before, line) && slices.Equal(targets(line), listed)
+		})
+		if at >= 0 {
+			lines[at] = lost
+		} else {
+			missing = append(missing, lost)
+		}
+	}
+	if err := draft.Write(found.Path, strings.Join(lines, "\n")); err != nil || len(missing) == 0 {
 		return err
 	}
-	if err := r.Journal.Apply(ctx, plan); err != nil {
-		return err
-	}
-	return now.Save(r.snapshotPath())
+	return source.AppendLines(draft, found.Path, strings.Join(missing, "\n"))
 }

@@ -16,16 +16,27 @@ import (
 	"memtend/core/textfile"
 )
 
-func (r *Reviewer) snapshotPath() string {
-	project := r.Catalog.Project
-	return home.Reviews.Path(r.Sources.Env, memory.Hash(project.Root, project.Folder, project.Name))
+// snapshotPath is the same whether the project was found from a directory, or by its folder under Claude Code's
+// projects. The first release kept a snapshot for each way, and either still counts.
+func (t tracker) snapshotPath() string {
+	project := t.part.Project
+	path := func(folder string) string {
+		return home.Reviews.Path(t.Sources.Env, memory.Hash(project.Root, folder, project.Name))
+	}
+	byFolder, byDirectory := path(project.Folder), path("")
+	project.Folder = ""
+	isUsual := project.Root != "" && t.Sources.Claude.DefaultDir(project) == t.Sources.Claude.DefaultDir(t.part.Project)
+	if isUsual && (textfile.Exists(byDirectory) || !textfile.Exists(byFolder)) {
+		return byDirectory
+	}
+	return byFolder
 }
 
-// takeSnapshot reads the current project's notes and indexes.
-func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
-	taken := snapshot.Snapshot{Format: snapshot.Format, Time: r.Catalog.Now, Files: map[string]snapshot.File{}}
-	if steps, _ := r.Journal.Steps(); len(steps) > 0 {
-		taken.Step = steps[len(steps)-1].Number
+// takeSnapshot reads the project's notes and indexes.
+func (t tracker) takeSnapshot() snapshot.Snapshot {
+	taken := snapshot.Snapshot{Format: snapshot.Format, Time: t.Catalog.Now, Files: map[string]snapshot.File{}}
+	if len(t.steps) > 0 {
+		taken.Step = t.steps[len(t.steps)-1].Number
 	}
 	add := func(path string, label *archive.Label) {
 		if _, known := taken.Files[path]; known {
@@ -36,7 +47,7 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 			taken.Files[path] = snapshot.File{Content: content, Label: label}
 		}
 	}
-	for _, entry := range r.Catalog.Current().Entries {
+	for _, entry := range t.part.Entries {
 		if !entry.Traits().Indexed || entry.Retired() || entry.Copy || catalog.IsExtra(entry) {
 			continue
 		}
@@ -58,15 +69,15 @@ func (r *Reviewer) takeSnapshot() snapshot.Snapshot {
 }
 
 // describe labels a file that no review saw as a note: an index, or one that memtend has written since.
-func (r *Reviewer) describe(path string, content change.Content) *archive.Label {
+func (t tracker) describe(path string, content change.Content) *archive.Label {
 	locator := memory.Hash(path)
-	main, _, _ := r.Sources.Claude.Main(r.Catalog.Project)
+	main, _, _ := t.Sources.Claude.Main(t.part.Project)
 	if rest, err := filepath.Rel(main.Dir, path); err == nil && filepath.IsLocal(rest) {
 		locator = filepath.ToSlash(rest)
 	}
 	front := markdown.ParseFront(content.Text())
 	return new(archive.Describe(&memory.Entry{
-		Project: r.Catalog.Project.Key, Source: memory.AutoMemory, Shape: memory.Note, Locator: locator, Path: path,
+		Project: t.part.Project.Key, Source: memory.AutoMemory, Shape: memory.Note, Locator: locator, Path: path,
 		Kind: front.Get("type").Value, Title: cmp.Or(front.Get("name").Value, filepath.Base(path)),
 		Description: front.Get("description").Value, Updated: content.Modified,
 	}))

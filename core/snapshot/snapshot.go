@@ -21,6 +21,18 @@ type Snapshot struct {
 	Time   time.Time       `json:"time"`
 	Step   int             `json:"step"` // the journal's latest
 	Files  map[string]File `json:"files"`
+	Unseen Unseen          `json:"unseen,omitzero"`
+}
+
+// Unseen is what had changed by the time of a snapshot, and is still to be shown. A note that was removed and is
+// still to be shown simply stays among the files.
+type Unseen struct {
+	Since     time.Time       `json:"since,omitzero"`
+	Added     []string        `json:"added,omitempty"`     // paths
+	Rewritten map[string]File `json:"rewritten,omitempty"` // as the person last saw them
+	Kept      []string        `json:"kept,omitempty"`      // paths of removed notes that are in the archive already
+	Stored    []string        `json:"stored,omitempty"`    // ids of records
+	Archived  []string        `json:"archived,omitempty"`  // ids of entries that a model archived
 }
 
 // File is a note or an index.

@@ -103,6 +103,9 @@ func (m *Map) Matches(press tea.KeyPressMsg, name Name) bool {
 	return key.Matches(halfWidth(press), m.byName[name].Binding)
 }
 
+// Binding returns a copy of the binding with a name.
+func (m *Map) Binding(name Name) Binding { return *m.byName[name] }
+
 // Bound reports whether a name has a key.
 func (m *Map) Bound(name Name) bool { return len(m.byName[name].Keys()) > 0 }
 

@@ -128,13 +128,13 @@ func moving() Group {
 		bind(Back, "go back, or clear the selection", "esc"),
 		bind(NextPane, "next pane", "tab", "]"),
 		bind(PreviousPane, "previous pane", "shift+tab", "["),
-		bind(Review, "Review: what needs you, what changed, the bundle", "1"),
+		bind(Review, "Review: what changed, what needs you, the bundle", "1"),
 		bind(Search, "Search: the files, or the entries that match", "2"),
 		bind(Pairs, "Pairs: conflicts and duplicates", "3"),
 		bind(Stale, "Stale: what may be out of date", "4"),
 		bind(Bundle, "Bundle: the text for the model", "5"),
 		bind(Health, "Health: what each start costs, faults, secrets", "6"),
-		bind(Find, "type a search", "/"),
+		bind(Find, "filter this pane; in Search, type a search", "/"),
 		bind(Project, "switch project", "p"),
 	}}
 }

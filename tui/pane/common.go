@@ -1,8 +1,6 @@
 package pane
 
 import (
-	"strings"
-
 	tea "charm.land/bubbletea/v2"
 
 	"memtend/core/change"
@@ -15,7 +13,6 @@ import (
 func Common(s State) []Action {
 	return append(showingBundleFirst(s),
 		Send(keys.Task, s.T("task"), TabChosenMsg{Key: keys.Bundle, Typing: true}),
-		Send(keys.Find, s.T("search"), TabChosenMsg{Key: keys.Search, Typing: true}),
 		Send(keys.Undo, s.T("undo"), reverse(s, change.Undone, 0)),
 		Send(keys.Project, s.T("project"), OpenProjects(s)),
 		Action{keys.New, s.T("new"), openNewEntry},
@@ -32,8 +29,12 @@ func Common(s State) []Action {
 }
 
 // Essential are the actions that work even when memory cannot be read. The footer always shows them.
-func Essential(s State) []Action {
-	return []Action{Send(keys.Help, s.T("help"), Show(writeHelp)), Send(keys.Quit, s.T("quit"), FinishedMsg{})}
+func Essential(s State, onRow func() []Action) []Action {
+	help := func() tea.Msg {
+		actions := onRow()
+		return Show(func(s State, p *widget.Page) text.Spans { return writeHelp(s, p, actions) })
+	}
+	return []Action{{keys.Help, s.T("help"), help}, Send(keys.Quit, s.T("quit"), FinishedMsg{})}
 }
 
 func revealing(s State, label string) Action {
@@ -53,20 +54,4 @@ func toggleMouse(s State) tea.Msg {
 		return Batch{changed, Tell(s.T("The mouse now selects text; %s takes it back", s.Keys.Key(keys.Mouse)))}
 	}
 	return Batch{changed, Tell(s.T("The mouse clicks and scrolls again"))}
-}
-
-// writeHelp lists every key. Bubbles' full help cannot wrap a description, which a narrow window needs.
-func writeHelp(s State, p *widget.Page) text.Spans {
-	const keysWidth = 18
-	for _, group := range s.Keys.Groups {
-		p.Gap()
-		p.Words(s.Theme.Heading, s.Language.Word(group.Title))
-		for _, binding := range group.Bindings {
-			bound := text.Fit(strings.Join(binding.Keys(), " "), min(keysWidth, p.Width/2))
-			p.Bullet(text.In(s.Theme.Accent, bound), text.Plain(s.Language.Word(binding.Help().Desc)))
-		}
-	}
-	p.Gap()
-	p.Words(s.Theme.Muted, s.T("To change a key, see `memtend help keys`."))
-	return text.In(s.Theme.Heading, s.T("Keys"))
 }

@@ -32,19 +32,22 @@ type choice struct {
 	edit.Resolution
 }
 
+func (findingRow) Awaited() []keys.Name {
+	return []keys.Name{keys.Keep, keys.KeepRight, keys.Fix, keys.StickyEverywhere, keys.Open, keys.Help}
+}
+
 // Prepare plans each choice. The first key keeps the older side, or a stale text as it is; the second gives that up.
 func (f findingRow) Prepare(ctx context.Context, s State) Row {
 	resolutions := s.Loaded.Edit.Resolutions(ctx, *f.Finding)
 	if f.IsPair() && len(f.Fixes) == 0 {
 		slices.SortFunc(resolutions, func(a, b edit.Resolution) int { return a.Side - b.Side })
 	}
-	unused := choiceKeys
 	if f.Kind == memory.Stale && len(f.Fixes) == 0 {
 		keeping := edit.Resolution{Label: memory.Say("It still holds"), Side: edit.NoSide}
 		keeping.Plan, keeping.Err = s.Loaded.Edit.Keep(f.entries(s))
-		resolutions = append(resolutions, keeping)
-		unused = []keys.Name{keys.KeepRight, keys.Keep}
+		resolutions = slices.Insert(resolutions, len(resolutions)-1, keeping) // after any rename
 	}
+	unused := choiceKeys
 	for _, resolution := range resolutions {
 		switch {
 		case resolution.Repairs:

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -14,6 +16,9 @@ import (
 
 // mostContext is how many lines stand above and below a quote when there is room.
 const mostContext = 6
+
+// rowMargins is how much of the width of a list is neither title nor note.
+const rowMargins = 4
 
 // findingRow is a row for one finding. It has choices once it is prepared.
 type findingRow struct {
@@ -42,8 +47,30 @@ func (f findingRow) label(s State) (text.Span, string) {
 
 func (f findingRow) Line(s State) widget.Row {
 	symbol, _ := f.label(s)
-	title := text.Plain(text.Line(s.say(f.Headline)))
-	return widget.Row{Symbol: symbol, Title: title, Note: fileNote(s, title, f.where(s))}
+	headline := text.Line(s.say(f.Headline))
+	note := fileNote(s, text.Plain(headline), f.where(s))
+	room := s.ListWidth - rowMargins - note.Width()
+	return widget.Row{Symbol: symbol, Title: text.Plain(f.shortened(headline, room)), Note: note}
+}
+
+// shortened gives up the start of a headline that is too long, where that keeps its point in view: the folders of
+// a path, or what leads up to a conflict's deciding words.
+func (f findingRow) shortened(headline string, room int) string {
+	if text.Width(headline) <= room || len(f.Evidence) == 0 {
+		return headline
+	}
+	if first, _, _ := strings.Cut(headline, " "); f.Kind == memory.Stale {
+		return headline[strings.LastIndex(strings.TrimRight(first, "/"), "/")+1:]
+	}
+	deciding := f.Evidence[len(f.Evidence)-1].Deciding
+	if f.Kind != memory.Conflict || len(deciding) == 0 || !strings.Contains(headline, deciding[0]) {
+		return headline
+	}
+	end := strings.LastIndex(headline, deciding[0]) + len(deciding[0])
+	if over := text.Width(headline[:end]) + 1 - room; over > 0 {
+		return ansi.TruncateLeft(headline, over+2, "…") // the ellipsis, and half of a wide character
+	}
+	return headline
 }
 
 // where names the finding's file, or counts its notes. Of a pair it is the older side's; across projects, the project.
@@ -58,19 +85,29 @@ func (f findingRow) where(s State) string {
 	case slices.ContainsFunc(blamed, func(entry *memory.Entry) bool { return entry.Path != blamed[0].Path }):
 		return s.T("%s notes", draw.Number(len(blamed)))
 	case first != nil && first.Shape == memory.Record:
-		return string(first.Source)
+		return placeName(first)
 	}
 	return filepath.Base(f.Evidence[0].Path)
 }
 
+// placeName is the name of an entry's file, or of a record's store.
+func placeName(entry *memory.Entry) string {
+	if entry.Shape == memory.Record {
+		return string(entry.Source)
+	}
+	return filepath.Base(entry.Path)
+}
+
 // fileNote is a file's name at the end of a row, unless the title has it. It gives way to the title, down to a third.
 func fileNote(s State, title text.Spans, name string) text.Spans {
-	const gutter = 4
 	name = s.Masked(name)
 	if strings.Contains(title.String(), name) {
 		return nil
 	}
-	room := s.ListWidth - gutter
+	room := s.ListWidth - rowMargins
+	if title.Width()+text.Width(name) > room {
+		name = strings.TrimSuffix(name, ".md")
+	}
 	return text.In(s.Theme.Muted, name).Cut(max(room-title.Width(), room/3))
 }
 
@@ -96,8 +133,12 @@ func (f findingRow) Preview(s State, p *widget.Page) text.Spans {
 			break
 		}
 	}
-	p.Share(blocks, text.In(s.Theme.Accent, "… "+s.T("%s shows the rest.", s.Keys.Key(keys.Open))))
+	p.Share(blocks, showsTheRest(s))
 	return f.title(s)
+}
+
+func showsTheRest(s State) text.Spans {
+	return text.In(s.Theme.Accent, "… "+s.T("%s shows the rest.", s.Keys.Key(keys.Open)))
 }
 
 func (f findingRow) title(s State) text.Spans {

@@ -12,6 +12,8 @@ import (
 type Findings struct {
 	ready                     bool // the check is whole
 	all, pairs, stale, faults []*memory.Finding
+	// listed are the ids that Review had among the most urgent before. They stay, as the cursor may be on one.
+	listed map[string]bool
 }
 
 // newFindings sorts out a check's findings.
@@ -33,26 +35,10 @@ func FirstFindings(found []memory.Finding) *Findings {
 // Ready reports whether a whole check has ended.
 func (f *Findings) Ready() bool { return f.ready }
 
-// Replaced returns the findings of a whole check. Those that were shown first keep their places,
-// so that none is pushed from under the cursor.
+// Replaced returns the findings of a whole check.
 func (f *Findings) Replaced(found []memory.Finding) *Findings {
-	if f.ready {
-		return newFindings(found)
-	}
-	shown := map[string]bool{}
-	for _, finding := range f.all {
-		shown[finding.ID] = true
-	}
-	set := &Findings{ready: true}
-	for _, confidence := range []memory.Confidence{memory.Likely, memory.Possible} {
-		for _, wasShown := range []bool{true, false} {
-			for i := range found {
-				if found[i].Confidence == confidence && shown[found[i].ID] == wasShown {
-					set.add(&found[i])
-				}
-			}
-		}
-	}
+	set := newFindings(found)
+	set.listed = f.urgentIDs()
 	return set
 }
 
@@ -70,13 +56,31 @@ func (f *Findings) add(finding *memory.Finding) {
 
 // Without takes findings off the screen at once, ahead of the next check.
 func (f *Findings) Without(gone func(memory.Finding) bool) *Findings {
-	rest := &Findings{ready: f.ready}
+	rest := &Findings{ready: f.ready, listed: f.urgentIDs()}
 	for _, finding := range f.all {
 		if !gone(*finding) {
 			rest.add(finding)
 		}
 	}
 	return rest
+}
+
+// urgent are the likely findings that Review lists.
+func (f *Findings) urgent() (urgent []*memory.Finding) {
+	for i, finding := range f.all[:countLikely(f.all)] {
+		if i < mostUrgent || f.listed[finding.ID] {
+			urgent = append(urgent, finding)
+		}
+	}
+	return urgent
+}
+
+func (f *Findings) urgentIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, finding := range f.urgent() {
+		ids[finding.ID] = true
+	}
+	return ids
 }
 
 func countLikely(findings []*memory.Finding) int {

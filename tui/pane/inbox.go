@@ -3,6 +3,7 @@ package pane
 import (
 	"path/filepath"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -11,18 +12,17 @@ import (
 	"memtend/core/exchange"
 	"memtend/core/exchange/replica"
 	"memtend/core/memory"
-	"memtend/core/review"
 	"memtend/tui/keys"
 	"memtend/tui/text"
 	"memtend/tui/widget"
 )
 
-// inboxSections are the parts of Review that show what has arrived without the person.
+// inboxSections are the parts of Review that wait for a yes or a no.
 func inboxSections(s State) []Row {
 	return slices.Concat(
 		shortSection(s, s.T("Proposed"), proposedRows),
 		shortSection(s, s.T("From another machine"), incomingRows),
-		shortSection(s, s.T("Changed since %s", s.date(s.Survey.Changes.Since)), changeRows))
+		shortSection(s, s.T("Expires soon"), expiringRows))
 }
 
 func proposedRows(s State) (rows []Row) {
@@ -34,54 +34,38 @@ func proposedRows(s State) (rows []Row) {
 	return rows
 }
 
-func changeRows(s State) (rows []Row) {
-	for _, found := range s.Survey.Changes.List {
-		rows = append(rows, changeRow{found})
+// expiringRow is a record that will soon be left out of recall.
+type expiringRow struct {
+	entryRow
+	on time.Time
+}
+
+func expiringRows(s State) (rows []Row) {
+	for _, soon := range s.Survey.Expiring {
+		rows = append(rows, expiringRow{entryRow{entry: soon.Entry}, soon.On})
 	}
 	return rows
 }
 
-// changeRow is something that was added, rewritten or removed since the last review.
-type changeRow struct{ review.Change }
+func (e expiringRow) ID() RowID { return RowID{"expiring", e.entry.ID} }
 
-func (c changeRow) ID() RowID {
-	if c.Entry == nil {
-		return RowID{"change", c.Path}
-	}
-	return RowID{"change", c.Entry.ID}
+func (e expiringRow) Line(s State) widget.Row {
+	line := e.entryRow.Line(s)
+	line.Symbol = text.Span{Text: "~", Style: s.Theme.Warn}
+	line.Note = text.In(s.Theme.Muted, s.local(e.on).Format("01-02"))
+	return line
 }
 
-func (c changeRow) Line(s State) widget.Row {
-	symbol, what := text.Span{Text: "+", Style: s.Theme.Good}, s.T("added")
-	switch c.What {
-	case review.Removed:
-		symbol, what = text.Span{Text: "-", Style: s.Theme.Bad}, s.T("removed")
-	case review.Rewritten:
-		symbol, what = text.Span{Text: "~", Style: s.Theme.Warn}, s.T("rewritten")
-	}
-	return widget.Row{Symbol: symbol, Title: text.Plain(text.Line(s.Masked(c.Title))),
-		Note: text.In(s.Theme.Muted, what)}
+func (e expiringRow) Preview(s State, p *widget.Page) text.Spans {
+	p.Words(s.Theme.Warn, s.T("It expires on %s, and is then left out of recall. %s keeps it; %s keeps it for good.",
+		s.date(e.on), s.Keys.Key(keys.Keep), s.Keys.Key(keys.Sticky)))
+	p.Gap()
+	return e.entryRow.Preview(s, p)
 }
 
-func (c changeRow) Preview(s State, p *widget.Page) text.Spans {
-	if c.What == review.Added && c.Entry != nil {
-		writeEntry(s, p, c.Entry, nil)
-	} else {
-		p.Words(nil, s.T("Something else has changed this since your last review."))
-		writeDiff(s, p, filepath.Base(c.Path), c.Before, c.After)
-	}
-	return c.Line(s).Title.Under(s.Theme.Strong)
-}
-
-func (c changeRow) Actions(s State) (actions []Action) {
-	if c.Restorable() {
-		revert := func(*edit.Editor) (*change.Plan, error) { return s.Loaded.Review.Revert(c.Change) }
-		actions = append(actions, changing(s, keys.Restore, s.T("restore"), revert))
-	}
-	if c.Entry != nil && s.entry(c.Entry.ID) != nil {
-		actions = append(actions, entryRow{entry: s.entry(c.Entry.ID)}.Actions(s)...)
-	}
-	return actions
+func (e expiringRow) Actions(s State) []Action {
+	keep := changing(s, keys.Keep, s.T("keep"), on((*edit.Editor).Keep, e.entries(s)))
+	return append([]Action{keep}, e.entryRow.Actions(s)...)
 }
 
 // incomingRows are the notes that came from another machine.

@@ -114,11 +114,13 @@ type Row interface {
 }
 
 // Preparable is a row whose preview and actions need work off the main loop. That is done for the rows near the
-// cursor, and a key that acts on the row waits for it.
+// cursor.
 type Preparable interface {
 	Row
 	// Prepare returns the row that stands in for this one, with the same ID.
 	Prepare(context.Context, State) Row
+	// Awaited are the keys that wait for it.
+	Awaited() []keys.Name
 }
 
 // RowID identifies a row across reloads. A row that stands for an entry has the entry's id as its Name, so that

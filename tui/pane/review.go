@@ -15,10 +15,11 @@ import (
 const (
 	mostUrgent    = 7
 	mostInSection = 4
+	mostInBundle  = 3 // when there is no task
 	mostPreviewed = 60
 )
 
-// reviewPane is the first pane: what needs the person, what has arrived, and the bundle.
+// reviewPane is the first pane: what has changed, what needs the person, and the bundle.
 type reviewPane struct{}
 
 func (reviewPane) Title(s State) (string, int) { return s.T("Review"), 0 }
@@ -31,7 +32,8 @@ func (reviewPane) Rows(s State) Listing {
 	case s.Typing: // the bundle is what typing changes
 		rows = bundleSection(s)
 	case !isEmpty(s):
-		rows = slices.Concat(urgentSection(s), deepRow(s), inboxSections(s), bundleSection(s))
+		changes := shortSection(s, s.T("Changed since %s", s.date(s.Survey.Changes.Since)), changeRows)
+		rows = slices.Concat(changes, urgentSection(s), deepRow(s), inboxSections(s), shortBundleSection(s))
 	}
 	list := listOf(s.T("Review"), "", rows)
 	if len(rows) == 0 {
@@ -39,6 +41,9 @@ func (reviewPane) Rows(s State) Listing {
 	}
 	list.Input, list.Awaits = taskInput(s), BundleJob
 	list.Input.Transient = true
+	if !s.Survey.Ready { // so that the cursor starts on what changed, whichever is found first
+		list.Query = "unsurveyed"
+	}
 	return list
 }
 
@@ -70,8 +75,12 @@ func urgentSection(s State) []Row {
 	if likely == 0 && !s.Findings.ready {
 		return []Row{heading{name: s.T("Needs you")}, remark(s, "", s.T("Checking…"), "")}
 	}
-	shown := min(likely, mostUrgent)
-	rows := append([]Row{heading{s.T("Needs you"), draw.Number(likely)}}, findingRows(all[:shown])...)
+	urgent := s.Findings.urgent()
+	if s.Filtering {
+		urgent = all[:likely]
+	}
+	shown := len(urgent)
+	rows := append([]Row{heading{s.T("Needs you"), draw.Number(likely)}}, findingRows(urgent)...)
 	if likely == 0 {
 		rows = []Row{remark(s, "✓", s.T("Nothing needs you"), s.T(
 			"No likely conflict, duplicate, stale entry or secret. Read the bundle below, and copy it with %s.",
@@ -93,7 +102,7 @@ func urgentSection(s State) []Row {
 func shortSection(s State, name string, all func(State) []Row) []Row {
 	rows := all(s)
 	hidden := len(rows) - mostInSection
-	if hidden <= 1 {
+	if hidden <= 1 || s.Filtering {
 		return section(name, rows)
 	}
 	more := moreRow(s, name, s.T("and %s more", draw.Number(hidden)), func(s State) Listing {
@@ -102,8 +111,21 @@ func shortSection(s State, name string, all func(State) []Row) []Row {
 	return append(section(name, rows)[:1+mostInSection], more)
 }
 
+// shortBundleSection leaves the pane to the review until there is a task.
+func shortBundleSection(s State) []Row {
+	rows := bundleSection(s)
+	hidden := len(rows) - 1 - mostInBundle
+	if hidden <= 1 || s.Filtering || strings.TrimSpace(s.Choices.task) != "" {
+		return rows
+	}
+	all := func(State) Listing { return listOf("", "", rows) }
+	more := moreRow(s, "bundle", s.T("and %s more", draw.Number(hidden)), all)
+	more.actions = []Action{Send(keys.Open, s.T("list them"), TabChosenMsg{Key: keys.Bundle})}
+	return append(rows[:1+mostInBundle:1+mostInBundle], more)
+}
+
 // moreRow is a row that opens a page.
-func moreRow(s State, name, title string, rows func(State) Listing) Row {
+func moreRow(s State, name, title string, rows func(State) Listing) simpleRow {
 	row := remark(s, "", title, "")
 	row.id, row.actions = RowID{"more", name}, []Action{Send(keys.Open, s.T("list them"), openPage(rows))}
 	row.write = func(p *widget.Page) {

@@ -19,6 +19,7 @@ type State struct {
 	Loaded   *core.Loaded   // never nil in a pane
 	Findings *Findings      // empty until the first check ends
 	Survey   *Survey        // empty until the first survey ends
+	Seen     *Seen          // nil until a change is
 	Choices  *Choices       // the person's say in the bundle
 	Bundle   *bundle.Bundle // nil until it is first made
 
@@ -30,12 +31,15 @@ type State struct {
 
 	Piped                   bool // copying the bundle hands it to standard output
 	Typing                  bool // in the pane that is in front
+	Filtering               bool // its rows, so that none is to be folded away
 	ListWidth, PreviewWidth int  // in cells; the preview has none in a small window
 }
 
 // Survey is what Review and Health show besides findings.
 type Survey struct {
+	Ready    bool
 	Changes  review.Changes
+	Expiring []review.Expiring
 	Incoming []exchange.Offer // notes from another machine
 	Health   catalog.Health
 	Stats    catalog.Stats
@@ -50,7 +54,7 @@ func (s State) In(curator *core.Curator) State {
 		choices.task = s.Choices.task
 	}
 	return State{Look: s.Look, Piped: s.Piped, Program: s.Program, Curator: curator, Findings: &Findings{},
-		Survey: &Survey{}, Choices: choices}
+		Survey: &Survey{}, Choices: choices, Seen: s.Seen}
 }
 
 // ScopeName says whose memory this is.
