@@ -20,6 +20,9 @@ type Settings struct {
 	KeepRaw        bool     `toml:"keep_raw"`
 	TagWhitelist   []string `toml:"tag_whitelist"`
 
+	Hooks        string `toml:"hooks"`
+	MaxHookChars int    `toml:"max_hook_chars"`
+
 	Aliases   []string `toml:"aliases"`
 	TrustRepo bool     `toml:"trust_repo"`
 	SyncNotes bool     `toml:"sync_notes"`
@@ -52,6 +55,8 @@ func defaults(env Environment) Settings {
 		MemoryDir:      filepath.Join(env.DataDir, "store"),
 		ManagedDir:     managedDir(),
 		MaxRecallChars: 12000,
+		Hooks:          "auto",
+		MaxHookChars:   12000,
 		TopK:           5,
 		MinScore:       0.2,
 		TTLDays:        30,
@@ -83,6 +88,8 @@ func (s *Settings) validate() error {
 		return errors.New("memory_dir is empty; name a folder or remove the setting")
 	case s.MaxRecallChars < 1:
 		return fmt.Errorf("max_recall_chars is %d; use 1 or more", s.MaxRecallChars)
+	case s.MaxHookChars < 0:
+		return fmt.Errorf("max_hook_chars is %d; use 0 or more", s.MaxHookChars)
 	case s.TopK < 0:
 		return fmt.Errorf("top_k is %d; use 0 or more", s.TopK)
 	case !(s.MinScore >= 0 && s.MinScore <= 1):
@@ -99,6 +106,7 @@ func (s *Settings) validate() error {
 		value   *string
 		allowed []string
 	}{
+		{"hooks", &s.Hooks, []string{"auto", "on", "off"}},
 		{"language", &s.Language, []string{"auto", "en", "zh"}},
 		{"theme", &s.Theme, []string{"auto", "dark", "light"}},
 		{"borders", &s.Borders, []string{"rounded", "ascii"}},

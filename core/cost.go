@@ -70,7 +70,7 @@ func (l *Loaded) StartCost(ctx context.Context) (StartCost, error) {
 		}
 	}
 	slices.SortStableFunc(cost.Sections, func(a, b SectionCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	made, err := l.Recall.AtStart(ctx, recall.Conversation{}, l.Summary(""), index)
+	made, err := l.Recall.AtStart(ctx, recall.Conversation{}, index)
 	if err == nil {
 		cost.HookText, cost.HookTokens = made.Text, memory.Tokens(made.Text)
 	}

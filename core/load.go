@@ -42,12 +42,13 @@ func (c *Curator) Load(ctx context.Context) (*Loaded, error) {
 	deepCheck := &deep.Checker{Catalog: entries, Sources: sources, LLM: func(p *catalog.Part) llm.Client {
 		return c.In(p.Project).LLM()
 	}}
+	checker := &check.Checker{Catalog: entries, Sources: sources, LLM: c.LLM(), Deep: deepCheck}
 	return &Loaded{
 		Catalog:  entries,
 		Sources:  sources,
-		Recall:   recall.New(c.Env, entries, c.Meaning, scope.Extra, deepCheck.Cues),
+		Recall:   recall.New(c.Env, entries, c.Meaning, checker, scope.Extra, deepCheck.Cues),
 		Deep:     deepCheck,
-		Check:    &check.Checker{Catalog: entries, Sources: sources, LLM: c.LLM(), Deep: deepCheck},
+		Check:    checker,
 		model:    c.Meaning,
 		Edit:     editor,
 		Organize: edit.Organizer{Editor: editor},
@@ -95,3 +96,6 @@ func (c *Curator) PlanMove(ctx context.Context, notes []*memory.Entry, to memory
 	}
 	return plan, err
 }
+
+// HooksOff reports whether the hooks are to keep out of the current project. It reads no memory.
+func (c *Curator) HooksOff() bool { return c.sources().HooksOff(c.project) }

@@ -17,7 +17,7 @@ func TestAfterAChangeTheCursorStaysOnItsEntry(t *testing.T) {
 		{"an edited note", "2", "Ferries", []string{"e"}, "Ferries leave at dusk."},
 		{"an edited bullet", "2", "Trams", []string{"e"}, "Trams stop at dusk."},
 		{"an edited bullet of the bundle", "5", "Trams", []string{"e"}, "Trams stop at dusk."},
-		{"a pinned bullet", "1", "Trams", []string{"s"}, "Trams stop at noon."},
+		{"a pinned bullet", "5", "Trams", []string{"s"}, "Trams stop at noon."},
 		{"a tagged note", "2", "Ferries", []string{"#", "boats", "enter"}, "Ferries leave at noon."},
 		{"an undone edit", "2", "Trams", []string{"eu"}, "Trams stop at noon."},
 		{"a finding whose note was edited", "6", "Password", []string{"e"}, "Password"},

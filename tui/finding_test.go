@@ -26,7 +26,7 @@ func (d driver) found(findings ...memory.Finding) {
 			}
 		}
 	}
-	d.route(checkedMsg{findings: findings})
+	d.run(d.route(checkedMsg{findings: findings}))
 	d.send(tea.WindowSizeMsg{Width: d.width, Height: d.height})
 }
 

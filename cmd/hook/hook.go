@@ -94,10 +94,12 @@ func (e event) handle(ctx context.Context, env config.Environment) (r reply, err
 	// The event's directory follows a shell's cd, which may lead into another project.
 	env.WorkDir = env.Abs(cmp.Or(env.Get("CLAUDE_PROJECT_DIR"), e.Dir))
 	curator, err := core.Open(ctx, env, core.Options{Early: true})
-	if err != nil {
+	if err != nil || curator.HooksOff() {
 		return r, err
 	}
 	switch e.Name {
+	case "SubagentStart":
+		r.ToModel.Context, err = e.subagent(ctx, curator)
 	case "SessionStart":
 		return e.start(ctx, curator)
 	case "UserPromptSubmit":

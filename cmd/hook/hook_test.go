@@ -185,7 +185,7 @@ func TestLikelyFindingsGetOneLine(t *testing.T) {
 	s.record(edit.NewEntry{Text: "Always mock the database."})
 	expect(t, s.fire("SessionStart", "").ToUser, "!memtend")
 	s.record(edit.NewEntry{Text: "Never mock the database."})
-	expect(t, s.fire("SessionStart", "").ToUser, "likely problems", ": 1.")
+	expect(t, s.fire("SessionStart", "").ToUser, "Likely problems", ": 1.")
 }
 
 func TestEveryFailureIsSilentAndLogged(t *testing.T) {

@@ -75,7 +75,7 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 	c.call("search_memories", `{"query":"install","tag":"tools"}`, "pnpm", `"total":1`, `!"text"`)
 	c.call("timeline", `{"query":"5432"}`, "superseded_by", "5433")
 	c.call("read_memory", `{"query":"port"}`, "db: port 5433", "!port 5432")
-	c.call("recall", `{"task":"install the dependencies"}`, "Conflict:")
+	c.call("recall", `{"task":"install the dependencies"}`, "Conflict with")
 	c.call("list_findings", `{"kind":"conflict"}`, "npm or pnpm?")
 
 	oldest := c.call("search_memories", `{"order":"oldest","limit":1}`, "with npm", "!pnpm")

@@ -48,6 +48,7 @@ type Entry struct {
 	Session      string            `json:"session_id,omitempty"`
 	SupersededBy string            `json:"superseded_by,omitempty"`
 	Score        *float64          `json:"score,omitempty"`
+	Form         string            `json:"form,omitempty"` // in a bundle: "whole", "sections" or "line"
 }
 
 // NearestShown is how many similar entries go with one that is shown.
@@ -119,7 +120,11 @@ type Omission struct {
 func (w Writer) Recall(made *bundle.Bundle) Recall {
 	return Recall{
 		made.Text, made.Chars, made.Tokens,
-		Each(made.Included, func(item bundle.Item) Entry { return w.Scored(item.Entry, item.Score) }),
+		Each(made.Included, func(item bundle.Item) Entry {
+			included := w.Scored(item.Entry, item.Score)
+			included.Form = item.Form.String()
+			return included
+		}),
 		Each(made.Omitted, func(out bundle.Omission) Omission { return Omission{out.Entry.ID, out.Reason.String()} }),
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"memtend/core/secret"
 )
 
-// findSecrets reports each entry's likely secrets as one finding, and its possible ones as another.
-func findSecrets(entries []*memory.Entry) []memory.Finding {
+// Secrets reports each entry's likely secrets as one finding, and its possible ones as another.
+func Secrets(entries []*memory.Entry) []memory.Finding {
 	var findings []memory.Finding
 	for _, entry := range entries {
 		leaks := leaksIn(entry.Text, func(lines int, quote string) location { return locate(entry, lines, quote) })

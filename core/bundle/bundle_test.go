@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"memtend/core/memory"
+	"memtend/core/secret"
 )
 
 var now = time.Date(2026, 6, 15, 12, 0, 0, 0, time.UTC)
@@ -22,20 +23,23 @@ type bench struct {
 	Material
 	Options
 	findings []memory.Finding
-	compared int // the most entries given to Pairs at once
+	compared int // the most entries given to Findings at once
 }
 
 func newBench() *bench {
 	b := &bench{Options: Options{TopK: 5, MinScore: 0.2, MaxChars: 12000}}
 	b.Now = now
 	b.Bearing = func(passage string) float64 { return float64(strings.Count(passage, "needle")) }
-	b.Pairs = func(entries []*memory.Entry) []memory.Finding {
+	b.ByID = func(id string) *memory.Entry {
+		if at := slices.IndexFunc(b.Entries, func(e *memory.Entry) bool { return e.ID == id }); at >= 0 {
+			return b.Entries[at]
+		}
+		return nil
+	}
+	b.Redact = func(_ *memory.Entry, text string) string { return secret.Redact(text) }
+	b.Findings = func(entries []*memory.Entry) []memory.Finding {
 		b.compared = max(b.compared, len(entries))
-		return slices.DeleteFunc(slices.Clone(b.findings), func(f memory.Finding) bool {
-			return slices.ContainsFunc(f.Evidence, func(side memory.Evidence) bool {
-				return !slices.ContainsFunc(entries, func(e *memory.Entry) bool { return e.ID == side.Entry })
-			})
-		})
+		return b.findings
 	}
 	return b
 }
@@ -90,7 +94,7 @@ func TestText(t *testing.T) {
 	pin := b.add("b", 0, 1, "Reply briefly.")
 	pin.Sticky, pin.Kind, pin.Title = true, "preference", "Reply briefly."
 	want := `<memtend-memory>
-Known facts from earlier sessions (1 to 94 days old). Rely on them unless the code says otherwise.
+Notes from earlier sessions. They may be out of date: check them against the code before acting on them. The user keeps the sticky ones in force.
 
 [sticky · preference · 1 day old]
 Reply briefly.
@@ -100,7 +104,7 @@ How sign-in works
 Sessions use cookies.
 </memtend-memory>
 `
-	if got := b.build(); got.Text != want || got.Chars != utf8.RuneCountInString(want) || got.Tokens != 65 {
+	if got := b.build(); got.Text != want || got.Chars != utf8.RuneCountInString(want) || got.Tokens != memory.Tokens(want) {
 		t.Errorf("%d chars, %d tokens:\n%s", got.Chars, got.Tokens, got.Text)
 	}
 }
@@ -115,12 +119,14 @@ func TestWhoGoesIn(t *testing.T) {
 		b.add(string(status), 0.95, 5, string(status)).Status = status
 	}
 	b.add("rule", 0.95, 5, "rule").Source = memory.Instructions
+	b.add("shelved", 0.95, 5, "shelved").Locator = "_Archive/old.md"
 	b.add("private", 0.95, 5, "private").Sensitive = true
 	pin := b.add("pin", 0, 400, "pin")
 	pin.Sticky, pin.Status, pin.Source = true, memory.Expired, memory.Instructions
 	b.expect(t, "pin best good", map[string]string{
 		"third": "past top_k", "weak": "below min_score", "expired": "expired", "proposed": "proposed, not yet accepted",
 		"rule": "Claude Code loads it anyway", "private": "marked sensitive",
+		"shelved": "in an archive folder, or a sync tool's conflict copy",
 	})
 
 	b.Picked, b.Dropped = []string{"rule", "private"}, []string{"best", "pin"}
@@ -138,7 +144,8 @@ func TestKindsAndTagsNarrowMatchesButNotStickyEntries(t *testing.T) {
 	b := newBench()
 	b.add("pin", 0, 1, "pin").Sticky = true
 	b.add("plain", 0.9, 1, "plain")
-	b.add("tagged", 0.5, 1, "tagged").Tags = []string{"DB"}
+	b.add("tagged", 0.5, 1, "tagged").Tags = []string{"DB/migrations"}
+	b.add("near", 0.5, 1, "near").Tags = []string{"dbt"}
 	b.add("choice", 0.5, 1, "choice").Kind = "decision"
 	b.Tags = []string{"db"}
 	b.expect(t, "pin tagged", nil)
@@ -146,16 +153,130 @@ func TestKindsAndTagsNarrowMatchesButNotStickyEntries(t *testing.T) {
 	b.expect(t, "pin choice", nil)
 }
 
-func TestWithNoTaskAdjustmentsAloneFillTheBudget(t *testing.T) {
+func TestWithNoTaskPreferencesComeFirstAndTheBudgetIsNoTarget(t *testing.T) {
 	b := newBench()
 	b.add("old", 0, 300, "old")
 	b.add("tagged", 0, 300, "tagged").Tags = []string{"x"}
 	b.add("fresh", 0, 0, "fresh")
 	b.add("used", 0, 300, "used").Uses = 20
 	b.add("taught", 0, 300, "taught").Kind = "feedback"
-	b.add("asked", 0, 300, "asked").Kind = "question"
-	b.Relevance, b.MinScore = nil, 0.99
-	b.expect(t, "taught used fresh tagged old asked", map[string]string{})
+	b.add("loaded", 0, 0, "loaded").Preloaded = true
+	b.Relevance, b.MinScore, b.TopK = nil, 0.99, 3
+	b.expect(t, "taught used fresh tagged", map[string]string{"old": "past top_k", "loaded": "Claude Code loads it anyway"})
+}
+
+func forms(made *Bundle) string {
+	var all []string
+	for _, item := range made.Included {
+		all = append(all, item.Entry.ID+":"+item.Form.String())
+	}
+	return strings.Join(all, " ")
+}
+
+func filler(chars int) string { return strings.Repeat("Only here to take up room. ", chars/27) }
+
+func ladder() *bench {
+	b := newBench()
+	b.TopK = 9
+	b.add("best", 0.6, 1, "Best. "+filler(3500))
+	b.add("close", 0.58, 1, "## Other\n\n"+filler(3000)+"\n\n## Sewing\n\nThread the needle.")
+	b.add("near", 0.55, 1, "Near. "+filler(1000))
+	b.add("weaker", 0.4, 1, "Weaker. "+filler(1000)).Description = "What it is about"
+	b.add("tiny", 0.38, 1, "A short fact.")
+	b.add("far", 0.25, 1, "Far.")
+	return b
+}
+
+func TestWeakerMatchesGiveLessUntilRelevanceDrops(t *testing.T) {
+	b := ladder()
+	made := b.expect(t, "best close near weaker tiny", map[string]string{"far": "far behind the best match"})
+	const want = "best:whole close:sections near:whole weaker:line tiny:whole"
+	if forms(made) != want {
+		t.Error(forms(made))
+	}
+	mustHave(t, made.Text, "[…]\n\n## Sewing\n\nThread the needle.\n(Shortened. Full text: /notes/close.md)\n",
+		"] Title weaker — What it is about (Only a pointer. Full text: /notes/weaker.md)\n")
+
+	b.Dropped = []string{"best"}
+	if got := forms(b.build()); got != strings.TrimPrefix(want, "best:whole ") {
+		t.Errorf("unticking the best changed the others: %s", got)
+	}
+	b.Dropped, b.Forms = nil, map[string]Form{"best": Sections, "weaker": Whole}
+	if got := forms(b.build()); got != "best:line close:sections near:whole weaker:whole tiny:whole" {
+		t.Errorf("as the person wants them: %s", got)
+	}
+	b.MinScore = 0
+	b.expect(t, "best close near weaker tiny far", nil)
+}
+
+func TestUnaskedOnlyAStrongMatchGivesTextAndNothingGoesTwice(t *testing.T) {
+	b := ladder()
+	b.Unasked = true
+	for _, step := range []struct {
+		given map[string]Form
+		want  string
+	}{
+		{nil, "best:whole close:line near:line"},
+		{map[string]Form{"best": Line, "close": Line}, "best:whole near:line"},
+		{map[string]Form{"best": Whole, "close": Line, "near": Line}, ""},
+	} {
+		if b.Given = step.given; forms(b.build()) != step.want {
+			t.Errorf("after %v: %s", step.given, forms(b.build()))
+		}
+	}
+	b.Given, b.Relevance = nil, []float64{0.3, 0, 0, 0, 0, 0}
+	if got := forms(b.build()); got != "best:line" {
+		t.Errorf("a weak best match: %s", got)
+	}
+}
+
+func TestAPastedBundleTellsWhatItHolds(t *testing.T) {
+	b := ladder()
+	got := Holds("Do this.\n"+b.build().Text, b.Entries)
+	want := map[string]Form{"best": Whole, "close": Sections, "near": Whole, "weaker": Line, "tiny": Whole}
+	if !reflect.DeepEqual(got, want) {
+		t.Error(got)
+	}
+}
+
+func TestAPickedPartGoesInOnceAndKeepsItsSecrets(t *testing.T) {
+	b := newBench()
+	const row = "| db | k7Qm2xVt9pLw |"
+	note := b.add("note", 0.9, 1, "Hosts.\n\n| host | password |\n|---|---|\n"+row)
+	b.Lead = []*memory.Entry{Part(note, "Hosts", row)}
+	made := b.build()
+	if mustHave(t, made.Text, "Title note › Hosts\n| db | [redacted] |"); made.Included[1].Form != Line {
+		t.Errorf("%s:\n%s", forms(made), made.Text)
+	}
+}
+
+func TestLikelyStaleTextIsMarkedOrLeftOut(t *testing.T) {
+	b := newBench()
+	b.add("partly", 0.9, 1, "Seed first. Run seed.sh.")
+	b.add("wholly", 0.9, 2, "The freeze ends on Friday.")
+	b.add("perhaps", 0.9, 3, "The import is under way.")
+	stale := func(confidence memory.Confidence, headline string, evidence ...memory.Evidence) memory.Finding {
+		return memory.Finding{Kind: memory.Stale, Confidence: confidence, Headline: memory.Verbatim(headline), Evidence: evidence}
+	}
+	b.findings = []memory.Finding{
+		stale(memory.Likely, "seed.sh is gone", memory.Evidence{Entry: "partly", Quote: "Run seed.sh."},
+			memory.Evidence{Entry: "perhaps", Quote: "The import is under way.", Proof: true}),
+		stale(memory.Likely, "Friday has passed", memory.Evidence{Entry: "wholly", Whole: true}),
+		stale(memory.Possible, "old", memory.Evidence{Entry: "perhaps", Whole: true}),
+	}
+	text := b.expect(t, "partly perhaps", map[string]string{"wholly": "out of date"}).Text
+	if mustHave(t, text, "Out of date (seed.sh is gone): “Run seed.sh.”"); strings.Count(text, "Out of date") != 1 {
+		t.Error(text)
+	}
+	b.Picked = []string{"wholly"}
+	mustHave(t, b.build().Text, "Out of date (Friday has passed)\nThe freeze")
+}
+
+func TestHardWrappedChineseIsJoinedWithoutSpaces(t *testing.T) {
+	long := strings.Repeat("发布之前先跑测试，", 4) + "再通知运"
+	b := newBench()
+	b.add("a", 0.9, 1, long+"\n维同事。\n短句\n另起一行\n\n```\n"+long+"\n维\n```").Description = "关于发\n布流程"
+	mustHave(t, b.build().Text, "关于发布流程\n"+long+"维同事。\n短句\n另起一行", long+"\n维\n```")
 }
 
 func TestOnlyALikelyWholeDuplicateOfAnIncludedNewerEntryIsDropped(t *testing.T) {
@@ -178,40 +299,52 @@ func TestSixtyThousandRepeatsTakeOnePlace(t *testing.T) {
 	for n := range 60_000 {
 		b.add(fmt.Sprintf("r%05d", n), 0.9, 1+n%40, "Fixed the checkout race.")
 	}
-	b.add("other", 0.4, 3, "Checkout needs a lock.")
+	b.add("other", 0.7, 3, "Checkout needs a lock.")
 	if b.expect(t, "r00000 other", nil); b.compared != 2 {
 		t.Errorf("compared %d entries", b.compared)
 	}
 }
 
-func TestBothSidesOfAConflictCarryTheirDates(t *testing.T) {
+func TestOnlyALikelyConflictIsMarkedAndSaysWhichSideIsNewer(t *testing.T) {
 	b := newBench()
 	b.pair(memory.Conflict, memory.Likely, true, b.add("old", 0.9, 30, "Always mock the DB."), b.add("new", 0.8, 1, "Never mock the DB."))
-	oldSide := "Conflict: this is from 2026-05-16; an entry from 2026-06-14 says: Never mock the DB."
-	mustHave(t, b.build().Text, oldSide, "Conflict: this is from 2026-06-14; an entry from 2026-05-16 says: Always mock the DB.")
+	oldSide := "Conflict with a newer entry (2026-06-14), which says: “Never mock the DB.”"
+	mustHave(t, b.build().Text, oldSide, "Conflict with an older entry (2026-05-16), which says: “Always mock the DB.”")
 	b.TopK = 1
 	mustHave(t, b.expect(t, "old", nil).Text, oldSide)
-
-	b.findings[0].Confidence = memory.Possible
-	if text := b.build().Text; strings.Contains(text, "onflict") {
-		t.Errorf("a doubtful conflict with an absent entry is labelled:\n%s", text)
+	b.Allow = func(e *memory.Entry) bool { return e.ID == "old" }
+	if text := b.build().Text; strings.Contains(text, "Never") || !strings.Contains(text, "Conflict") {
+		t.Errorf("a hidden entry is quoted, or the conflict unsaid:\n%s", text)
 	}
-	if b.TopK = 2; strings.Count(b.build().Text, "Possible conflict") != 2 {
-		t.Errorf("want two labels:\n%s", b.build().Text)
+	b.findings[0].Confidence, b.TopK, b.Allow = memory.Possible, 2, nil
+	if text := b.expect(t, "old new", nil).Text; strings.Contains(text, "onflict") {
+		t.Errorf("a doubtful conflict is marked:\n%s", text)
 	}
 }
 
-func TestALongEntryKeepsItsDescriptionAndBestPassagesWhole(t *testing.T) {
-	filler := strings.Repeat("This sentence is only here to take up room. ", 40)
-	code := "```sh\nfind needle\n\nthread needle\n```"
-	b := newBench()
-	b.add("long", 0.9, 1, "Main point.\n\n"+filler+"\n\n## Steps\n\n"+code+"\n\n"+filler+"The needle is sharp. "+filler+
-		"\n\n```\nneedle"+strings.Repeat("\nlong code", 200)+"\n```").Description = "What it is about"
-	b.MaxChars = 2000
-	result := b.build()
-	mustHave(t, result.Text, "What it is about\nMain point.", "## Steps\n\n"+code, "[…]\nThe needle is sharp.", "Full text: /notes/long.md")
-	if !result.Included[0].Cut || strings.Contains(result.Text, "long code") || strings.Count(result.Text, "This sen") != strings.Count(result.Text, "room.") {
-		t.Errorf("badly cut:\n%s", result.Text)
+func TestASymptomNeverComesWithoutItsFix(t *testing.T) {
+	for name, format := range map[string]string{
+		"one section":  "## Fault %d\n\n%s\n\n%s\n\n%s\n\n",
+		"subsections":  "## Fault %d\n\n### Seen\n\n%s\n\n### Notes\n\n%s\n\n### Done\n\n%s\n\n",
+		"headings":     "## Symptom %d\n\n%s\n\n## Notes\n\n%s\n\n## The fix\n\n%s\n\n",
+		"labels":       "**Problem %d:** %s\n\n%s\n\n**Fix:** %s\n\n",
+		"Chinese list": "- 現象 %d：%s\n- %s\n- 解決：%s\n",
+	} {
+		text := "Main point.\n\n"
+		for n := range 20 {
+			symptom := "It hums."
+			if n == 7 {
+				symptom = "The needle breaks."
+			}
+			text += fmt.Sprintf(format, n, symptom, filler(300), fmt.Sprintf("Swap part %d.", n))
+		}
+		b := newBench()
+		b.add("long", 0.9, 1, text)
+		b.MaxChars = 3000
+		got := b.build().Text
+		if mustHave(t, got, "Main point.", "The needle breaks.", "Swap part 7."); strings.Contains(got, "hums") {
+			t.Errorf("%s:\n%s", name, got)
+		}
 	}
 }
 
@@ -223,7 +356,7 @@ func TestStickyEntriesOverTheBudgetAreReported(t *testing.T) {
 	if b.build().StickyOver {
 		t.Error("they fit")
 	}
-	b.MaxChars = 720
+	b.MaxChars = 760
 	result := b.expect(t, "0 1", map[string]string{"2": "over the budget", "3": "over the budget"})
 	if mustHave(t, result.Text, "(No room for 2 more: Title 2; Title 3)"); !result.StickyOver {
 		t.Error("no warning")
@@ -235,9 +368,9 @@ func TestTheOpeningIsChineseWhenTheEntriesMostlyAre(t *testing.T) {
 	b.add("a", 0.9, 3, "安装依赖一律用 `pnpm install`")
 	b.add("b", 0.8, 3, "回答要简短")
 	b.add("c", 0.7, 3, "Deploy on Tuesdays.")
-	mustHave(t, b.build().Text, "已知事实（3 天前）")
+	mustHave(t, b.build().Text, "此前会话", "3 天前")
 	b.Entries[1].Text = "回答は簡潔にする"
-	mustHave(t, b.build().Text, "Known facts")
+	mustHave(t, b.build().Text, "Notes from")
 }
 
 func TestNoChinesePhraseIsLongerThanItsEnglish(t *testing.T) {

@@ -22,3 +22,9 @@ func (b *Bundle) Moved(id string, by int) (order []string, ok bool) {
 	order[from], order[to] = order[to], order[from]
 	return order, b.Included[from].Entry.Sticky == b.Included[to].Entry.Sticky
 }
+
+// Wants reports whether an entry is in, or is out only because it was ticked out.
+func (b *Bundle) Wants(id string) bool {
+	return slices.Contains(b.Order(), id) ||
+		slices.ContainsFunc(b.Omitted, func(out Omission) bool { return out.Dropped && out.Entry.ID == id })
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"memtend/core/audit"
 	"memtend/core/memory"
 )
 
@@ -15,11 +16,11 @@ type candidate struct {
 	*memory.Entry
 	score   float64
 	repeats []*memory.Entry // older entries that say exactly the same
-	// bar is why it cannot go in unless picked; its Format is empty when it can.
+	// bar is why it is no match; its Format is empty when it is one.
 	bar memory.Message
 }
 
-// lists are the entries in the running, each list best first.
+// lists are the entries in the running, each list best first. A picked entry may be in two.
 type lists struct {
 	sticky, picked, matches []*candidate
 	misses                  []*candidate // barred, but worth showing
@@ -44,6 +45,9 @@ func adjusted(relevance float64, e *memory.Entry, now time.Time) float64 {
 	case "question", "summary":
 		factor *= 0.85
 	}
+	if e.Traits().Indexed && audit.IsHistory(e) { // the story of past work meets many words, and binds nobody
+		factor *= 0.8
+	}
 	if len(e.Tags) > 0 {
 		factor *= 1.05
 	}
@@ -63,22 +67,21 @@ func shortlist(m Material, o Options) (l lists) {
 			relevance = m.Relevance[i]
 		}
 		picked, sticky := slices.Contains(o.Picked, e.ID), e.Sticky && !e.Retired() && e.Status != memory.Proposed
-		if !picked && !sticky && (relevance == 0 || !o.admits(e)) || o.Allow != nil && !o.Allow(e) ||
-			slices.ContainsFunc(o.Lead, func(lead *memory.Entry) bool { return lead.ID == e.ID }) {
+		matches := relevance > 0 && o.admits(e)
+		if !picked && !sticky && !matches || !o.allows(e) {
 			continue
 		}
 		c := &candidate{Entry: e, score: adjusted(relevance, e, m.Now)}
-		if !picked {
-			c.bar = barOf(c, sticky, m.Relevance != nil && c.score < o.MinScore)
-		}
-		switch {
-		case c.bar.Format != "":
-			l.misses = append(l.misses, c)
-		case sticky:
+		if sticky && (picked || !e.Sensitive) {
 			l.sticky = append(l.sticky, c)
-		case picked:
-			l.picked = append(l.picked, c)
-		default:
+			continue
+		}
+		if picked {
+			l.picked = append(l.picked, &candidate{Entry: e, score: c.score})
+		}
+		if c.bar = o.barOf(c, m.Relevance != nil); c.bar.Format != "" {
+			l.misses = append(l.misses, c)
+		} else if matches {
 			l.matches = append(l.matches, c)
 		}
 	}
@@ -90,29 +93,32 @@ func shortlist(m Material, o Options) (l lists) {
 	return l
 }
 
+func (o Options) allows(e *memory.Entry) bool { return o.Allow == nil || o.Allow(e) }
+
 func (o Options) admits(e *memory.Entry) bool {
-	among := func(names []string) func(string) bool {
-		return func(name string) bool {
-			return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
-		}
-	}
-	return !e.Retired() && (len(o.Kinds) == 0 || among(o.Kinds)(e.Kind)) &&
-		(len(o.Tags) == 0 || slices.ContainsFunc(e.Tags, among(o.Tags)))
+	isKind := func(kind string) bool { return strings.EqualFold(kind, e.Kind) }
+	return !e.Retired() && (len(o.Kinds) == 0 || slices.ContainsFunc(o.Kinds, isKind)) &&
+		(len(o.Tags) == 0 || slices.ContainsFunc(o.Tags, e.HasTag))
 }
 
-func barOf(c *candidate, sticky, weak bool) memory.Message {
+func (o Options) narrowed() bool { return len(o.Kinds)+len(o.Tags) > 0 }
+
+func (o Options) barOf(c *candidate, hasTask bool) memory.Message {
 	switch {
 	case c.Sensitive:
 		return memory.Say("marked sensitive")
-	case sticky:
-	case c.Source == memory.Instructions:
+	case c.Traits().Instructs, c.Preloaded && !hasTask && !o.narrowed():
 		return memory.Say("Claude Code loads it anyway")
 	case c.Status == memory.Expired:
 		return memory.Say("expired")
 	case c.Status == memory.Proposed:
 		return memory.Say("proposed, not yet accepted")
-	case weak:
+	case hasTask && c.score < o.MinScore:
 		return memory.Say("below min_score")
+	case c.SetAside():
+		return memory.Say("in an archive folder, or a sync tool's conflict copy")
+	case c.IsOwnSummary() && !hasTask && !o.narrowed():
+		return memory.Say("not the last work")
 	}
 	return memory.Message{}
 }

@@ -1,6 +1,10 @@
 package bundle
 
-import "strings"
+import (
+	"strings"
+
+	"memtend/core/memory"
+)
 
 const (
 	tagName    = "memtend-memory"
@@ -31,4 +35,44 @@ func Strip(text string) string {
 			text = rest
 		}
 	}
+}
+
+// Holds says how much of each entry the bundles that were pasted into a text have.
+func Holds(text string, entries []*memory.Entry) map[string]Form {
+	start := strings.Index(text, openingTag)
+	if start < 0 {
+		return nil
+	}
+	text = text[start:]
+	pasted := lineStarts(text)
+	forms := map[string]Form{}
+	for _, e := range entries {
+		own, found := lineStarts(unwrap(e.Text)), 0
+		for line := range own {
+			if pasted[line] {
+				found++
+			}
+		}
+		switch named := strings.Contains(text, whereToRead(e)); {
+		case !named && 2*found > len(own): // redaction may have changed a few
+			forms[e.ID] = Whole
+		case named && found > 0:
+			forms[e.ID] = Sections
+		case named:
+			forms[e.ID] = Line
+		}
+	}
+	return forms
+}
+
+// lineStarts is the set of a text's lines, each up to a length that tells it from others.
+func lineStarts(text string) map[string]bool {
+	const telling = 120 // bytes
+	starts := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			starts[line[:min(len(line), telling)]] = true
+		}
+	}
+	return starts
 }

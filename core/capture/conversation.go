@@ -163,7 +163,7 @@ func (c *Conversation) add(r *record, now time.Time) (guarded bool) {
 
 func (c *Conversation) prompted(prompt string) (guarded bool) {
 	guarded = c.withheld.learn(prompt)
-	text := typed(c.withheld.redact(textfile.LF(prompt)))
+	text := Typed(c.withheld.redact(textfile.LF(prompt)))
 	if text == "" {
 		return guarded
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -71,18 +70,6 @@ func (s Sessions) Save(conversation *Conversation) {
 		keepNewest(s.dir, mostStateFiles)
 	}
 	home.CacheJSON(home.Sealed{Path: path}, conversation)
-}
-
-// Shown returns the ids of the entries that a conversation has been given.
-func (s Sessions) Shown(session string) []string {
-	data, _ := os.ReadFile(s.file(session, ".shown"))
-	return strings.Fields(string(data))
-}
-
-// SetShown replaces them.
-func (s Sessions) SetShown(session string, ids []string) {
-	const mostShown = 2000
-	home.WriteDisposable(s.file(session, ".shown"), []byte(strings.Join(ids[max(0, len(ids)-mostShown):], "\n")))
 }
 
 // DropSummary forgets a conversation's summary and makes no other.

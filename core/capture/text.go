@@ -16,10 +16,10 @@ import (
 // puts into a user's message.
 var machineElement = lazy(`<(system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|ide_[a-z_]+|task-notification|teammate-message|user-prompt-submit-hook|claude-mem-context|tool_(?:result|output)|function_results)(?: [^>]*)?>`)
 
-// typed leaves what the person wrote: no bundle of ours, and nothing a program added.
-func typed(text string) string {
+// Typed leaves what the person wrote: no bundle of ours, and nothing a program added.
+func Typed(text string) string {
 	var kept strings.Builder
-	for text = bundle.Strip(text); ; {
+	for text = bundle.Strip(text); strings.Contains(text, "<"); {
 		match := machineElement().FindStringSubmatchIndex(text)
 		if match == nil {
 			break

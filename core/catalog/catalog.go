@@ -104,16 +104,14 @@ func (c *Catalog) Dismissed(finding memory.Finding) bool {
 	})
 }
 
-// Summary returns the summary of a conversation, or nil. With no session it is the project's latest.
-func (c *Catalog) Summary(session string) (latest *memory.Entry) {
+// Summary returns the summary of a conversation, or nil.
+func (c *Catalog) Summary(session string) *memory.Entry {
 	for _, entry := range c.Current().Entries {
-		ours := entry.Traits().Own && entry.Kind == memory.KindSummary && !IsTeam(entry)
-		wanted := entry.Status == memory.Active && (session == "" || entry.Session == session)
-		if ours && wanted && (latest == nil || entry.Updated.After(latest.Updated)) {
-			latest = entry
+		if entry.IsOwnSummary() && !IsTeam(entry) && entry.Status == memory.Active && entry.Session == session {
+			return entry
 		}
 	}
-	return latest
+	return nil
 }
 
 // ErrUnknownID is the cause when an id names nothing in scope.

@@ -148,3 +148,13 @@ func (s *Sources) Relocate(project memory.Project, label archive.Label) archive.
 func (s *Sources) SyncState() string {
 	return home.SyncState.Path(s.Env, memory.Hash(s.Store.Dir)+".json")
 }
+
+// HooksOff reports whether the hooks neither give nor capture anything in a project. Unless memtend's own
+// setting says on or off, they follow Claude Code's switch for auto memory.
+func (s *Sources) HooksOff(project memory.Project) bool {
+	if hooks := s.Settings(project).Hooks; hooks != "auto" {
+		return hooks == "off"
+	}
+	_, off := s.Claude.SwitchedOff(project)
+	return off
+}

@@ -74,6 +74,9 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 	audit.Sort(findings)
 	findings = audit.WithoutMereAge(findings)
 	c.addVerdicts(findings)
+	if err == nil && !request.SkipGit {
+		c.keepKnown(findings)
+	}
 	return findings, err
 }
 
@@ -91,25 +94,37 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	if p.Project.IsGlobal() {
 		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p)), nil
 	}
-	entries := c.checked(p)
+	findings, trouble := c.inText(ctx, p, c.checked(p), request.SkipGit)
+	return slices.Concat(findings, secretsSetAside(p), c.faults(p), c.aged(p)), trouble
+}
+
+// inText finds what is wrong with what the entries say.
+func (c *Checker) inText(
+	ctx context.Context, p *catalog.Part, entries []*memory.Entry, skipGit bool,
+) ([]memory.Finding, []memory.Message) {
 	stamp := stampOf(entries)
 	var audited []memory.Finding
 	var auditing sync.WaitGroup // while git is asked
 	auditing.Go(func() {
 		audited = c.cached("words", p, stamp, func() outcome { return outcome{findings: audit.Check(entries)} })
 	})
-	outdated, trouble := c.stale(ctx, p, entries, stamp, request.SkipGit)
+	outdated, trouble := c.stale(ctx, p, entries, stamp, skipGit)
 	auditing.Wait()
 	merged, unread := c.Deep.Merge(p, slices.Concat(audited, outdated))
-	return slices.Concat(merged, c.faults(p), c.aged(p)), append(trouble, unread...)
+	return merged, append(trouble, unread...)
 }
 
 // checked returns the entries of a project that are in play, together with the global ones.
 func (c *Checker) checked(p *catalog.Part) []*memory.Entry {
 	return slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
 		isLog := entry.Source == memory.ThreeLayer && entry.Kind == threelayer.LogKind
-		return entry.Retired() || entry.Status == memory.Proposed || isLog
+		return entry.Retired() || entry.Status == memory.Proposed || isLog || entry.IsOwnSummary() || entry.SetAside()
 	})
+}
+
+// secretsSetAside is all that still matters about notes that are no longer current.
+func secretsSetAside(p *catalog.Part) []memory.Finding {
+	return audit.Secrets(slices.DeleteFunc(catalog.Live(p.Entries), func(e *memory.Entry) bool { return !e.SetAside() }))
 }
 
 // ByID finds a finding by its id, or by a prefix that only one has.
@@ -128,7 +143,7 @@ func (c *Checker) Outdates(finding memory.Finding, earlier *catalog.Catalog) boo
 
 func (c *Checker) aged(p *catalog.Part) (findings []memory.Finding) {
 	for _, entry := range p.Entries {
-		if finding, ok := audit.Aged(entry, p.Settings.TTLDays, c.Catalog.Now); ok {
+		if finding, ok := audit.Aged(entry, p.Settings.TTLDays, c.Catalog.Now); ok && !entry.IsOwnSummary() && !entry.SetAside() {
 			findings = append(findings, finding)
 		}
 	}

@@ -3,6 +3,7 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -83,6 +84,9 @@ type Entry struct {
 	Actor   Actor  // who wrote a record of our store
 	Raw     string // names the kept passage that a captured record came from
 
+	Worktree string // of a summary: the Project.WorktreeName where the conversation was held
+	Idle     bool   // of a summary: the conversation did no real work
+
 	ReadOnly  bool // its text cannot be changed through memtend
 	Shared    bool // the team's: a change needs its diff confirmed, and bulk actions skip it
 	InRepo    bool // arrived with the repository, so hooks inject it only after opt-in
@@ -114,6 +118,12 @@ func (e *Entry) Retired() bool { return e.Status == Archived || e.Status == Supe
 
 // Global reports whether the entry belongs to every project.
 func (e *Entry) Global() bool { return e.Project == GlobalKey }
+
+// HasTag reports whether the entry has a tag, or one nested under it as "a/b" is under "a".
+func (e *Entry) HasTag(tag string) bool {
+	tag = strings.ToLower(strings.Trim(tag, "#/")) + "/"
+	return slices.ContainsFunc(e.Tags, func(own string) bool { return strings.HasPrefix(strings.ToLower(own)+"/", tag) })
+}
 
 // Confirmed is when the entry was last edited or kept.
 func (e *Entry) Confirmed() time.Time {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -46,3 +47,12 @@ func (p Project) Keys() []string { return append([]string{p.Key}, p.Aliases...) 
 
 // Checkout is the top of the work tree in which the project is open.
 func (p Project) Checkout() string { return cmp.Or(p.Worktree, p.Root) }
+
+// WorktreeName tells a project's work trees apart: it is the way there from the main checkout, for which it is "".
+func (p Project) WorktreeName() string {
+	if p.Worktree == "" {
+		return ""
+	}
+	way, _ := filepath.Rel(p.Root, p.Worktree)
+	return filepath.ToSlash(cmp.Or(way, filepath.Base(p.Worktree)))
+}

@@ -46,3 +46,6 @@ const (
 func (e *Entry) IsPreference() bool {
 	return e.Kind == KindFeedback || e.Kind == KindUser || e.Kind == KindPreference
 }
+
+// IsOwnSummary reports whether the entry is memtend's own account of a conversation.
+func (e *Entry) IsOwnSummary() bool { return e.Kind == KindSummary && e.Actor == Hook }

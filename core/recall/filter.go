@@ -53,7 +53,7 @@ func (f *Finder) test(name, value string, typing bool) (test, error) {
 	case name == "kind":
 		return func(e *memory.Entry) bool { return is(e.Kind) }, nil
 	case name == "tag":
-		return func(e *memory.Entry) bool { return slices.ContainsFunc(e.Tags, is) }, nil
+		return func(e *memory.Entry) bool { return e.HasTag(value) || slices.ContainsFunc(e.Tags, is) }, nil
 	case name == "project":
 		return func(e *memory.Entry) bool { return is(e.ProjectName) || e.Project == value }, nil
 	case name == "path":

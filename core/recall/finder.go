@@ -24,19 +24,28 @@ type Finder struct {
 	env     config.Environment
 	catalog *catalog.Catalog
 	model   *meaning.Model
+	checker Checker
+	cues    func() map[string]string
 
 	index     func() *search.Index
 	dateOrder func() dateOrder
 	vectors   atomic.Pointer[[][]embed.Vector] // once every entry has its own
 }
 
+// Checker supplies the findings that bundles mark. Known is quick; Current checks anew.
+type Checker interface {
+	Known() []memory.Finding
+	Current(ctx context.Context) []memory.Finding
+}
+
 // New opens nothing until the first query. extra are the paths that --source added to the catalog.
 // cues gives, by entry id, more words to find an entry by.
 func New(
-	env config.Environment, entries *catalog.Catalog, model *meaning.Model, extra []string, cues func() map[string]string,
+	env config.Environment, entries *catalog.Catalog, model *meaning.Model, checker Checker,
+	extra []string, cues func() map[string]string,
 ) *Finder {
-	f := &Finder{env: env, catalog: entries, model: model}
-	f.index = sync.OnceValue(func() *search.Index { return f.openIndex(extra, cues()) })
+	f := &Finder{env: env, catalog: entries, model: model, checker: checker, cues: sync.OnceValue(cues)}
+	f.index = sync.OnceValue(func() *search.Index { return f.openIndex(extra, f.cues()) })
 	f.dateOrder = sync.OnceValue(f.orderByDate)
 	return f
 }

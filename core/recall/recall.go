@@ -9,6 +9,7 @@ import (
 	"memtend/core/audit"
 	"memtend/core/bundle"
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/usage"
 	"memtend/search"
 )
@@ -21,6 +22,9 @@ type Request struct {
 	Early bool
 	// EmbedPatience, when set, is how long to wait for the task's vector before using words alone.
 	EmbedPatience time.Duration
+
+	session   string // of the conversation that a hook speaks into
+	continued bool   // it has a story of its own, and needs no other's
 }
 
 // Request returns a request with the user's settings.
@@ -35,9 +39,11 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 	task := search.NewTask(request.Task)
 	material := bundle.Material{
 		Entries: f.catalog.Entries, Bearing: task.Bearing, NameProjects: f.catalog.All, Now: f.catalog.Now,
+		ByID: f.catalog.ByID, Redact: f.redact, Findings: f.findings(ctx, request.Early),
 	}
-	material.Pairs = func(entries []*memory.Entry) []memory.Finding {
-		return slices.DeleteFunc(audit.Pairs(entries), f.catalog.Dismissed)
+	request.Lead = append(f.lead(request), request.Lead...)
+	if request.Unasked && request.Task != "" {
+		material.Chance = f.chance(task)
 	}
 	partial := false
 	if strings.TrimSpace(request.Task) != "" {
@@ -58,11 +64,41 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 	return made, nil
 }
 
+func (f *Finder) findings(ctx context.Context, early bool) func([]*memory.Entry) []memory.Finding {
+	return func(entries []*memory.Entry) (findings []memory.Finding) {
+		if early {
+			findings = f.checker.Known()
+		} else {
+			findings = f.checker.Current(ctx)
+		}
+		if entries = slices.DeleteFunc(slices.Clone(entries), (*memory.Entry).IsOwnSummary); len(entries) > 1 {
+			findings = append(findings, audit.Pairs(entries)...)
+		}
+		return slices.DeleteFunc(findings, f.catalog.Dismissed)
+	}
+}
+
+// redact leaves an entry's private addresses in, once the person has said that they are no secret.
+func (f *Finder) redact(entry *memory.Entry, text string) string {
+	redacted := secret.Redact(text)
+	if redacted == text {
+		return text
+	}
+	for _, finding := range audit.Secrets([]*memory.Entry{entry}) {
+		if finding.Confidence == memory.Possible && f.catalog.Dismissed(finding) {
+			return secret.RedactKeepingAddresses(text)
+		}
+	}
+	return redacted
+}
+
 // CountUse notes that a bundle's entries reached a model.
 func (f *Finder) CountUse(made *bundle.Bundle) error {
-	entries := make([]*memory.Entry, len(made.Included))
-	for i, item := range made.Included {
-		entries[i] = item.Entry
+	var entries []*memory.Entry
+	for _, item := range made.Included {
+		if item.Form != bundle.Line {
+			entries = append(entries, item.Entry)
+		}
 	}
 	return usage.Count(f.env, entries)
 }

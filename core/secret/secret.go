@@ -61,9 +61,22 @@ func credentials(text string) []Span {
 // Redact masks every secret and every private span, and takes out invisible text. It needs a whole file or entry:
 // Scan masks a part of one.
 func Redact(text string) string {
-	text = replace(text, invisible(text), "")
-	text = replace(text, Private(text), PrivateMask)
+	text = withoutHidden(text)
 	return replace(text, credentials(text), Mask)
+}
+
+// RedactKeepingAddresses is Redact, but for private addresses: they open nothing, and are often the very fact.
+func RedactKeepingAddresses(text string) string {
+	text = withoutHidden(text)
+	return replace(text, slices.DeleteFunc(credentials(text), Span.IsAddress), Mask)
+}
+
+// IsAddress reports whether the span is the address of a machine on a private network.
+func (s Span) IsAddress() bool { return s.Name == "private address" }
+
+func withoutHidden(text string) string {
+	text = replace(text, invisible(text), "")
+	return replace(text, Private(text), PrivateMask)
 }
 
 // StripPrivate removes every private span, tags included.

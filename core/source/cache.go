@@ -9,7 +9,7 @@ import (
 )
 
 // cacheFormat changes with the codec, and whenever a source reads the same bytes differently.
-const cacheFormat = "3"
+const cacheFormat = "4"
 
 // Cache keeps parsed readings, so that unchanged files are only statted.
 type Cache struct{ Dir string }

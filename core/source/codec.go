@@ -54,12 +54,13 @@ func (c *codec) reading(r *Reading) {
 
 func (c *codec) entry(e *memory.Entry) {
 	c.texts(&e.ID, (*string)(&e.Source), (*string)(&e.Shape), &e.Locator, &e.Path, &e.Kind, &e.Title, &e.Name,
-		&e.Description, &e.Section, &e.Text, &e.Session, &e.Key, (*string)(&e.Actor), &e.Raw, (*string)(&e.Status), &e.SupersededBy)
+		&e.Description, &e.Section, &e.Text, &e.Session, &e.Key, (*string)(&e.Actor), &e.Raw, (*string)(&e.Status), &e.SupersededBy,
+		&e.Worktree)
 	c.number(&e.Line)
 	c.number(&e.DescriptionLine)
 	c.bits(&e.Version)
 	c.time(&e.Updated)
-	c.flags(&e.ReadOnly, &e.Shared, &e.InRepo, &e.Preloaded, &e.Sensitive, &e.Sticky, &e.StickyGlobal)
+	c.flags(&e.ReadOnly, &e.Shared, &e.InRepo, &e.Preloaded, &e.Sensitive, &e.Sticky, &e.StickyGlobal, &e.Idle)
 	c.list(&e.Tags)
 	resize(c, &e.Pointers)
 	for i := range e.Pointers {

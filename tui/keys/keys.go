@@ -20,7 +20,7 @@ type Map struct {
 }
 
 // addedLater are the actions that may be left with no key: settings older than they are may use theirs.
-var addedLater = []Name{DeepCheck, Sort, Unfold, Fold, Rename, Move, Split, Reword, Slim, Connect, Charts}
+var addedLater = []Name{DeepCheck, Sort, Unfold, Fold, Rename, Move, Split, Reword, Slim, Connect, Charts, Length}
 
 // Load applies the [keys] settings. A key that the user gives to one action is
 // taken from the action that had it.

@@ -70,6 +70,7 @@ const (
 
 	Task     Name = "task"
 	Tick     Name = "tick"
+	Length   Name = "whole_or_short"
 	MoveUp   Name = "move_up"
 	MoveDown Name = "move_down"
 	Copy     Name = "copy"
@@ -190,6 +191,7 @@ func bundle() Group {
 	return Group{Title: "Bundle", Bindings: []Binding{
 		bind(Task, "type today's task", "t"),
 		bind(Tick, "tick an entry in or out of the bundle, or of a fix", "x"),
+		bind(Length, "give it whole, or short", "="),
 		bind(MoveUp, "move it earlier", "K", "shift+up"),
 		bind(MoveDown, "move it later", "J", "shift+down"),
 		bind(Copy, "copy the bundle, or send it down the pipe", "y"),

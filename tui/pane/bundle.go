@@ -1,9 +1,11 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -27,6 +29,7 @@ func MakeBundle(s State) JobRequestedMsg {
 		request := s.Loaded.Recall.Request(strings.TrimSpace(s.Choices.task))
 		request.Early = true
 		request.Picked, request.Dropped, request.Order = s.Choices.picked, s.Choices.dropped(), s.Choices.order
+		request.Lead, request.Forms = s.Choices.parts, s.Choices.forms
 		made, err := s.Loaded.Recall.Bundle(ctx, request)
 		if err != nil {
 			return Warn(s.Masked(err.Error()))
@@ -51,7 +54,7 @@ func (bundlePane) Rows(s State) Listing {
 		}
 		dropped := s.Choices.dropped()
 		for _, omission := range made.Omitted {
-			if !slices.Contains(dropped, omission.Entry.ID) {
+			if !omission.Dropped && !slices.Contains(dropped, omission.Entry.ID) {
 				omitted = append(omitted, bundleRow{entryRow: entryRow{entry: omission.Entry},
 					why: s.say(omission.Reason)})
 			}
@@ -84,12 +87,11 @@ func bundleRows(s State, showsOrder bool) (rows []Row) {
 	dropped := s.Choices.dropped()
 	for _, item := range s.Bundle.Included {
 		if !slices.Contains(dropped, item.Entry.ID) {
-			rows = append(rows, bundleRow{entryRow: entryRow{entry: item.Entry}, in: true, cut: item.Cut,
-				showsOrder: showsOrder})
+			rows = append(rows, bundleRow{entryRow: entryRow{entry: item.Entry}, item: item, showsOrder: showsOrder})
 		}
 	}
 	for _, out := range slices.Backward(s.Choices.unticked) {
-		if entry := s.entry(out.id); entry != nil && !entry.Retired() {
+		if entry := cmp.Or(s.entry(out.id), s.Choices.part(out.id)); entry != nil && !entry.Retired() {
 			row := bundleRow{entryRow: entryRow{entry: entry}, why: s.T("you unticked it")}
 			rows = slices.Insert(rows, min(out.row, len(rows)), Row(row))
 		}
@@ -126,40 +128,58 @@ func wholeBundleRow(s State) Row {
 // bundleRow is an entry with its tick.
 type bundleRow struct {
 	entryRow
-	in, cut    bool
-	why        string // it is out
-	showsOrder bool   // the footer has the keys that move it
+	item       bundle.Item // zero when it is out
+	why        string      // it is out
+	showsOrder bool        // the footer has the keys that move it
 }
 
 func bundleRowID(entry *memory.Entry) RowID { return RowID{"bundle", entry.ID} }
 
 func (b bundleRow) ID() RowID { return bundleRowID(b.entry) }
 
+// entries has none for a part of a note, which cannot be changed by itself.
+func (b bundleRow) entries(s State) []*memory.Entry {
+	if s.Choices.part(b.entry.ID) != nil {
+		return nil
+	}
+	return b.entryRow.entries(s)
+}
+
 func (b bundleRow) Line(s State) widget.Row {
 	line := b.entryRow.Line(s)
-	switch {
-	case !b.in:
+	if b.item.Form == bundle.Absent {
 		line.Symbol, line.Title = text.Span{Text: "·", Style: s.Theme.Muted}, line.Title.Under(s.Theme.Muted)
-	case !b.entry.Sticky:
+		return line
+	}
+	if !b.entry.Sticky {
 		line.Symbol = text.Span{Text: "✓", Style: s.Theme.Good}
 	}
+	switch line.Note = nil; b.item.Form {
+	case bundle.Line:
+		line.Note = text.In(s.Theme.Warn, s.T("one line")+" ")
+	case bundle.Sections:
+		line.Note = text.In(s.Theme.Warn, s.T("shortened")+" ")
+	}
+	line.Note = line.Note.Add(s.Theme.Muted, draw.Number(utf8.RuneCountInString(b.item.Text)))
 	return line
 }
 
 func (b bundleRow) Preview(s State, p *widget.Page) text.Spans {
-	switch {
-	case !b.in:
+	switch b.item.Form {
+	case bundle.Absent:
 		p.Words(s.Theme.Warn, s.T("Not in the bundle: %s", b.why))
-	case b.cut:
-		p.Words(s.Theme.Warn, s.T("The bundle holds only its best passages."))
+	case bundle.Line, bundle.Sections:
+		p.Words(s.Theme.Warn, s.T("The bundle holds only this of it; %s gives it whole.", s.Keys.Key(keys.Length)))
+		p.Words(nil, strings.TrimSpace(b.item.Text))
+		p.Gap()
 	}
 	return b.entryRow.Preview(s, p)
 }
 
 func (b bundleRow) Actions(s State) []Action {
-	tick := s.T("tick in")
-	if b.in {
-		tick = s.T("untick")
+	actions := []Action{ticking(s, s.T("tick in"), b.entry)}
+	if b.item.Form != bundle.Absent {
+		actions = []Action{ticking(s, s.T("untick"), b.entry), resizing(s, b.item)}
 	}
 	moves := []Action{
 		{keys.MoveUp, s.T("earlier"), func() tea.Msg { return reorder(s, b.entry, -1) }},
@@ -168,5 +188,8 @@ func (b bundleRow) Actions(s State) []Action {
 	if !b.showsOrder {
 		moves = unlabelled(moves)
 	}
-	return slices.Concat([]Action{ticking(s, tick, b.entry)}, moves, b.entryRow.Actions(s))
+	if len(b.entries(s)) == 0 {
+		return append(actions, moves...)
+	}
+	return slices.Concat(actions, moves, b.entryRow.Actions(s))
 }

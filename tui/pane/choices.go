@@ -1,10 +1,12 @@
 package pane
 
 import (
+	"maps"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"memtend/core/bundle"
 	"memtend/core/memory"
 	"memtend/tui/keys"
 )
@@ -12,8 +14,17 @@ import (
 // Choices are the person's say in the bundle. A change makes a copy, lists included.
 type Choices struct {
 	task          string
-	picked, order []string // entries' ids
+	picked, order []string        // entries' ids
+	parts         []*memory.Entry // picked too, and made by bundle.Part
 	unticked      []unticked
+	forms         map[string]bundle.Form
+}
+
+func (c *Choices) part(id string) *memory.Entry {
+	if at := slices.IndexFunc(c.parts, func(part *memory.Entry) bool { return part.ID == id }); at >= 0 {
+		return c.parts[at]
+	}
+	return nil
 }
 
 // unticked remembers an entry's row, so that it stays under the cursor.
@@ -47,25 +58,29 @@ func retask(s State, msg tea.Msg) tea.Msg {
 	return ChoicesChangedMsg{choices}
 }
 
-// ticking ticks the entries into the bundle or, when all are in, out of it.
+// ticking ticks the entries into the bundle or, when all are in, out of it. Done twice, it changes nothing.
 func ticking(s State, label string, entries ...*memory.Entry) Action {
 	return Action{keys.Tick, label, func() tea.Msg {
-		in, out, rows := s.Choices.picked, s.Choices.dropped(), bundleRows(s, false)
-		if s.Bundle != nil {
-			in = append(s.Bundle.Order(), in...)
+		out, rows := s.Choices.dropped(), bundleRows(s, false)
+		wanted := func(entry *memory.Entry) bool {
+			return slices.Contains(s.Choices.picked, entry.ID) || s.Choices.part(entry.ID) != nil ||
+				s.Bundle != nil && s.Bundle.Wants(entry.ID)
 		}
 		allIn := !slices.ContainsFunc(entries, func(entry *memory.Entry) bool {
-			return !slices.Contains(in, entry.ID) || slices.Contains(out, entry.ID)
+			return !wanted(entry) || slices.Contains(out, entry.ID)
 		})
 		c := *s.Choices
-		c.picked, c.unticked = slices.Clone(c.picked), slices.Clone(c.unticked)
+		c.picked, c.parts, c.unticked = slices.Clone(c.picked), slices.Clone(c.parts), slices.Clone(c.unticked)
 		for _, entry := range entries {
-			c.picked = slices.DeleteFunc(c.picked, func(id string) bool { return id == entry.ID })
 			c.unticked = slices.DeleteFunc(c.unticked, func(out unticked) bool { return out.id == entry.ID })
-			if allIn {
+			switch {
+			case allIn:
 				row := slices.IndexFunc(rows, func(row Row) bool { return row.ID() == bundleRowID(entry) })
 				c.unticked = append(c.unticked, unticked{entry.ID, max(row, 0)})
-			} else {
+			case wanted(entry):
+			case s.entry(entry.ID) == nil:
+				c.parts = append(c.parts, entry)
+			default:
 				c.picked = append(c.picked, entry.ID)
 			}
 		}
@@ -76,6 +91,23 @@ func ticking(s State, label string, entries ...*memory.Entry) Action {
 				s.T("tick in")
 		}
 		return Batch{NoticeMsg{Text: said, Key: keys.Tick, Label: back}, SelectionUsedMsg{}, ChoicesChangedMsg{c}}
+	}}
+}
+
+// resizing switches an entry of the bundle between whole and short. Done twice, it changes nothing.
+func resizing(s State, item bundle.Item) Action {
+	label, other := s.T("whole"), bundle.Whole
+	if item.Form == bundle.Whole {
+		label, other = s.T("short"), bundle.Sections
+	}
+	return Action{keys.Length, label, func() tea.Msg {
+		c, id := *s.Choices, item.Entry.ID
+		c.forms = map[string]bundle.Form{id: other}
+		maps.Copy(c.forms, s.Choices.forms)
+		if s.Choices.forms[id] != bundle.Absent {
+			delete(c.forms, id)
+		}
+		return ChoicesChangedMsg{c}
 	}}
 }
 

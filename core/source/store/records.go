@@ -35,6 +35,8 @@ type Record struct {
 	Status    memory.Status `json:"status,omitempty"` // "proposed", or else active
 	Actor     memory.Actor  `json:"actor,omitempty"`  // empty for the person
 	Raw       string        `json:"raw,omitempty"`
+	Worktree  string        `json:"worktree,omitempty"` // these two as in memory.Entry
+	Idle      bool          `json:"idle,omitempty"`
 }
 
 // ParseRecord reads one line as the store would. A missing timestamp is fallback.
@@ -134,6 +136,7 @@ func (s *Store) Entry(record Record, project memory.Project) *memory.Entry {
 		Kind: record.Kind, Title: markdown.Title(record.Content), Text: record.Content,
 		Tags: record.Tags, Updated: record.Timestamp.Time,
 		Session: record.Session, Key: record.Key, Actor: cmp.Or(record.Actor, memory.Person), Raw: record.Raw,
+		Worktree: record.Worktree, Idle: record.Idle,
 	}
 	if record.Status == memory.Proposed {
 		entry.Status = memory.Proposed

@@ -1,0 +1,148 @@
+package bundle
+
+import (
+	"slices"
+
+	"memtend/core/memory"
+)
+
+// How a match's score compares with the best one's.
+const (
+	closeShare = 0.8  // from here up, it gives text
+	leastShare = 0.55 // below this, relevance has dropped and the bundle ends
+)
+
+// strongScore is where a match becomes strong. Below it, about half of the best matches are beside the point.
+const strongScore = 0.35
+
+// The most characters that an entry gets. One that needs more is shortened.
+const (
+	tinyEntry   = 400 // hardly longer than a line with its path
+	closeMatch  = 2500
+	shortNote   = 1200
+	unaskedText = 4000
+)
+
+// spareMatches are compared besides those wanted, to stand in for repeats and for what is out of date.
+const spareMatches = 2
+
+// wish is an entry that is to go in, and how many characters it may take.
+type wish struct {
+	*candidate
+	limit int
+}
+
+// contenders returns the first matches, which could go in, and omits the rest.
+func (p *packer) contenders(matches []*candidate) (kept []*candidate) {
+	slots := p.slots(spareMatches)
+	for _, c := range matches {
+		left, mayPass := slots.of(c), len(p.passed) < maxMisses
+		switch {
+		case *left <= 0 && mayPass:
+			p.passed = append(p.passed, passedOver{c, memory.Say("past top_k")})
+		case *left <= 0:
+		case p.Chance != nil && p.Chance(c.Entry):
+			p.passed = append(p.passed, passedOver{c, memory.Say("shares only one word with the task")})
+		default:
+			kept = append(kept, c)
+		}
+		*left--
+	}
+	return kept
+}
+
+// slots counts the matches that are still wanted. With no task, standing preferences have places of their own.
+type slots struct {
+	preferences, others int
+	apart               bool
+}
+
+func (p *packer) slots(spare int) *slots {
+	switch {
+	case p.Relevance != nil:
+		return &slots{others: p.TopK + spare}
+	case p.narrowed(): // all of a kind or tag were asked for
+		const shortestBlock = 30
+		return &slots{others: p.MaxChars / shortestBlock}
+	}
+	return &slots{preferences: 2*p.TopK + spare, others: p.TopK + spare, apart: true}
+}
+
+func (s *slots) of(c *candidate) *int {
+	if s.apart && c.IsPreference() {
+		return &s.preferences
+	}
+	return &s.others
+}
+
+// current leaves out the matches that are wholly out of date, and lets a newer entry stand for one that it repeats.
+func (p *packer) current(matches, fixed []*candidate) []*candidate {
+	present := slices.Concat(fixed, matches)
+	matches = slices.DeleteFunc(matches, func(c *candidate) bool {
+		if p.doubts.outdated[c.ID] {
+			p.passed = append(p.passed, passedOver{c, memory.Say("out of date")})
+			return true
+		}
+		for _, id := range p.doubts.newer[c.ID] {
+			at := slices.IndexFunc(present, func(other *candidate) bool { return other.ID == id })
+			if at >= 0 && !p.doubts.outdated[id] && !slices.Contains(p.Dropped, id) {
+				present[at].score = max(present[at].score, c.score)
+				p.passed = append(p.passed, passedOver{c, repeatOf(present[at])})
+				return true
+			}
+		}
+		return false
+	})
+	slices.SortStableFunc(matches, func(a, b *candidate) int {
+		if p.Relevance == nil && a.IsPreference() != b.IsPreference() {
+			if a.IsPreference() {
+				return -1
+			}
+			return 1
+		}
+		return bestFirst(a, b)
+	})
+	return matches
+}
+
+// wishes takes matches in order until relevance drops.
+func (p *packer) wishes(matches []*candidate) (wishes []wish) {
+	slots, least := p.slots(0), leastShare
+	if p.Unasked {
+		least = closeShare
+	}
+	for rank, c := range matches {
+		share := c.score / matches[0].score
+		switch left := slots.of(c); {
+		case *left <= 0:
+			p.passed = append(p.passed, passedOver{c, memory.Say("past top_k")})
+		case p.Relevance != nil && p.MinScore > 0 && share < least:
+			p.passed = append(p.passed, passedOver{c, memory.Say("far behind the best match")})
+		default:
+			*left--
+			wishes = append(wishes, wish{c, p.limit(c, rank, share)})
+		}
+	}
+	return wishes
+}
+
+func (p *packer) limit(c *candidate, rank int, share float64) int {
+	// Half of a frugal budget is always left for later lines.
+	const textShare, closeRanks = 2, 3
+	switch hasTask := p.Relevance != nil; {
+	case p.Unasked && hasTask && rank == 0 && c.score >= strongScore:
+		return max(tinyEntry, min(unaskedText, p.MaxChars/textShare))
+	case p.Unasked:
+	case !hasTask && (c.IsPreference() && rank < p.TopK || p.narrowed()):
+		return closeMatch
+	case hasTask && rank == 0:
+		return p.MaxChars
+	case hasTask && rank < closeRanks && share >= closeShare && c.score >= strongScore:
+		return closeMatch
+	case hasTask && rank < closeRanks && share >= closeShare:
+		return shortNote
+	}
+	return tinyEntry
+}
+
+func repeatOf(c *candidate) memory.Message { return memory.Say("repeats the newer %s", c.ID) }
