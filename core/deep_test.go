@@ -42,7 +42,8 @@ func TestADismissalOutlivesTheModelsRewording(t *testing.T) {
 	w.note("hold", "Holding", "Wait for a go-ahead before anything leaves the laptop.", 2)
 	w.report(memory.Conflict, "ship.md", "Push as soon as a commit is made.", "hold.md", "Wait for a go-ahead")
 	w.dismissOnly(memory.Conflict)
-	w.report(memory.Stale, "ship.md", "description: Push at once", "hold.md", "leaves the laptop", "MEMORY.md", "(ship.md)")
+	w.report(memory.Stale, "ship.md", "description: Push at once",
+		"hold.md", "leaves the laptop", "MEMORY.md", "(ship.md)")
 	equal(w, w.count(memory.Conflict)+w.count(memory.Stale), 0)
 	w.reverse(change.Undone)
 	equal(w, w.count(memory.Conflict)+w.count(memory.Stale), 1)
@@ -81,7 +82,8 @@ func TestARecordCanBeOneSideOfTheModelsFinding(t *testing.T) {
 	w := newWorld(t)
 	w.note("ship", "Shipping", "Push as soon as a commit is made.", 3)
 	record := w.record(edit.NewEntry{Text: "Wait for a go-ahead."})
-	w.report(memory.Conflict, "records/"+memory.Hash(record.Locator), "go-ahead", "ship.md", "Push as soon as a commit is made.")
+	w.report(memory.Conflict, "records/"+memory.Hash(record.Locator), "go-ahead",
+		"ship.md", "Push as soon as a commit is made.")
 	loaded, findings := w.only(memory.Conflict)
 	w.apply(loaded.Edit.Settle(findings, 0))
 	equal(w, w.load().ByID(record.ID).Retired(), true)
@@ -99,7 +101,8 @@ func TestAPurgeClearsOnlyItsOwnFindingsAndCues(t *testing.T) {
 				{"kind": "stale", "evidence": [{"path": "fonts.md", "quote": "for now"}]},
 				{"kind": "stale", "evidence": [{"path": "fonts.md", "quote": "description: Fonts"}],
 				 "reason": "Compare: The notary Canary keeps the will in a green safe."}],
-				"cues": [{"path": "will.md", "words": ["Canary's office"]}, {"path": "fonts.md", "words": ["typeface"]}]}`
+				"cues": [{"path": "will.md", "words": ["Canary's office"]},
+					{"path": "fonts.md", "words": ["typeface"]}]}`
 		}
 		loaded, err := curator.Load(t.Context())
 		w.ok(err)

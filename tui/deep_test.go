@@ -19,7 +19,8 @@ func TestTheDemoShowsTheDeepCheckWithACannedReply(t *testing.T) {
 	d.moveTo("Result first")
 	d.shows("found by Claude (canned)")
 	d.press("f")
-	d.has(d.file("short-answers.md")+d.file("MEMORY.md"), "for a bug with its failing test", "— lead with the result, or")
+	d.has(d.file("short-answers.md")+d.file("MEMORY.md"),
+		"for a bug with its failing test", "— lead with the result, or")
 	d.press("u")
 	d.has(d.file("short-answers.md"), "!failing test")
 }

@@ -52,9 +52,11 @@ func checkCommand(c *call) *cobra.Command {
 			return err
 		})
 	command.Flags().BoolVar(&strict, "strict", false, "exit with 3 when there are findings")
-	command.Flags().BoolVar(&deep, "deep", false, "first have Claude read what has changed; --dry-run prints the request")
+	command.Flags().BoolVar(&deep, "deep", false,
+		"first have Claude read what has changed; --dry-run prints the request")
 	command.Flags().BoolVar(&again, "again", false, "with --deep, send all notes, changed or not")
-	command.Flags().BoolVar(&forget, "forget-deep", false, "delete the deep check's findings and cues, and ask again before sending")
+	command.Flags().BoolVar(&forget, "forget-deep", false,
+		"delete the deep check's findings and cues, and ask again before sending")
 	command.MarkFlagsMutuallyExclusive("deep", "forget-deep")
 	command.Flags().BoolVar(&judge, "judge", false, "ask Claude, or llm_command, about the possible pairs")
 	return command
@@ -128,11 +130,13 @@ func printFindings(c *call, findings []memory.Finding) {
 }
 
 func askJudge(c *call, loaded *core.Loaded, findings []memory.Finding) ([]memory.Finding, error) {
-	question, err := loaded.Check.AskJudge(slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool { return f.Confidence == memory.Likely }))
+	likely := func(f memory.Finding) bool { return f.Confidence == memory.Likely }
+	question, err := loaded.Check.AskJudge(slices.DeleteFunc(slices.Clone(findings), likely))
 	if err != nil || question.Pairs == 0 {
 		return findings, err
 	}
-	c.warn("a second opinion sends %d characters (pairs: %d), redacted, to: %s", question.Chars, question.Pairs, question.Command)
+	c.warn("a second opinion sends %d characters (pairs: %d), redacted, to: %s",
+		question.Chars, question.Pairs, question.Command)
 	if c.dryRun {
 		return findings, nil
 	}

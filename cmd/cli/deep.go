@@ -52,7 +52,7 @@ func sendDeep(c *call, question *deep.Question) error {
 	}
 	outcome, err := question.Send(c.ctx, func(done, total int) {
 		if isTerminal(c.Err) {
-			c.warn("waiting for the answer to request %d of %d; this can take minutes, and Ctrl-C cancels", done+1, total)
+			c.warn("waiting for answer %d of %d; this can take minutes, and Ctrl-C cancels", done+1, total)
 		}
 	})
 	for _, line := range outcome.Summary() {

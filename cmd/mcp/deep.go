@@ -46,6 +46,8 @@ func (t tools) reportFindings(ctx context.Context, in reportInput) (reportOutput
 	}
 	outcome, err := loaded.Deep.Report(ctx, loaded.Current(), in.Findings)
 	return reportOutput{
-		outcome.Findings, report.Each(outcome.RefusedFindings, t.report.Text), report.Each(outcome.RefusedFixes, t.report.Text),
+		Accepted:        outcome.Findings,
+		RefusedFindings: report.Each(outcome.RefusedFindings, t.report.Text),
+		RefusedFixes:    report.Each(outcome.RefusedFixes, t.report.Text),
 	}, err
 }

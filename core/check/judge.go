@@ -87,7 +87,8 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 			verdict := strings.ToLower(a.Verdict)
 			open := a.Pair >= 1 && a.Pair <= len(next.ids) && next.ids[a.Pair-1] != ""
 			if open && slices.Contains([]string{"duplicate", "conflict", "distinct"}, verdict) {
-				verdicts[next.ids[a.Pair-1]] = memory.Verdict{Answer: verdict, Reason: llm.Tidy(a.Reason, longestReason)}
+				reason := llm.Tidy(a.Reason, longestReason)
+				verdicts[next.ids[a.Pair-1]] = memory.Verdict{Answer: verdict, Reason: reason}
 				next.ids[a.Pair-1], answered = "", answered+1
 			}
 		}

@@ -182,8 +182,9 @@ func (f *file) read() content {
 // entryAt returns the entry that a line belongs to, or nil. An index line belongs to its note.
 func (f *file) entryAt(line int) *memory.Entry {
 	within := func(first int, text string) bool { return first <= line && line <= first+strings.Count(text, "\n") }
+	here := func(p memory.Pointer) bool { return p.Path == f.path && within(p.Line, p.Text) }
 	for _, entry := range f.listed {
-		if slices.ContainsFunc(entry.Pointers, func(p memory.Pointer) bool { return p.Path == f.path && within(p.Line, p.Text) }) {
+		if slices.ContainsFunc(entry.Pointers, here) {
 			return entry
 		}
 	}
@@ -206,7 +207,7 @@ func (f *file) fingerprint(entry *memory.Entry) string {
 
 // changed returns the entries that no deep check has seen as they are now.
 func (f *file) changed(seen map[string]bool) []*memory.Entry {
-	return slices.DeleteFunc(slices.Clone(f.entries), func(entry *memory.Entry) bool { return seen[f.fingerprint(entry)] })
+	return slices.DeleteFunc(slices.Clone(f.entries), func(e *memory.Entry) bool { return seen[f.fingerprint(e)] })
 }
 
 func (set *files) countChanged(seen map[string]bool) (changed int) {

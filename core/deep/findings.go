@@ -55,7 +55,8 @@ func (c *Checker) Merge(p *catalog.Part, ours []memory.Finding) (merged []memory
 // setAside reports whether the person has answered a stale finding by keeping or snoozing its entry.
 func (c *Checker) setAside(f memory.Finding, found time.Time) bool {
 	entry := c.Catalog.ByID(f.Evidence[0].Entry)
-	return f.Kind == memory.Stale && entry != nil && (entry.KeptOn.After(found) || entry.SnoozedUntil.After(c.Catalog.Now))
+	return f.Kind == memory.Stale && entry != nil &&
+		(entry.KeptOn.After(found) || entry.SnoozedUntil.After(c.Catalog.Now))
 }
 
 // current places a kept finding in the files as they are. It no longer holds once a quote has gone or a fix was made.

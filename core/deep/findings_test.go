@@ -101,7 +101,8 @@ func TestOurFindingGivesWayOnlyToOneThatCoversIt(t *testing.T) {
 	for _, f := range got[1:] {
 		ids = append(ids, f.ID)
 	}
-	if got[0].Rule != memory.Deep || got[0].Confidence != memory.Likely || fmt.Sprint(ids) != "[wider elsewhere repeat secret]" {
+	if got[0].Rule != memory.Deep || got[0].Confidence != memory.Likely ||
+		fmt.Sprint(ids) != "[wider elsewhere repeat secret]" {
 		t.Errorf("%+v, then %v", got[0], ids)
 	}
 }
@@ -109,7 +110,9 @@ func TestOurFindingGivesWayOnlyToOneThatCoversIt(t *testing.T) {
 func TestResultsThatCannotBeReadAreReportedAndLeftAlone(t *testing.T) {
 	s := newShop(t)
 	s.check(clash())
-	for text, want := range map[string]string{`{"v":1,"findings":[`: "--forget-deep", `{"v":2,"seen":7}`: "a newer memtend"} {
+	for text, want := range map[string]string{
+		`{"v":1,"findings":[`: "--forget-deep", `{"v":2,"seen":7}`: "a newer memtend",
+	} {
 		checker, part := s.load()
 		path := s.Write(checker.resultsFile(part), text)
 		_, trouble := checker.Merge(part, nil)

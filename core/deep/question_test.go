@@ -26,7 +26,8 @@ func TestARequestIsRedactedRelativeAndRepeatable(t *testing.T) {
 			t.Errorf("%q was sent", hidden)
 		}
 	}
-	if !strings.Contains(request, `<file path="memory/ship.md" role="note" date="2026-06-06">`) || request != s.ask().Requests()[0] {
+	if !strings.Contains(request, `<file path="memory/ship.md" role="note" date="2026-06-06">`) ||
+		request != s.ask().Requests()[0] {
 		t.Error(request)
 	}
 }
@@ -55,7 +56,8 @@ func TestTheRepositorySpeaksOfCitedNames(t *testing.T) {
 	commit("Allow larger carts")
 	_, shown, _ := strings.Cut(s.ask().Requests()[0], "<repository>\n")
 	for _, want := range []string{
-		"src/basket.go: gone since", "src/cart.go:3 has `const MAX_ITEMS = 25`", "src/cart.go: exists; changed", "Allow larger carts",
+		"src/basket.go: gone since", "src/cart.go:3 has `const MAX_ITEMS = 25`",
+		"src/cart.go: exists; changed", "Allow larger carts",
 	} {
 		if !strings.Contains(shown, want) {
 			t.Errorf("no %q in %s", want, shown)
@@ -89,7 +91,7 @@ func TestOnlyWhatChangedGoesAgainWithItsNeighbours(t *testing.T) {
 		want   string
 	}{
 		{func() { s.Note("n01.md", "A kayak needs a dry bag.\n", 0) }, "[CLAUDE* MEMORY n01 n05*]"},
-		{func() { s.File("CLAUDE.md", "- Prices are whole cents.\n- Chill the dough.\n") }, "[CLAUDE MEMORY n02* n06*]"},
+		{func() { s.File("CLAUDE.md", "- Prices are whole cents.\n- Chill dough.\n") }, "[CLAUDE MEMORY n02* n06*]"},
 	} {
 		step.change()
 		checker, _ := s.load()

@@ -26,14 +26,15 @@ func (q *Question) compose(ctx context.Context, b batch) string {
 			cmp.Compare(x.file.name, y.file.name), x.part-y.part)
 	})
 	tag := "file" // one that no text can close
-	for n := 1; slices.ContainsFunc(pieces, func(p *piece) bool { return strings.Contains(p.text, "</"+tag+">") }); n++ {
-		tag = "file-" + memory.Hash(count(n), fmt.Sprint(b.examined))
+	for slices.ContainsFunc(pieces, func(p *piece) bool { return strings.Contains(p.text, "</"+tag+">") }) {
+		tag = "file-" + memory.Hash(append([]string{tag}, b.examined...)...)
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\nToday is %s.\n\n", prompt("deep.txt"), day(q.checker.Catalog.Now))
 	var examined []*memory.Entry
 	for _, p := range pieces {
-		fmt.Fprintf(&text, "<%s %s>\n%s\n</%[1]s>\n\n", tag, p.attributes(b.pieces[p]), strings.TrimSuffix(p.text, "\n"))
+		body := strings.TrimSuffix(p.text, "\n")
+		fmt.Fprintf(&text, "<%s %s>\n%s\n</%[1]s>\n\n", tag, p.attributes(b.pieces[p]), body)
 		if b.pieces[p] {
 			examined = append(examined, p.file.entries...)
 		}
@@ -109,7 +110,8 @@ func describe(d gitfacts.Description) string {
 		facts = append(facts, "now "+d.Successor)
 	}
 	if d.Line.Number > 0 {
-		facts = append(facts, fmt.Sprintf("%s:%d has `%s`", d.Line.Path, d.Line.Number, llm.Tidy(d.Line.Text, longestLine)))
+		line := llm.Tidy(d.Line.Text, longestLine)
+		facts = append(facts, fmt.Sprintf("%s:%d has `%s`", d.Line.Path, d.Line.Number, line))
 	}
 	for _, c := range d.Commits {
 		facts = append(facts, "changed "+commit(c))

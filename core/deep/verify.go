@@ -148,7 +148,8 @@ func (set *files) verifyFix(said Fix) (Fix, error) {
 func removesIndexLine(f *file, edit Edit, archived []*memory.Entry) bool {
 	for _, entry := range archived {
 		for _, pointer := range entry.Pointers {
-			if pointer.Path == f.path && edit.New == "" && strings.TrimSpace(edit.Old) == strings.TrimSpace(pointer.Text) {
+			wholeLine := strings.TrimSpace(edit.Old) == strings.TrimSpace(pointer.Text)
+			if pointer.Path == f.path && wholeLine && edit.New == "" {
 				return true
 			}
 		}

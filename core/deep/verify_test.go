@@ -15,6 +15,7 @@ func TestAFindingMustQuoteWhatWasSent(t *testing.T) {
 	s.note("old/hold", "Hold the lift.", 1)
 	s.File("build.sh", "make all\n")
 	stale := func(path, quote string) Finding { return Finding{Kind: memory.Stale, Evidence: []Quote{{path, quote}}} }
+	ship := Quote{"ship.md", shipRule}
 	for why, f := range map[string]Finding{
 		"is not in":                stale("ship.md", "Push to the mirror."),
 		`"" is not in`:             stale("ship.md", " "),
@@ -25,9 +26,10 @@ func TestAFindingMustQuoteWhatWasSent(t *testing.T) {
 		`"build.sh" does not name`: stale("build.sh", "make all"),
 		"its kind":                 {Kind: memory.Secret, Evidence: []Quote{{"ship.md", shipRule}}},
 		"0 quotes":                 {Kind: memory.Stale},
-		"two places":               {Kind: memory.Duplicate, Evidence: []Quote{{"ship.md", shipRule}, {"ship.md", shipRule}}},
+		"two places":               {Kind: memory.Duplicate, Evidence: []Quote{ship, ship}},
 	} {
-		if outcome := s.report(f); outcome.Findings != 0 || !strings.Contains(fmt.Sprint(outcome.RefusedFindings), why) {
+		outcome := s.report(f)
+		if outcome.Findings != 0 || !strings.Contains(fmt.Sprint(outcome.RefusedFindings), why) {
 			t.Errorf("want %q: %+v", why, outcome)
 		}
 	}
@@ -35,8 +37,8 @@ func TestAFindingMustQuoteWhatWasSent(t *testing.T) {
 	loud.Kind, loud.Headline = "STALE", "Old\x1b[2J\nbox"
 	s.report(loud)
 	got := s.found()
-	if len(got) != 1 || got[0].Evidence[0].Quote != "on the staging box." || got[0].Headline.String() != "Old [2J box" ||
-		got[0].Confidence != memory.Possible {
+	if len(got) != 1 || got[0].Evidence[0].Quote != "on the staging box." ||
+		got[0].Headline.String() != "Old [2J box" || got[0].Confidence != memory.Possible {
 		t.Errorf("%+v", got)
 	}
 }

@@ -26,8 +26,8 @@ func (c Client) claude() string {
 // --bare would do as much, but it also hides a subscription's login.
 func (c Client) claudeFlags(schema string) []string {
 	flags := []string{
-		"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence",
-		"--system-prompt", "You answer one request about the notes of a software project.",
+		"-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
+		"--no-session-persistence", "--system-prompt", "You answer one request about the notes of a software project.",
 		"--settings", `{"verbose":false}`, "--output-format", "json",
 	}
 	if c.Model != "" {
@@ -67,7 +67,8 @@ func (c Client) askClaude(ctx context.Context, question Question) (Answer, error
 		out.err = cmp.Or(out.err, errors.New("no result"))
 		return answer, explain(out.cause(), 0)
 	case result.Failed || out.err != nil:
-		return answer, explain(oneLine(cmp.Or(result.Text, strings.Join(result.Errors, "; "), out.cause())), result.APIStatus)
+		cause := cmp.Or(result.Text, strings.Join(result.Errors, "; "), out.cause())
+		return answer, explain(oneLine(cause), result.APIStatus)
 	case len(result.Structured) > 0:
 		answer.Text = string(result.Structured)
 	}

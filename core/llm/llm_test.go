@@ -109,7 +109,8 @@ func TestCancellingEndsTheProgramsChildren(t *testing.T) {
 		t.Error(err)
 	}
 	client.Patience = time.Millisecond
-	if _, err := client.Ask(t.Context(), Question{}); err == nil || !strings.Contains(err.Error(), "llm_timeout_seconds") {
+	_, err = client.Ask(t.Context(), Question{})
+	if err == nil || !strings.Contains(err.Error(), "llm_timeout_seconds") {
 		t.Error(err)
 	}
 }

@@ -78,7 +78,8 @@ func (c deepConsent) Write(s State, p *widget.Page) text.Spans {
 		p.Words(s.Theme.Strong, s.T("No note has changed since the last check. Send them all again?"))
 		p.Gap()
 	}
-	p.Words(nil, s.T("Claude reads the notes, their index and the instruction files, with what git shows of the names in them."))
+	p.Words(nil, s.T(
+		"Claude reads the notes, their index and the instruction files, with what git shows of the names in them."))
 	tokens := 0
 	for _, question := range c.questions {
 		p.Gap()
@@ -90,7 +91,8 @@ func (c deepConsent) Write(s State, p *widget.Page) text.Spans {
 		p.Words(s.Theme.Strong, s.T("In all, about %s tokens.", draw.Number(tokens)))
 	}
 	p.Gap()
-	p.Words(s.Theme.Muted, s.T("It gets no tools. memtend checks each quote and edit, and nothing changes until you choose a fix."))
+	p.Words(s.Theme.Muted, s.T(
+		"It gets no tools. memtend checks each quote and edit, and nothing changes until you choose a fix."))
 	if s.Curator.Canned != nil {
 		p.Gap()
 		p.Words(s.Theme.Warn, s.T("This is the demo: nothing is sent, and the reply is canned."))
@@ -174,13 +176,16 @@ func deepRow(s State) []Row {
 		row.line.Symbol = text.Span{Text: key, Style: s.Theme.Key}
 	}
 	row.write = func(p *widget.Page) {
-		p.Words(nil, s.T("Comparing words misses most conflicts. Your own Claude can read the notes and propose exact fixes."))
+		p.Words(nil, s.T(
+			"Comparing words misses most conflicts. Your own Claude can read the notes and propose exact fixes."))
 		p.Gap()
 		if s.DeepChecking {
-			p.Words(s.Theme.Muted, s.T("This can take minutes. %s cancels it, and so does quitting.", s.Keys.Key(keys.DeepCheck)))
+			p.Words(s.Theme.Muted, s.T(
+				"This can take minutes. %s cancels it, and so does quitting.", s.Keys.Key(keys.DeepCheck)))
 			return
 		}
-		p.Words(s.Theme.Muted, s.T("%s says what would be sent. Only what has changed goes a second time.", s.Keys.Key(keys.DeepCheck)))
+		p.Words(s.Theme.Muted, s.T(
+			"%s says what would be sent. Only what has changed goes a second time.", s.Keys.Key(keys.DeepCheck)))
 		if !status.Checked.IsZero() {
 			p.Gap()
 			p.Words(s.Theme.Muted, s.T("Last checked %s", s.ago(status.Checked)))
