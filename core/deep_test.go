@@ -125,3 +125,15 @@ func TestAPurgeClearsOnlyItsOwnFindingsAndCues(t *testing.T) {
 		equal(w, len(w.search("typeface")), 1)
 	}
 }
+
+func TestGlobalFilesAreNotCheckedOrReportedOncePerProject(t *testing.T) {
+	w := newWorld(t)
+	w.Write("~/.claude/CLAUDE.md", "- Push at once.\n- Wait for a go-ahead.\n")
+	w.other("empty")
+	for _, project := range []*world{w, w.other("cafe")} {
+		project.note("fonts", "Fonts", "Fonts are self-hosted.", 3)
+		project.report(memory.Conflict, "CLAUDE.md", "Push at once", "CLAUDE.md", "go-ahead")
+	}
+	equal(w, w.everywhere().count(memory.Conflict), 1)
+	equal(w, w.everywhere().load().Deep.Status().Changed, 4) // a note and CLAUDE.md, in two of the three projects
+}

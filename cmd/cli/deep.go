@@ -27,7 +27,7 @@ func deepCheck(c *call, again bool) error {
 				return err
 			}
 		}
-		if err != nil && (skipped == nil || !strings.Contains(skipped.Error(), err.Error())) {
+		if !errors.Is(skipped, err) {
 			skipped = errors.Join(skipped, err)
 		}
 	}
@@ -38,6 +38,9 @@ func deepCheck(c *call, again bool) error {
 }
 
 func sendDeep(c *call, question *deep.Question) error {
+	if err := question.Ready(); err != nil && !c.dryRun {
+		return err
+	}
 	c.warn("%s", question.Summary())
 	if c.dryRun {
 		if !c.json {

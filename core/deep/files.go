@@ -59,6 +59,9 @@ func (c *Checker) filesOf(p *catalog.Part) *files {
 		projectKey: p.Project.Key,
 		byName:     map[string]*file{}, byPath: map[string]*file{}, byEntry: map[string]*file{},
 	}
+	if c.Catalog.All && !slices.ContainsFunc(p.Entries, covered) { // the global files are seen with the other projects
+		return set
+	}
 	for _, entry := range slices.Concat(p.Entries, c.Catalog.Global().Entries) {
 		if !covered(entry) {
 			continue

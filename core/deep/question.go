@@ -71,8 +71,11 @@ func (c *Checker) Ask(ctx context.Context, p *catalog.Part, again bool) (*Questi
 		}
 	}
 	q.sent = len(sent)
-	return q, errors.Join(ctx.Err(), q.model.Ready())
+	return q, ctx.Err()
 }
+
+// Ready says what to do when there is no model to send it to.
+func (q *Question) Ready() error { return q.model.Ready() }
 
 // allowance does not cover another program than the one that the person said yes to.
 func (q *Question) allowance() string { return memory.Hash("allowed", q.model.Command) }

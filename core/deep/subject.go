@@ -57,9 +57,14 @@ func within(some, all []*file) bool {
 }
 
 // id is the same for any quotes from the same sentences, so that a dismissal holds on another machine too.
+// A finding within the global files is the same one in every project.
 func (s subject) id(projectKey string) string {
 	var parts []string
+	scope := memory.GlobalKey
 	for _, p := range s.sentences {
+		if len(p.file.entries) == 0 || !p.file.entries[0].Global() {
+			scope = projectKey
+		}
 		parts = append(parts, p.file.name+"\x00"+memory.Normalize(p.text()))
 	}
 	slices.Sort(parts)
@@ -67,5 +72,5 @@ func (s subject) id(projectKey string) string {
 	if s.duplicate {
 		kind = memory.Duplicate
 	}
-	return memory.Hash(append(slices.Compact(parts), string(memory.Deep), string(kind), projectKey)...)
+	return memory.Hash(append(slices.Compact(parts), string(memory.Deep), string(kind), scope)...)
 }

@@ -56,9 +56,13 @@ func (c *deepConsent) prepare(ctx context.Context, s State) error {
 		if err != nil {
 			return err
 		}
-		if question.Changed > 0 {
-			c.questions = append(c.questions, question)
+		if question.Changed == 0 {
+			continue
 		}
+		if err := question.Ready(); err != nil {
+			return err
+		}
+		c.questions = append(c.questions, question)
 	}
 	return nil
 }
