@@ -229,12 +229,16 @@ func (l *list) selecting() []pane.Action {
 	if !ok {
 		return nil
 	}
+	s, label := l.state, ""
+	if _, prunes := l.pane.(pane.Wide); prunes {
+		label = s.T("range")
+	}
 	return []pane.Action{
 		pane.Do(keys.Select, "", func() {
 			l.selection.toggle(current)
 			l.move(1)
 		}),
-		pane.Do(keys.SelectRange, "", func() { l.selection.toggleRange(l.listing, l.cursor.At) }),
+		pane.Do(keys.SelectRange, label, func() { l.selection.toggleRange(l.listing, l.cursor.At) }),
 		pane.Do(keys.SelectAll, "", func() { l.selection.addRows(l.listing, 0, l.listing.Count-1) }),
 	}
 }

@@ -45,7 +45,7 @@ type Cutting struct {
 func (d *Document) Cut(blocks ...*Block) Cutting {
 	all := Cutting{Rest: d.Text}
 	height, reached := len(d.lines), 0
-	for _, block := range Outermost(blocks) {
+	for _, block := range d.runs(Outermost(blocks)) {
 		if block.Line <= reached {
 			continue // a rule that went with its section
 		}
@@ -58,6 +58,23 @@ func (d *Document) Cut(blocks ...*Block) Cutting {
 		reached = gone + one.Cuts[0].Line + strings.Count(one.Cuts[0].Text, "\n")
 	}
 	return all
+}
+
+// runs joins neighbours of one kind, so that a range of them is one cut: the text is parsed again after each.
+// Numbered items stay apart, as each is numbered anew when it is put back.
+func (d *Document) runs(blocks []*Block) (runs []Block) {
+	for _, block := range blocks {
+		last := len(runs) - 1
+		joins := last >= 0 && runs[last].Kind == block.Kind && runs[last].Parent == block.Parent &&
+			d.filledFrom(runs[last].Last+1) == block.Line && block.Kind != Rule &&
+			numberOf(d.lines[runs[last].Line-1]) < 0 && numberOf(d.lines[block.Line-1]) < 0
+		if joins {
+			runs[last].Last, runs[last].End = block.Last, block.End
+		} else {
+			runs = append(runs, *block)
+		}
+	}
+	return runs
 }
 
 // Outermost returns the blocks that none of the others holds, in the file's order.

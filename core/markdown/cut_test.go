@@ -214,3 +214,16 @@ func TestCutsOfGeneratedNotes(t *testing.T) {
 		}
 	})
 }
+
+func TestARangeOfNeighboursIsOneCut(t *testing.T) {
+	const text = "# Log\n\n## A\n\na\n\n## B\n\nb\n\n## C\n\nc\n\n## D\n\nd\n\n## E\n\ne\n"
+	d := Parse(text)
+	sections := d.Title().Children
+	cutting := d.Cut(sections[0], sections[1], sections[2], sections[4])
+	if len(cutting.Cuts) != 2 || cutting.Rest != "# Log\n\n## D\n\nd\n" {
+		t.Fatalf("%d cuts leave %q", len(cutting.Cuts), cutting.Rest)
+	}
+	if got := PutBack(PutBack(cutting.Rest, cutting.Cuts[1]), cutting.Cuts[0]); got != text {
+		t.Errorf("put back: %q", got)
+	}
+}
