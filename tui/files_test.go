@@ -94,6 +94,13 @@ func TestARangeOfSectionsIsArchivedAndUndone(t *testing.T) {
 	d.has(d.file("journal.md"), journal)
 }
 
+func TestAfterARangeHasGoneTheCursorIsOnTheNextRow(t *testing.T) {
+	d := shop(t)
+	d.openFile("journal.md", "Monday")
+	d.press("v", "jjj", "d")
+	d.has(d.cursorRow(), "Wednesday")
+}
+
 func TestSectionsFoldAndTheLastFoldLeavesTheFile(t *testing.T) {
 	d := shop(t)
 	d.openFile("journal.md", "Metrics")

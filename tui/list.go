@@ -81,9 +81,10 @@ func (l *list) relist(s pane.State) {
 	if earlier := l.state.Loaded; earlier != nil && earlier != s.Loaded {
 		l.wanted.Name = s.Loaded.Successor(l.wanted.Name, earlier.Catalog)
 	}
+	earlier := l.listing
 	l.listing, l.state, l.listed = listing, s, true
-	if !l.seek(l.wanted) {
-		l.seek(under)
+	if !l.seek(l.wanted) && !l.seek(under) && under != (pane.RowID{}) && listing.Count < earlier.Count-1 {
+		l.closeGap(earlier)
 	}
 	l.cursor.Move(0, listing.Count, l.stopsAt)
 	l.selection.refresh(listing)
@@ -93,6 +94,18 @@ func (l *list) relist(s pane.State) {
 		l.field = widget.NewField(input.Value)
 	}
 	l.typing = input != nil && (l.typing || input.Picker)
+}
+
+// closeGap moves the cursor up by as many rows as went from right above it, so that after a range has gone it is
+// on the row that followed the range.
+func (l *list) closeGap(earlier pane.Listing) {
+	listed := make(map[pane.RowID]bool, l.listing.Count)
+	for row := range l.listing.Count {
+		listed[l.idAt(row)] = true
+	}
+	for l.cursor.At > 0 && !listed[earlier.At(l.cursor.At-1).ID()] {
+		l.cursor.At--
+	}
 }
 
 // seek puts the cursor on a row, and reports whether it is listed.
