@@ -39,11 +39,13 @@ func TestWhatNoWholeBlockCanSettleIsLeftToTheEditor(t *testing.T) {
 		description, body, why string
 		line                   int
 	}{
-		"a paragraph that says more": {"Tools", "Builds are slow. " + quote, "says more", 6},
-		"an item with children":      {"Tools", "- Tag releases.\n- " + quote + "\n  - Commit the lock file.", "says more", 7},
-		"a rule with its reason":     {"Tools", quote + "\n\n**Why:** The image has it.", "explains", 6},
-		"a description":              {"Install dependencies with npm", "- Tag releases.\n- " + quote, "description", 3},
-		"a list's only item":         {"Tools", "Builds are slow, so keep to this on each machine. For one:\n- " + quote, "lead in", 7},
+		"a paragraph that says more":    {"Tools", "Builds are slow. " + quote, "says more", 6},
+		"an item with children":         {"Tools", "- Tag releases.\n- " + quote + "\n  - Commit the lock file.", "says more", 7},
+		"a rule with its reason":        {"Tools", quote + "\n\n**Why:** The image has it.", "explains", 6},
+		"a description":                 {"Install dependencies with npm", "- Tag releases.\n- " + quote, "description", 3},
+		"a list's only item":            {"Tools", "Builds are slow, so keep to this on each machine. For one:\n- " + quote, "leads in", 7},
+		"one of two that are announced": {"Tools", "A release on any one of our build machines always needs both of these:\n- " + quote + "\n- Tag it.", "leads in", 7},
+		"a step":                        {"Tools", "**Steps:**\n1. Clone it.\n2. " + quote + "\n3. Build.", "steps", 8},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -59,6 +61,40 @@ func TestWhatNoWholeBlockCanSettleIsLeftToTheEditor(t *testing.T) {
 			w.contains(wording.Error(), c.why, fmt.Sprintf("tooling.md:%d:", c.line))
 		})
 	}
+}
+
+func TestARepeatGoesOnlyWhereAllOfItIsKeptAndItsFileCanSpareIt(t *testing.T) {
+	const kept = "Label every tub with its day. Chill it at once."
+	settle := func(file, text string, quotes ...string) error {
+		w := newWorld(t)
+		w.Note(file, text, 9)
+		w.note("kept", "Tubs", kept, 1)
+		loaded := w.load()
+		return second(loaded.Edit.Settle([]memory.Finding{
+			quoting(memory.Duplicate, having(loaded, quotes[0])[0], having(loaded, kept)[0], quotes...),
+		}, edit.Newest))
+	}
+	w := newWorld(t)
+	w.ok(settle("a.md", "- Trays go low.\n- Label each tub with its day.\n", "Label each tub with its day."))
+	w.fails(settle("a.md", "- Trays go low.\n- Label tubs in red ink.\n", "Label tubs in red ink."), "does not say all")
+	w.fails(settle("a.md", "- Chill it, at once.\n- Label every tub. Use ink.\n", "Chill it, at once.", "Label every tub."), "says more")
+	w.fails(settle("MEMORY.md", "Label every tub with its day, and chill it at once; label every tub, each day:\n\n- Use ink.\n- Use tape.\n",
+		"Label every tub with its day, and chill it at once; label every tub, each day:"), "leads in")
+}
+
+func TestANoteThatRepeatsARuleKeepsWhatOnlyItSays(t *testing.T) {
+	const rule = "Stack the proofing baskets upside down on the drying rack."
+	w := newWorld(t)
+	w.File("CLAUDE.md", "- "+rule+"\n")
+	path := w.note("baskets", "Storage", "- The lamp hangs by the door.\n- "+rule+"\n- Trays go low.", 3)
+	loaded, found := w.only(memory.Duplicate)
+	first := loaded.Edit.Resolutions(t.Context(), found[0])[0]
+	w.apply(first.Plan, first.Err)
+	w.contains(w.Read(path), "door.\n- Trays go low.\n")
+
+	w.Write(path, rule+"\n\n**Why:** They went mouldy.\n\nBrush them first.\n")
+	loaded, found = w.only(memory.Duplicate)
+	w.fails(loaded.Edit.Resolutions(t.Context(), found[0])[0].Err, "explains")
 }
 
 func TestAnIndexLineIsRewordedInItsNotesDraft(t *testing.T) {

@@ -178,7 +178,11 @@ func weighRepeats(matches []match) (pair, bool) {
 	var extents [2]extent
 	for _, m := range matches {
 		for i := range extents {
-			extents[i] = max(extents[i], min(covered[i].extentAt(m.sides[i]), m.ceiling(i, covered[i])))
+			own := covered[i].extentAt(m.sides[i])
+			if m.copiesInstruction(i) {
+				own = max(own, notable)
+			}
+			extents[i] = max(extents[i], min(own, m.ceiling(i, covered[i])))
 		}
 	}
 	p := pair{kind: memory.Duplicate, matches: matches, redundant: 1}
@@ -200,6 +204,13 @@ func weighRepeats(matches []match) (pair, bool) {
 		p.sides = append(p.sides, c.side(matches[0].sides[i], matches[0].sides[0].doc != matches[0].sides[1].doc))
 	}
 	return p, true
+}
+
+// copiesInstruction reports whether a side is, word for word, all of one rule of an instruction file.
+func (m match) copiesInstruction(side int) bool {
+	own, other := m.sides[side], m.sides[1-side]
+	return other.doc.entry.Traits().Instructs && len(other.doc.body) == 1 && own.Mass >= leastRule &&
+		memory.Normalize(own.text) == memory.Normalize(other.text)
 }
 
 // ceiling is the most that a match can show of one side's being needless.

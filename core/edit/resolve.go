@@ -112,7 +112,7 @@ func (e *Editor) RemoveStale(findings []memory.Finding) (*change.Plan, error) {
 	for _, finding := range findings {
 		for _, evidence := range finding.Evidence {
 			if evidence.Proof {
-				w.kept = evidence
+				w.kept = append(w.kept, evidence)
 			} else {
 				w.quotes = append(w.quotes, evidence)
 			}
@@ -151,10 +151,10 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 		kept := (side + len(sides)) % len(sides)
 		w := withdrawal{
 			quotes: slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...),
-			kept:   sides[kept][0], winner: e.Catalog.ByID(sides[kept][0].Entry), wrong: finding.Kind == memory.Conflict,
+			kept:   sides[kept], winner: e.Catalog.ByID(sides[kept][0].Entry), wrong: finding.Kind == memory.Conflict,
 		}
 		if w.winner == nil || w.winner.Retired() {
-			return nil, &change.ChangedError{Path: w.kept.Path}
+			return nil, &change.ChangedError{Path: w.kept[0].Path}
 		}
 		err := a.withdraw(w)
 		if wording, ok := errors.AsType[*WordingError](err); ok && len(findings) > 1 {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"memtend/core/markdown"
 	"memtend/core/memory"
@@ -132,7 +131,7 @@ func lastNumberFirst(document *markdown.Document, parts []indexPart) []indexPart
 	var later *indexPart
 	for i := range slices.Backward(parts) {
 		part := &parts[i]
-		if text := strings.TrimSpace(document.Of(part.Block)); part.Kind != markdown.Item || !unicode.IsDigit(rune(text[0])) {
+		if !document.Numbered(part.Block) {
 			later = nil
 			continue
 		}

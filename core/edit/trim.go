@@ -19,27 +19,37 @@ type trim struct {
 	blocks   []*markdown.Block
 	hooks    []memory.Pointer // index lines whose words about the note are withdrawn
 	takesAll bool             // nothing of the entry would be left
-	unworded []*WordingError
+	unworded *WordingError    // why nothing can go
 }
 
 func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence, w withdrawal) (*trim, error) {
-	document, err := documentOf(draft, entry)
-	if err != nil {
+	t := &trim{entry: entry}
+	whole := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return LosesWhole(entry, q) })
+	if whole && entry != w.winner && (w.wrong || !hasOwnParagraph(entry, quotes)) {
+		t.takesAll = true
+		return t, nil
+	}
+	var err error
+	if t.document, err = documentOf(draft, entry); err != nil {
 		return nil, err
 	}
-	t := &trim{entry: entry, document: document}
 	for _, quote := range quotes {
-		if err := t.add(quote, quotes); err != nil {
+		if err := t.add(quote, quotes, w); err != nil {
 			return nil, err
 		}
 	}
-	cutting := document.Cut(t.blocks...)
-	switch {
-	case cutting.Stranded != "":
-		t.giveUp(quotes[0].Path, quotes[0].Line, memory.Say("the line above it would lead in to nothing"))
-	case len(t.blocks) > 0 && !saysAnything(cutting.Rest) && entry == w.winner:
-		t.giveUp(quotes[0].Path, quotes[0].Line, memory.Say("it is all that the entry says"))
-	case len(t.blocks) > 0 && !saysAnything(cutting.Rest):
+	goes := func(line int) bool {
+		return slices.ContainsFunc(t.blocks, func(b *markdown.Block) bool { return b.Line <= line && line <= b.Last })
+	}
+	for _, block := range t.blocks {
+		if why := w.whyNeeded(t.document, block, goes); why.Format != "" {
+			t.leave(entry.Path, t.lineInFile(block), why)
+		}
+	}
+	switch emptied := len(t.blocks) > 0 && !saysAnything(t.document.Cut(t.blocks...).Rest); {
+	case emptied && entry == w.winner:
+		t.leave(quotes[0].Path, quotes[0].Line, memory.Say("it is all that the entry says"))
+	case emptied:
 		t.takesAll, t.unworded = true, nil
 	case w.wrong:
 		t.followSummaries(quotes, w.kept)
@@ -47,8 +57,64 @@ func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence,
 	return t, nil
 }
 
+// hasOwnParagraph reports whether a note has a paragraph that is neither quoted nor, like "**Why:**", about the rest.
+func hasOwnParagraph(entry *memory.Entry, quotes []memory.Evidence) bool {
+	document := markdown.Parse(entry.Text)
+	return entry.Shape == memory.Note && slices.ContainsFunc(document.Blocks, func(block *markdown.Block) bool {
+		quoted := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return strings.Contains(document.Of(block), q.Quote) })
+		return block.Kind == markdown.Text && !quoted && !document.Labelled(block)
+	})
+}
+
+// file names what is changed as one. Each record of a store stands for itself.
+func (t *trim) file() string {
+	if t.entry.Shape == memory.Record {
+		return t.entry.ID
+	}
+	return t.entry.Path
+}
+
+func (t *trim) lineInFile(block *markdown.Block) int {
+	if t.entry.Shape == memory.Note {
+		return block.Line
+	}
+	return t.entry.Line + block.Line - 1
+}
+
+// keepNeededPassages leaves to the person each passage that would go whole, but that its file cannot do without.
+func keepNeededPassages(draft *change.Draft, trims []*trim, w withdrawal) error {
+	going := map[string][]*trim{}
+	for _, t := range trims {
+		if t.takesAll && t.entry.Shape == memory.Passage {
+			going[t.entry.Path] = append(going[t.entry.Path], t)
+		}
+	}
+	for path, passages := range going {
+		text, err := draft.Read(path)
+		if err != nil {
+			return err
+		}
+		document := markdown.Parse(text)
+		goes := func(line int) bool {
+			return slices.ContainsFunc(passages, func(t *trim) bool {
+				return t.entry.Line <= line && line <= t.entry.Line+strings.Count(t.entry.Text, "\n")
+			})
+		}
+		for _, t := range passages {
+			block := document.At(t.entry.Line)
+			if block == nil {
+				return &change.ChangedError{Path: path}
+			}
+			if why := w.whyNeeded(document, block, goes); why.Format != "" {
+				t.leave(path, block.Line, why)
+			}
+		}
+	}
+	return nil
+}
+
 // add finds what holds one quote: an index line, the description or a block.
-func (t *trim) add(quote memory.Evidence, all []memory.Evidence) error {
+func (t *trim) add(quote memory.Evidence, all []memory.Evidence, w withdrawal) error {
 	entry := t.entry
 	for _, pointer := range entry.Pointers {
 		if pointer.Path == quote.Path && strings.Contains(pointer.Text, quote.Quote) {
@@ -74,8 +140,8 @@ func (t *trim) add(quote memory.Evidence, all []memory.Evidence) error {
 		t.blocks = append(t.blocks, cmp.Or(t.document.At(quote.Section), block))
 	case saysMore(t.document.Of(block), all):
 		t.leave(quote.Path, quote.Line, memory.Say("its block says more than that"))
-	case t.document.Explained(block):
-		t.leave(quote.Path, quote.Line, memory.Say("the text below it explains it"))
+	case !w.wrong && shareKept(t.document.Of(block), w.kept) < nearlyAll:
+		t.leave(quote.Path, quote.Line, memory.Say("the other side does not say all of it"))
 	default:
 		t.blocks = append(t.blocks, block)
 	}
@@ -84,21 +150,22 @@ func (t *trim) add(quote memory.Evidence, all []memory.Evidence) error {
 
 // followSummaries sees to a description, title or index line that repeats a wrong statement. None is ever cut down
 // to a fragment: an index line takes the description, and anything else is for the person to word.
-func (t *trim) followSummaries(quotes []memory.Evidence, kept memory.Evidence) {
+func (t *trim) followSummaries(quotes, instead []memory.Evidence) {
 	entry := t.entry
+	var kept memory.Evidence
+	if len(instead) > 0 {
+		kept = instead[0]
+	}
 	repeats := func(summary string) bool {
 		return slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return len(audit.Carrying(summary, q, kept)) > 0 })
 	}
-	if len(t.blocks)+len(t.hooks) == 0 {
-		return
-	}
 	if repeats(entry.Description) {
-		t.giveUp(entry.Path, entry.DescriptionLine, memory.Say("its description says that"))
+		t.leave(entry.Path, entry.DescriptionLine, memory.Say("its description says that"))
 		return
 	}
 	for _, pointer := range entry.Pointers {
 		if repeats(pointer.Title) || repeats(pointer.Hook) && entry.Description == "" && saysMore(pointer.Hook, quotes) {
-			t.giveUp(pointer.Path, pointer.Line, memory.Say("its index line says that too"))
+			t.leave(pointer.Path, pointer.Line, memory.Say("its index line says that too"))
 			return
 		}
 		if repeats(pointer.Hook) {
@@ -107,13 +174,9 @@ func (t *trim) followSummaries(quotes []memory.Evidence, kept memory.Evidence) {
 	}
 }
 
+// leave gives the entry to the person, for the first reason that is found.
 func (t *trim) leave(path string, line int, why memory.Message) {
-	t.unworded = append(t.unworded, &WordingError{t.entry, path, line, why})
-}
-
-// giveUp leaves the whole entry to the person.
-func (t *trim) giveUp(path string, line int, why memory.Message) {
-	t.blocks, t.hooks, t.unworded = nil, nil, []*WordingError{{t.entry, path, line, why}}
+	t.unworded = cmp.Or(t.unworded, &WordingError{t.entry, path, line, why})
 }
 
 // saysMore reports whether a text has any word besides the quotes and its list markers.

@@ -37,53 +37,63 @@ type withdrawal struct {
 	quotes []memory.Evidence
 	// wrong says that the text is untrue and not merely repeated, so that no description or index line may keep it.
 	wrong  bool
-	kept   memory.Evidence // what holds instead, if anything says so
-	winner *memory.Entry   // what supersedes it; nil for stale text
+	kept   []memory.Evidence // what holds instead, if anything says so
+	winner *memory.Entry     // what supersedes it; nil for stale text
 }
 
-// withdraw takes out as much as whole entries and blocks allow. When that is nothing, it fails with a *WordingError.
+// withdraw takes the quotes out of every file from which they can all go as whole entries and blocks, since half
+// of such a change would leave a text that is neither. When there is no such file, it fails with a *WordingError.
 func (a *Action) withdraw(w withdrawal) error {
-	byEntry := map[string][]memory.Evidence{}
-	for _, quote := range w.quotes {
-		if entry := a.catalog.ByID(quote.Entry); entry == nil || entry.Retired() {
-			return &change.ChangedError{Path: quote.Path}
-		}
-		byEntry[quote.Entry] = append(byEntry[quote.Entry], quote)
+	trims, err := a.trims(w)
+	if err != nil {
+		return err
 	}
-	var whole []*memory.Entry
 	var left []*WordingError
-	changed := false
-	for _, entry := range a.catalog.Quoted(w.quotes) {
-		quotes := byEntry[entry.ID]
-		if entry != w.winner && slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return LosesWhole(entry, q) }) {
-			whole = append(whole, entry)
-			continue
-		}
-		t, err := newTrim(a.Draft, entry, quotes, w)
-		if err != nil {
-			return err
-		}
-		left = append(left, t.unworded...)
-		switch {
-		case t.takesAll:
-			whole = append(whole, entry)
-		case len(t.blocks)+len(t.hooks) > 0:
-			changed = true
-			if err := cmp.Or(a.cutBlocks(entry, t.document, t.blocks, w.winner), a.dropHooks(entry, t.hooks)); err != nil {
-				return err
-			}
+	unworded := map[string]bool{}
+	for _, t := range trims {
+		if t.unworded != nil && !unworded[t.file()] {
+			left, unworded[t.file()] = append(left, t.unworded), true
 		}
 	}
-	if !changed && len(whole) == 0 && len(left) > 0 {
+	trims = slices.DeleteFunc(trims, func(t *trim) bool { return unworded[t.file()] })
+	if len(trims) == 0 && len(left) > 0 {
 		return left[0]
 	}
 	for _, wording := range left {
 		a.Draft.Note(wording.note())
 	}
+	var whole []*memory.Entry
+	for _, t := range trims {
+		if t.takesAll {
+			whole = append(whole, t.entry)
+		} else if err := cmp.Or(a.cutBlocks(t.entry, t.document, t.blocks, w.winner), a.dropHooks(t.entry, t.hooks)); err != nil {
+			return err
+		}
+	}
 	if w.winner == nil {
 		return a.Retire(nil, whole...)
 	}
 	return a.supersede(w.winner, whole, !w.wrong)
+}
+
+// trims works out what each quoted entry would lose.
+func (a *Action) trims(w withdrawal) ([]*trim, error) {
+	byEntry := map[string][]memory.Evidence{}
+	for _, quote := range w.quotes {
+		if entry := a.catalog.ByID(quote.Entry); entry == nil || entry.Retired() {
+			return nil, &change.ChangedError{Path: quote.Path}
+		}
+		byEntry[quote.Entry] = append(byEntry[quote.Entry], quote)
+	}
+	var trims []*trim
+	for _, entry := range a.catalog.Quoted(w.quotes) {
+		t, err := newTrim(a.Draft, entry, byEntry[entry.ID], w)
+		if err != nil {
+			return nil, err
+		}
+		trims = append(trims, t)
+	}
+	return trims, keepNeededPassages(a.Draft, trims, w)
 }
 
 // LosesWhole reports whether settling against a quote retires its entry, and not only the quoted words.

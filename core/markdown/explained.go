@@ -1,6 +1,10 @@
 package markdown
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // Explained reports whether a paragraph is followed by a labelled one, such as "**Why:** …", that would be left
 // explaining nothing if it went.
@@ -12,3 +16,17 @@ func (d *Document) Explained(block *Block) bool {
 	}
 	return at == 0 || !startsWithLabel(d.Of(block))
 }
+
+// Introduced reports whether a block stands under a sentence or an item that speaks of all its children,
+// and that would be untrue of fewer. A bare label or a table's header does not.
+func (d *Document) Introduced(block *Block) bool {
+	return block.Parent != nil && block.Parent.Kind != Section && !d.onlyIntroduces(block.Parent)
+}
+
+// Numbered reports whether a block is an item of a numbered list.
+func (d *Document) Numbered(block *Block) bool {
+	return block.Kind == Item && unicode.IsDigit(rune(strings.TrimSpace(d.Of(block))[0]))
+}
+
+// Labelled reports whether a block starts with a label, such as "**Why:**".
+func (d *Document) Labelled(block *Block) bool { return startsWithLabel(d.Of(block)) }
