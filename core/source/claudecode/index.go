@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -156,14 +157,17 @@ func (l indexLine) pointer(path string, of listing) memory.Pointer {
 	return memory.Pointer{Path: path, Line: l.number, Text: l.text, Title: of.link.Title, Hook: hook}
 }
 
-// IndexLine writes the line that lists a note in an index. It is redacted, since every conversation gets it.
+// IndexLine writes the line that lists a note in an index. Its words are a whole title, heading or description,
+// and never a piece of the text. It is redacted, since every conversation gets it.
 func IndexLine(index string, note *memory.Entry) string {
 	target, _ := filepath.Rel(filepath.Dir(index), note.Path)
-	hook := note.Description
-	if hook == "" {
-		hook = markdown.Title(note.Text)
+	title, hook := note.Title, note.Description
+	opening, _, _ := strings.Cut(note.Text, "\n")
+	level, heading := markdown.HeadingOf(opening)
+	if strings.HasSuffix(title, "…") || level == 0 && hook == "" && title == markdown.Title(note.Text) {
+		title = stemOf(note.Path)
 	}
-	title, hook := secret.Redact(note.Title), secret.Redact(hook)
+	title, hook = secret.Redact(title), secret.Redact(cmp.Or(hook, heading))
 	line := "- [" + strings.NewReplacer("[", "(", "]", ")").Replace(title) + "](" + escapeTarget(target) + ")"
 	if hook == "" || hook == title {
 		return line

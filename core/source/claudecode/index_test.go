@@ -226,3 +226,16 @@ func TestMeasureCutsWhereClaudeCodeDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestANewIndexLineIsNeverMadeOfAFragment(t *testing.T) {
+	for want, note := range map[string]memory.Entry{
+		"- [a](a.md)":               {Title: "U2FsdGVkX19r", Text: "U2FsdGVkX19r\nmore"},
+		"- [Tax](a.md)":             {Title: "Tax", Text: "# Tax\n\nRounded."},
+		"- [a](a.md) — Tax by line": {Title: "Tax by…", Description: "Tax by line", Text: "Rounded."},
+	} {
+		note.Path = filepath.Join("m", "a.md")
+		if got := IndexLine(filepath.Join("m", IndexName), &note); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
