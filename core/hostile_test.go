@@ -58,7 +58,7 @@ func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
 	equal(w, len(stale) > 0 && !w.Exists(ran), true)
 	w.contains(strings.Join(w.search(""), "\n")+w.recall("diary words"), "!diary's")
 	w.fails(second(loaded.Edit.Promote(having(loaded, "Call")[0], loaded.Sources.InstructionFiles(loaded.Project)[1], "")), "leads outside")
-	w.fails(second(loaded.Edit.Init(true)), "leads outside")
+	w.fails(second(loaded.Edit.Init(true, false)), "leads outside")
 	w.archive("leads out")
 	equal(w, w.Snapshot(filepath.Dir(outside)), before)
 

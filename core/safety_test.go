@@ -26,7 +26,7 @@ var everyPlan = map[string]func(*world, *Loaded) (*change.Plan, error){
 	"restore": func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Restore(c.Entries) },
 	"pin":     func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Pin(having(c, "npm"), true) },
 	"purge":   func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Purge(having(c, "Install")) },
-	"init":    func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Init(false) },
+	"init":    func(_ *world, c *Loaded) (*change.Plan, error) { return c.Edit.Init(false, false) },
 	"record": func(_ *world, c *Loaded) (*change.Plan, error) {
 		plan, _, err := c.Edit.Record(edit.NewEntry{Text: "new", Sticky: true})
 		return plan, err

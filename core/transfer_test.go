@@ -199,7 +199,7 @@ func TestSecretsBlockSyncAndTheTeamStore(t *testing.T) {
 	loaded, found = w.find("password")
 	w.contains(fmt.Sprint(w.apply(loaded.Edit.Purge(found)).Notes), "already pushed")
 
-	w.apply(w.load().Edit.Init(true))
+	w.apply(w.load().Edit.Init(true, false))
 	leak.Shared = true
 	_, _, err := w.load().Edit.Record(leak)
 	w.fails(err, "secret", "team store")
@@ -207,10 +207,10 @@ func TestSecretsBlockSyncAndTheTeamStore(t *testing.T) {
 
 func TestATeamStoreIsReadOnlyAfterOptingIn(t *testing.T) {
 	laptop, desktop, _ := twoMachines(t)
-	laptop.apply(laptop.load().Edit.Init(true))
+	laptop.apply(laptop.load().Edit.Init(true, false))
 	laptop.record(edit.NewEntry{Text: "Releases go out on Tuesdays.", Shared: true})
 	laptop.ok(os.CopyFS(filepath.Join(desktop.Dir, catalog.TeamFolder), os.DirFS(filepath.Join(laptop.Dir, catalog.TeamFolder))))
 	equal(desktop, len(desktop.search("")), 0)
-	desktop.apply(desktop.load().Edit.Init(true))
+	desktop.apply(desktop.load().Edit.Init(true, false))
 	desktop.contains(desktop.recall(""), "Tuesdays")
 }

@@ -11,6 +11,7 @@ import (
 
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/capture"
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/recall"
@@ -171,7 +172,10 @@ func timelineCommand(c *call) *cobra.Command {
 func statsCommand(c *call) *cobra.Command {
 	return c.command("stats", "Count entries by project, source, kind and age, and show spot checks over time", "memtend stats --all", noArgs,
 		c.withMemory(func(loaded *core.Loaded, _ []string) error {
-			stats := loaded.Stats()
+			stats := struct {
+				catalog.Stats
+				Hooks capture.Spending `json:"hooks"`
+			}{loaded.Stats(), capture.OpenSessions(c.Env).Spending(loaded.Projects(), loaded.Now)}
 			if c.json {
 				return report.JSON(c.Out, stats)
 			}
@@ -179,6 +183,10 @@ func statsCommand(c *call) *cobra.Command {
 			for i, counts := range [][]catalog.Count{stats.Projects, stats.Sources, stats.Kinds, stats.Ages} {
 				c.printf("\nBy %s", []string{"project", "source", "kind", "age"}[i])
 				c.table(report.Each(counts, func(count catalog.Count) []string { return []string{"", count.Name, strconv.Itoa(count.Count)} }))
+			}
+			if spent := stats.Hooks; spent.Conversations > 0 {
+				c.printf("\n%s", memory.Say("In %s days the hooks added %s characters to %s conversations, at most %s to one",
+					strconv.Itoa(capture.SpendingDays), strconv.Itoa(spent.Chars), strconv.Itoa(spent.Conversations), strconv.Itoa(spent.Most)))
 			}
 			if len(stats.SpotChecks) > 0 {
 				c.printf("\nSpot checks")

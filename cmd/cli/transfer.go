@@ -20,7 +20,9 @@ import (
 func initCommand(c *call) *cobra.Command {
 	var shared bool
 	command := c.writing("init", "Write a commented settings file and the store; nothing requires it", "memtend init\nmemtend init --shared", noArgs,
-		c.withMemory(func(loaded *core.Loaded, _ []string) error { return c.commit(loaded.Edit.Init(shared)) }))
+		c.withMemory(func(loaded *core.Loaded, _ []string) error {
+			return c.commit(loaded.Edit.Init(shared, c.options.MemoryDir != ""))
+		}))
 	command.Flags().BoolVar(&shared, "shared", false, "opt this repository in to a team store, committed with the code")
 	return command
 }

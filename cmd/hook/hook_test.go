@@ -133,6 +133,113 @@ func TestAPromptBringsItsNoteOnceUntilCompaction(t *testing.T) {
 	expect(t, converse(t, project, "three").prompt(task), "stranger")
 }
 
+func TestAConversationHasOneBudget(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	project.Write(project.Env.SettingsFile(), "max_hook_chars = 3000\n")
+	topics := strings.Fields("ferry tram barge glider sledge canoe")
+	for _, topic := range topics {
+		project.Note(topic+".md", "---\ndescription: The "+topic+" timetable\n---\n"+strings.Repeat(topic+" goes. ", 60), 1)
+	}
+	s, spent := converse(t, project, "one"), 0
+	for n, topic := range topics {
+		text := s.prompt("shift the " + topic + " timetable")
+		if spent += len(text); n == 0 {
+			expect(t, text, "ferry goes.")
+		}
+	}
+	_, loaded := s.loaded()
+	if counted := capture.OpenSessions(s.Env).Spending(loaded.Projects(), s.Now); spent > 3100 || counted.Chars > 3000 || counted.Chars < 2000 {
+		t.Errorf("%d bytes were given, counted as %+v", spent, counted)
+	}
+	s.start("compact")
+	expect(t, s.prompt("shift the ferry timetable"), "ferry goes.")
+}
+
+func TestWhatIsNoTaskGetsNothing(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	project.Note("kiln.md", "---\ndescription: Kiln firing\n---\nThe kiln cools overnight. 下雨的时候别开窑。\n", 1)
+	s := converse(t, project, "one")
+	pasted := converse(t, project, "two").prompt("change the kiln firing")
+	expect(t, pasted, "overnight")
+	for _, prompt := range []string{
+		"外面下雨了", "<task-notification>kiln firing done</task-notification>", pasted + "change the kiln firing", "kiln firing again",
+	} {
+		if got := s.prompt(prompt); got != "" {
+			t.Errorf("%q got:\n%s", prompt, got)
+		}
+	}
+}
+
+func TestStickyEntriesReachSubagentsUnlessHooksAreOff(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	s := converse(t, project, "one")
+	s.record(edit.NewEntry{Text: "Reply in Chinese.", Tags: []string{"sticky"}})
+	s.record(edit.NewEntry{Text: "Prices are in cents."})
+	given := func() string { return s.fire("SubagentStart", "").ToModel.Context }
+	s.start("startup")
+	expect(t, given(), "Reply in Chinese", "!cents")
+	project.File(".claude/settings.json", `{"autoMemoryEnabled": false}`)
+	expect(t, given()+s.start("startup"), "!Chinese")
+	project.Write(project.Env.SettingsFile(), "hooks = 'on'\n")
+	expect(t, given(), "Chinese")
+	project.Write(project.Env.SettingsFile(), "hooks = 'on'\n[projects.shop]\nhooks = 'off'\n")
+	s.User("Remember that vans need a permit.")
+	s.fire("Stop", "")
+	if _, loaded := s.loaded(); given() != "" || len(loaded.Entries) != 2 {
+		t.Errorf("%d entries", len(loaded.Entries))
+	}
+}
+
+func TestTheLastRealWorkOutlastsTalkButNotAWeek(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	work, talk := converse(t, project, "one"), converse(t, project, "two")
+	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude("The root cause was an open cursor.")
+	work.fire("Stop", "")
+	project.Now = project.Now.Add(time.Hour)
+	talk.User("Translate the slogan into French.").Claude("Here is the slogan in French.")
+	talk.fire("Stop", "")
+	expect(t, converse(t, project, "three").start("startup"), "open cursor", "!slogan")
+	project.Now = project.Now.Add(8 * memory.Day)
+	late := converse(t, project, "four")
+	expect(t, late.start("startup"), "!open cursor")
+	expect(t, late.prompt("What did we fix last time?"), "open cursor")
+}
+
+func TestWhatClaudeNotedItselfIsNotStoredAgain(t *testing.T) {
+	const order = "Remember that the test database listens on port 6433."
+	for name, test := range map[string]struct {
+		note         string
+		failed, late bool
+		want         string
+	}{
+		"the same fact":       {note: "Tests use the database on port 6433."},
+		"noted a turn later":  {note: "Tests use the database on port 6433.", late: true, want: "archived"},
+		"another value":       {note: "Tests use the database on port 6432.", want: "active"},
+		"another fact":        {note: "Fonts are self-hosted.", want: "active"},
+		"another language":    {note: "测试库的端口换了。", want: "proposed"},
+		"a write that failed": {note: "Tests use the database on port 6433.", failed: true, want: "active"},
+	} {
+		project := testhome.New(t).Project("shop")
+		s := converse(t, project, "one")
+		if s.User(order); test.late {
+			s.fire("Stop", "")
+		}
+		project.Note("db.md", test.note, 1)
+		s.Tool("Write", "file_path", filepath.Join(project.Memory, "db.md"), "", test.failed).Claude("The port is noted.")
+		s.fire("Stop", "")
+		got := ""
+		_, loaded := s.loaded()
+		for _, entry := range loaded.Entries {
+			if entry.Traits().Own {
+				got += string(entry.Status)
+			}
+		}
+		if got != test.want {
+			t.Errorf("%s: the store has %q, want %q", name, got, test.want)
+		}
+	}
+}
+
 // Claude Code shrinks output over its cap to a preview, without notice.
 func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 	s := converse(t, testhome.New(t).Project("shop"), "one")
@@ -143,7 +250,7 @@ func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 	if units := claudecode.Units(text); units > 10000 || units < 10000-1000 {
 		t.Errorf("%d units", units)
 	}
-	if whole := strings.Count(text, " END\n"); whole != strings.Count(text, "[sticky") {
+	if whole := strings.Count(text, " END\n"); whole+strings.Count(text, "Only a pointer") != strings.Count(text, "[sticky") {
 		t.Errorf("only %d entries are whole", whole)
 	}
 	expect(t, text, "No room for")

@@ -14,7 +14,9 @@ import (
 
 	"memtend/core/bundle"
 	"memtend/core/memory"
+	"memtend/core/secret"
 	"memtend/core/textfile"
+	"memtend/search/words"
 )
 
 // Conversation is what has been learnt from one session so far. Its exported
@@ -37,6 +39,7 @@ type Conversation struct {
 	withheld withheld
 	reply    string // the end of that message
 	found    []Candidate
+	writes   []write // since the hook began to read
 	// Heard, when set, is given each redacted message.
 	Heard func(speaker, text string) `json:"-"`
 }
@@ -47,7 +50,7 @@ const (
 	longestReply = 2 << 10 // bytes kept of the model's last message
 )
 
-// Summary says where the conversation stands, or is "" when nothing was asked or done.
+// Summary says where the conversation stands, or is "" when nothing came of it.
 func (c *Conversation) Summary() string {
 	if c.Purged {
 		return ""
@@ -154,8 +157,12 @@ func (c *Conversation) add(r *record, now time.Time) (guarded bool) {
 		switch {
 		case b.Type == "tool_use":
 			c.Progress.used(b, c.Dir, c.safe)
+			if slices.Contains(writingTools, b.Tool) && strings.HasSuffix(b.Input.File, ".md") {
+				c.writes = append(c.writes, write{b.ID, b.Input.File, c.Last})
+			}
 		case b.Type == "tool_result" && b.Failed:
 			c.Progress.failed(b)
+			c.writes = slices.DeleteFunc(c.writes, func(w write) bool { return w.call == b.ResultOf })
 		}
 	}
 	return guarded
@@ -170,7 +177,7 @@ func (c *Conversation) prompted(prompt string) (guarded bool) {
 	m := newMessage(text, c.reply)
 	m.readPrompt()
 	c.collect(m, "User")
-	c.Progress.prompted(m.request())
+	c.Progress.prompted(newTurn(m))
 	c.reply = ""
 	return guarded
 }
@@ -180,7 +187,7 @@ func (c *Conversation) replied(reply string) {
 	m.readReply()
 	c.reply = ""
 	c.collect(m, "Claude")
-	c.Progress.replied(m)
+	c.Progress.Turn.replied(m)
 	c.reply = ending(m)
 }
 
@@ -200,13 +207,14 @@ func ending(m *message) string {
 
 func (c *Conversation) collect(m *message, speaker string) {
 	if c.Heard != nil {
-		c.Heard(speaker, m.text)
+		c.Heard(speaker, secret.Redact(m.text))
 	}
 	for _, candidate := range m.found {
 		candidate.Time, candidate.Passage = c.Last, speaker+": "+around(m.text, candidate.Text)
 		if c.reply != "" {
 			candidate.Passage = "Claude: " + c.reply + "\n\n" + candidate.Passage
 		}
+		candidate.Passage = secret.Redact(candidate.Passage)
 		candidate.Text = strings.Clone(candidate.Text) // or it would hold on to a huge message
 		c.found = append(c.found, candidate)
 	}
@@ -224,8 +232,8 @@ func around(text, candidate string) string {
 
 // safe makes a path or command fit for the summary, or empty.
 func (c *Conversation) safe(text string) string {
-	if text = c.withheld.redact(text); c.withheld.echoed(text) {
+	if text = secret.Redact(c.withheld.redact(text)); c.withheld.echoed(text) {
 		return ""
 	}
-	return strings.Clone(clip(oneLine(text), longestPart))
+	return strings.Clone(clip(words.OneLine(text), longestPart))
 }

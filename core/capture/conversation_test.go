@@ -61,6 +61,7 @@ func TestSummary(t *testing.T) {
 	f.User("thanks").Claude("You are most welcome.").User("Now clear the cookie too.").
 		Tool("Bash", "command", "go test ./...", "ok", false).
 		Claude("The cookie is cleared on logout.\n\n## Next steps\n- Document the endpoint\n- Fix the lint errors\n\nShall I go on?")
+	f.User("What is a tuple?").Tool("Grep", "pattern", "tuple", "", false).Claude("A fixed list. Next, read the tutorial.")
 	_, got := f.follow()
 	want := "Request: Add a logout endpoint.\nLatest request: Now clear the cookie too.\nLooked at: router.go\nChanged: auth/logout.go\n" +
 		"Failed: `go test ./...` (passed later), `make lint`\nCompleted: Added the logout handler. The cookie is cleared on logout.\n" +
@@ -70,9 +71,25 @@ func TestSummary(t *testing.T) {
 	}
 }
 
+func TestASummaryKeepsTheCauseAndTheFix(t *testing.T) {
+	for reply, want := range map[string]string{
+		"查到了：\n\n1. 先看了日志，没有异常。\n2. 原因是缓存的键没带租户。\n\n**修复：**键里加上租户。\n\n接下来：\n- 清一次缓存":              "Cause: 原因是缓存的键没带租户。\nFix: 键里加上租户。\nNext: 清一次缓存",
+		"Done now.\n\n## Root cause\nThe key lacks the tenant.\n\n## Fix\n- Added it to the key.": "Cause: The key lacks the tenant.\nFix: Added it to the key.\nCompleted: Done now.",
+	} {
+		f := newFixture(t)
+		f.User("Mend the mixed-up prices.").Tool("Edit", "file_path", "cache.go", "ok", false).Claude(reply)
+		if _, got := f.follow(); got != "Request: Mend the mixed-up prices.\nChanged: cache.go\n"+want {
+			t.Errorf("got:\n%s", got)
+		}
+	}
+}
+
 func TestSmallTalkHasNoSummary(t *testing.T) {
 	f := newFixture(t)
 	f.User("Hello!").Claude("Hello, what shall we do?").User("Remember that CI is slow.").Claude("I have noted that.")
+	f.User("Forget the note on fonts.").Tool("Bash", "command", "rm "+filepath.Join(f.project.Memory, "fonts.md"), "", false).
+		Claude("The note is deleted.")
+	f.User("元组和列表有什么区别").Claude("元组创建之后不能修改。").User("Rename the tables.")
 	if _, summary := f.follow(); summary != "" {
 		t.Errorf("got %q", summary)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"memtend/core/bundle"
 	"memtend/core/home"
+	"memtend/core/memory"
 	"memtend/core/recall"
 	"memtend/core/textfile"
 )
@@ -76,15 +77,16 @@ type Spending struct {
 	Most          int `json:"most"` // to one conversation
 }
 
-// Spending sums the recent ledgers of some projects, by key.
-func (s Sessions) Spending(projects []string, now time.Time) (sum Spending) {
+// Spending sums the recent ledgers of some projects.
+func (s Sessions) Spending(projects []memory.Project, now time.Time) (sum Spending) {
 	files, _ := os.ReadDir(s.dir)
 	for _, file := range files {
 		if filepath.Ext(file.Name()) != ledgerSuffix {
 			continue
 		}
 		gifts := slices.DeleteFunc(readLedger(filepath.Join(s.dir, file.Name())), func(gift Gift) bool {
-			return !slices.Contains(projects, gift.Project) || gift.Time.Before(now.AddDate(0, 0, -SpendingDays))
+			ours := slices.ContainsFunc(projects, func(p memory.Project) bool { return p.Has(gift.Project) })
+			return !ours || gift.Time.Before(now.AddDate(0, 0, -SpendingDays))
 		})
 		chars := 0
 		for _, gift := range gifts {

@@ -11,6 +11,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/markdown"
+	"memtend/core/marks"
 	"memtend/core/memory"
 	"memtend/core/source/store"
 )
@@ -39,7 +40,8 @@ type Gain struct {
 func (r *Recorder) Store(ctx context.Context, gain Gain) (*change.Plan, error) {
 	a := r.Begin()
 	a.Actor = memory.Hook
-	added, err := r.addCandidates(a, gain.Session, append(gain.Take(), gain.More...))
+	r.retireNoted(a, gain.Conversation)
+	added, err := r.addCandidates(a, gain.Session, r.unnoted(append(gain.Take(), gain.More...), gain.writes))
 	if err := cmp.Or(err, r.addSummary(a, gain)); err != nil {
 		return nil, err
 	}
@@ -59,6 +61,30 @@ func (r *Recorder) Store(ctx context.Context, gain Gain) (*change.Plan, error) {
 	OpenPassages(r.Sources.Env).Keep(passages)
 	OpenSessions(r.Sources.Env).Save(gain.Conversation)
 	return plan, nil
+}
+
+// unnoted leaves out what Claude has written into its own memory, so that there is one copy, and the person
+// can be rid of it in one place. What Claude may have written is only proposed.
+func (r *Recorder) unnoted(candidates []Candidate, writes []write) (kept []Candidate) {
+	for _, candidate := range candidates {
+		coverage := coverageOf(candidate.Text, candidate.Time, writes, r.Catalog.Entries)
+		candidate.Asked = candidate.Asked && coverage == uncovered
+		if coverage != covered {
+			kept = append(kept, candidate)
+		}
+	}
+	return kept
+}
+
+// retireNoted archives what was captured earlier in a conversation, once Claude has made a note of it.
+func (r *Recorder) retireNoted(a *edit.Action, conversation *Conversation) {
+	for _, entry := range r.Catalog.Current().Entries {
+		captured := entry.Actor == memory.Hook && entry.Session == conversation.Session && !entry.IsOwnSummary()
+		untouched := !entry.Retired() && !r.Catalog.Current().Marks.Has(marks.KeyOf(entry))
+		if captured && untouched && coverageOf(entry.Text, entry.Updated, conversation.writes, r.Catalog.Entries) == covered {
+			a.Mark(store.Mark{Op: store.Archive}, entry)
+		}
+	}
 }
 
 func (r *Recorder) keepsPassage(candidate Candidate) bool {
@@ -124,11 +150,12 @@ func (r *Recorder) addSummary(a *edit.Action, gain Gain) error {
 	record := store.Record{
 		ID: memory.Hash("summary", gain.Session), Session: gain.Session, Timestamp: store.Time{Time: gain.Last},
 		Kind: memory.KindSummary, Content: strings.TrimSpace(gain.Summary()), Actor: memory.Hook,
+		Worktree: r.Catalog.Project.WorktreeName(), Idle: !gain.Progress.withTurn().worked(),
 	}
 	entry := r.Sources.Store.Entry(record, r.Catalog.Project)
 	stored := r.Catalog.ByID(entry.ID)
 	due := gain.Ended || gain.Stores < eagerSummaries || r.Catalog.Now.Sub(gain.Stored) >= summaryPause
-	unchanged := stored != nil && stored.Text == record.Content
+	unchanged := stored != nil && stored.Text == record.Content && stored.Idle == record.Idle
 	if !due || record.Content == "" || unchanged || r.Catalog.Current().Marks.Purged(entry) {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"memtend/core/markdown"
 	"memtend/core/secret"
+	"memtend/search/words"
 )
 
 // Kind is the kind of record that a Candidate becomes.
@@ -121,17 +122,54 @@ func (m *message) order(i int, asked bool) {
 	if s.asks() {
 		rest = strings.TrimRight(rest, "?？吗")
 	}
-	if said := bare(rest); said != "" && !pointer.in(said) && !pointer.in("that "+said) {
-		m.keep(kindOf(rest), m.take(i, i, rest), asked)
+	order := strings.Replace(point, rest, "", 1)
+	if said := bare(rest); said == "" || pointer.in(said) || pointer.in("that "+said) {
+		m.taken[i] = true
+		m.pointedAt(i, asked, several.in(point))
 		return
 	}
-	m.taken[i] = true
-	m.pointedAt(i, asked)
+	// "Remember the user's sort order" asks for a feature. With nothing to set it off, only a statement is a fact.
+	asked = asked && (setOff.in(order) || clause.in(rest))
+	text := m.take(i, i, rest)
+	if several.in(order) {
+		m.keepEach(text, asked)
+		m.keepFollowing(i+1, asked)
+	} else if len(listMark().FindAllString(text, -1)) >= 2 {
+		m.keepEach(text, asked)
+	} else {
+		m.keep(kindOf(rest), text, asked)
+	}
+}
+
+// listMark stands between the facts of a list that is written on one line.
+var listMark = lazy(`；|;\s|(?:^|[\s，。])[(（]?\d(?:[.)]\s|[、）])`)
+
+func (m *message) keepEach(list string, asked bool) {
+	items := listMark().Split(list, -1)
+	if slices.ContainsFunc(items, func(item string) bool { return strings.Count(item, "`")%2 == 1 }) {
+		items = []string{list} // a mark is part of some code
+	}
+	for _, item := range items {
+		m.keep(kindOf(item), item, asked)
+	}
+}
+
+// keepFollowing keeps each statement of a list that was announced, from sentence first up to a blank line.
+func (m *message) keepFollowing(first int, asked bool) {
+	for i := first; i < len(m.sentences); i++ {
+		above := strings.TrimRight(m.text[:m.sentences[i].Start], " \t")
+		if strings.HasSuffix(above, "\n\n") && !m.sentences[i-1].introduces() {
+			return
+		}
+		if s := m.sentences[i]; !m.taken[i] && s.statement() && !work.in(s.point()) {
+			m.keepEach(m.take(i, i, s.text), asked)
+		}
+	}
 }
 
 // pointedAt finds what "remember this" in sentence i stands for: what it
 // introduces, else the sentence before, else the model's last code.
-func (m *message) pointedAt(i int, asked bool) {
+func (m *message) pointedAt(i int, asked, isList bool) {
 	keep := func(j int) {
 		if s := m.sentences[j]; s.Kind == markdown.Code {
 			m.taken[j] = true
@@ -152,6 +190,8 @@ func (m *message) pointedAt(i int, asked bool) {
 				m.keep(kindOf(item), m.take(j, last, item), asked)
 			}
 		}
+	case follows && isList && m.sentences[i].introduces() && m.sentences[i+1].Kind == markdown.Text:
+		m.keepFollowing(i+1, asked)
 	case follows && (m.sentences[i].introduces() || m.sentences[i+1].Kind == markdown.Code):
 		keep(i + 1)
 	case i > 0 && !m.taken[i-1] && !chatter.in(bare(m.sentences[i-1].point())):
@@ -297,5 +337,5 @@ func (m *message) request() string {
 			parts, length = append(parts, s.text), length+len(s.text)
 		}
 	}
-	return clip(oneLine(strings.Join(parts, " ")), longestRequest)
+	return clip(words.OneLine(strings.Join(parts, "\n")), longestRequest)
 }

@@ -86,7 +86,7 @@ func (s Sessions) Forget(holds func(text string) bool) {
 		var conversation Conversation
 		saved := home.Sealed{Path: filepath.Join(s.dir, file.Name())}
 		if filepath.Ext(file.Name()) == ".json" && home.ReadJSON(saved, &conversation) {
-			if progress := conversation.Progress; holds(progress.text() + fmt.Sprint(progress.Calls)) {
+			if progress := conversation.Progress; holds(progress.text() + fmt.Sprint(progress.Calls, progress.Turn)) {
 				s.DropSummary(conversation.Session)
 			}
 		}

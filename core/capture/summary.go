@@ -1,11 +1,12 @@
 package capture
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"memtend/core/markdown"
+	"memtend/search/words"
 )
 
 // Bounds on a summary, which also bound a conversation's state file.
@@ -16,6 +17,11 @@ const (
 	longestPart  = 200 // characters
 )
 
+const (
+	manyCommands = 5 // are work, though no file changed
+	wholeRequest = 4 // words; a shorter request leans on what was said before it
+)
+
 // summary says where a conversation stands. Each list keeps its newest items.
 type summary struct {
 	Request string    `json:"request,omitempty"`
@@ -23,12 +29,16 @@ type summary struct {
 	Read    []string  `json:"read,omitempty"`
 	Changed []string  `json:"changed,omitempty"`
 	Failed  []failure `json:"failed,omitempty"`
-	Done    []string  `json:"done,omitempty"`    // how earlier turns ended
-	Outcome string    `json:"outcome,omitempty"` // how this turn ended
+	Done    []string  `json:"done,omitempty"` // how turns ended
+	Cause   string    `json:"cause,omitempty"`
+	Fix     string    `json:"fix,omitempty"`
 	Next    []string  `json:"next,omitempty"`
 	Todos   []string  `json:"todos,omitempty"`
-	Working bool      `json:"working,omitempty"` // this turn asked for something or used a tool
-	Calls   []call    `json:"calls,omitempty"`
+
+	UsedTools bool   `json:"used_tools,omitempty"` // in a turn that is over
+	Commands  int    `json:"commands,omitempty"`
+	Calls     []call `json:"calls,omitempty"`
+	Turn      turn   `json:"turn"` // the one under way, which joins the rest only if it is part of the work
 }
 
 type failure struct {
@@ -54,52 +64,51 @@ func without[T comparable](list []T, item T) []T {
 	return slices.DeleteFunc(list, func(other T) bool { return other == item })
 }
 
-func (s *summary) prompted(request string) {
-	if s.Outcome != "" {
-		s.Done, s.Outcome = push(s.Done, s.Outcome, mostSteps-1), ""
-	}
-	s.Working = request != ""
-	switch {
-	case s.Request == "":
-		s.Request = request
-	case request != "" && request != s.Request:
-		s.Latest = request
-	}
+func (s *summary) prompted(next turn) {
+	*s = *s.withTurn()
+	s.Turn = next
 }
 
-// replied takes the turn's outcome and next steps from the model's message.
-func (s *summary) replied(m *message) {
-	const fewestWords, enough = 2, 80
-	if !s.Working {
-		return
+// withTurn takes in the turn under way, unless it is a side question or only tends memory.
+func (s *summary) withTurn() *summary {
+	s = new(*s)
+	t, usedTools := s.Turn, s.Turn.Looked || s.Turn.Acted
+	switch {
+	case t.Acted, t.Looked && (t.Cause != "" || !s.worked()):
+	case usedTools, t.Request == "", t.Asks, t.Tended, s.UsedTools:
+		return s
 	}
-	var outcome string
-	var steps []string
-	listing := false // under a heading such as "Next steps:"
-	for i, said := range m.sentences {
-		if said.Kind == markdown.Code || said.Kind == markdown.Row || m.taken[i] || len(said.text) > longestSentence {
-			continue
-		}
-		text, ahead := clip(oneLine(said.text), longestPart), next.in(said.point())
-		switch heads := said.Kind == markdown.Heading || said.introduces(); {
-		case heads && (ahead || said.Kind == markdown.Heading):
-			listing = ahead
-		case ahead || listing && said.Kind == markdown.Item:
-			steps = append(steps, text)
-		default:
-			listing = false
-			if len(outcome) < enough && !said.asks() && substance(text) >= fewestWords {
-				outcome += text + " "
-			}
-		}
+	if usedTools && !s.UsedTools && substance(t.Request) >= wholeRequest {
+		s.Request, s.Latest, s.Done, s.Next = "", "", nil, nil // the talk before the work
 	}
-	s.Outcome, s.Next = strings.TrimSpace(outcome), steps[:min(len(steps), mostSteps)]
+	if s.Request == "" {
+		s.Request = t.Request
+	} else if t.Request != "" && t.Request != s.Request {
+		s.Latest = t.Request
+	}
+	if t.Outcome != "" {
+		s.Done = push(slices.Clone(s.Done), t.Outcome, mostSteps)
+	}
+	if t.Changed || len(t.Next) > 0 {
+		s.Next = t.Next
+	}
+	s.Cause, s.Fix, s.UsedTools = cmp.Or(t.Cause, s.Cause), cmp.Or(t.Fix, s.Fix), s.UsedTools || usedTools
+	return s
+}
+
+// worked reports whether the conversation did more than look and talk.
+func (s *summary) worked() bool {
+	return len(s.Changed)+len(s.Failed) > 0 || s.Commands >= manyCommands || s.UsedTools && s.Cause != ""
 }
 
 // used notes a tool call. safe redacts a text of the model's, or empties it.
 func (s *summary) used(b block, dir string, safe func(string) string) {
 	const mostCalls = 16
-	s.Working, s.Outcome = true, "" // what the model said before a call was a plan
+	if inMemoryFolder(b.Input.File + b.Input.Command) { // which is no part of the task
+		s.Turn.Tended = true
+		return
+	}
+	s.Turn.Looked, s.Turn.Outcome = true, "" // what the model said before a call was a plan
 	this := call{ID: b.ID}
 	touch := func(list *[]string, file string) {
 		if file = safe(relative(dir, file)); file != "" {
@@ -113,10 +122,10 @@ func (s *summary) used(b block, dir string, safe func(string) string) {
 	case "Read", "WebFetch":
 		touch(&s.Read, b.Input.File+b.Input.URL)
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		this.Changes = true
+		this.Changes, s.Turn.Acted, s.Turn.Changed = true, true, true
 		touch(&s.Changed, b.Input.File+b.Input.Notebook)
 	case "Bash", "PowerShell":
-		this.Command = safe(b.Input.Command)
+		this.Command, s.Commands, s.Turn.Acted = safe(b.Input.Command), s.Commands+1, true
 		if i := slices.Index(s.Failed, failure{Command: this.Command}); i >= 0 {
 			s.Failed[i].Mended = true
 		}
@@ -153,21 +162,26 @@ func (s *summary) failed(b block) {
 	}
 }
 
-// relative shortens a path inside the working directory, and hides Claude Code's
-// own memory files, which are no part of the task.
+func inMemoryFolder(pathOrCommand string) bool {
+	slashed := strings.ReplaceAll(pathOrCommand, `\`, "/")
+	_, project, found := strings.Cut(slashed, "/projects/")
+	slug, rest, _ := strings.Cut(project, "/")
+	// A slug starts with the root, or with a drive as in "C--".
+	return found && (strings.HasPrefix(slug, "-") || strings.Index(slug, "--") == 1) && strings.HasPrefix(rest, "memory")
+}
+
+// relative shortens a path inside the working directory.
 func relative(dir, file string) string {
-	if slashed := filepath.ToSlash(file); strings.Contains(slashed, "/projects/-") && strings.Contains(slashed, "/memory/") {
-		return ""
-	}
 	if short, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(short) {
 		return filepath.ToSlash(short)
 	}
 	return file
 }
 
-// text is the summary as it is stored, or "" when nothing was asked or done.
+// text is the summary as it is stored, or "" when it would hold nothing but a request.
 func (s *summary) text() string {
-	if s.Request == "" && len(s.Changed)+len(s.Failed) == 0 {
+	s = s.withTurn()
+	if len(s.Changed)+len(s.Failed)+len(s.Done)+len(s.Next)+len(s.Todos) == 0 && s.Cause+s.Fix == "" {
 		return ""
 	}
 	var commands []string
@@ -186,7 +200,9 @@ func (s *summary) text() string {
 		{"Looked at", strings.Join(read, ", ")},
 		{"Changed", strings.Join(s.Changed, ", ")},
 		{"Failed", strings.Join(commands, ", ")},
-		{"Completed", strings.TrimSpace(strings.Join(s.Done, " ") + " " + s.Outcome)},
+		{"Cause", s.Cause},
+		{"Fix", s.Fix},
+		{"Completed", words.OneLine(strings.Join(s.Done, "\n"))},
 		{"Next", strings.Join(slices.Concat(s.Todos, s.Next), " · ")},
 	} {
 		if row[1] != "" {

@@ -145,5 +145,3 @@ func clip(text string, limit int) string {
 	}
 	return text
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +20,7 @@ type withheld struct {
 // learn notes what a prompt withholds, and reports whether there was anything.
 func (w *withheld) learn(prompt string) bool {
 	const shortestSecret = 4
-	private, secrets := secret.Private(prompt), secret.Find(prompt)
+	private, secrets := secret.Private(prompt), slices.DeleteFunc(secret.Find(prompt), secret.Span.IsAddress)
 	for _, span := range secrets {
 		if span.End-span.Start >= shortestSecret {
 			w.secrets = append(w.secrets, prompt[span.Start:span.End])
@@ -42,8 +43,9 @@ func (w *withheld) learn(prompt string) bool {
 }
 
 // redact masks private spans, secrets, and the bare values of secrets seen earlier.
+// A private address stays, for a remembered fact to keep.
 func (w *withheld) redact(text string) string {
-	text = secret.Redact(text)
+	text = secret.RedactKeepingAddresses(text)
 	for _, value := range w.secrets {
 		text = strings.ReplaceAll(text, value, secret.Mask)
 	}

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"memtend/assets"
 	"memtend/core/catalog"
@@ -19,11 +23,15 @@ const (
 		"memtend reads them once you have run `memtend init --shared`; add one with `memtend record --shared`.\n"
 )
 
-// Init plans a commented settings file and the store, and with shared a team store. What exists stays.
-func (e *Editor) Init(shared bool) (*change.Plan, error) {
+// Init plans a commented settings file and the store, and with shared a team store. What exists stays,
+// except that with keepStore the settings come to name the store that is in use.
+func (e *Editor) Init(shared, keepStore bool) (*change.Plan, error) {
 	a, env := e.Begin(), e.Sources.Env
 	settings, _ := assets.FS.ReadFile("config.toml") // embedded at build time
 	err := create(a.Draft, env.SettingsFile(), string(settings))
+	if err == nil && keepStore {
+		err = nameStore(a.Draft, env.SettingsFile(), e.Sources.Store.Dir)
+	}
 	if readme := filepath.Join(e.Sources.Store.Dir, "README.md"); err == nil && !textfile.Exists(readme) {
 		err = a.PutPrivate(readme, storeReadme)
 	}
@@ -34,6 +42,31 @@ func (e *Editor) Init(shared bool) (*change.Plan, error) {
 		return nil, err
 	}
 	return a.Plan(memory.Say("Set up %s and %s", env.Short(env.SettingsFile()), env.Short(e.Sources.Store.Dir)))
+}
+
+// nameStore sets memory_dir for all projects, which TOML allows only above the first table.
+func nameStore(draft *change.Draft, path, dir string) error {
+	text, err := draft.Read(path)
+	if err != nil {
+		return err
+	}
+	setting, err := toml.Marshal(map[string]string{"memory_dir": dir})
+	if err != nil {
+		return err
+	}
+	lines := slices.Collect(strings.Lines(text))
+	for i, line := range lines {
+		key, _, _ := strings.Cut(strings.TrimSpace(line), "=")
+		if strings.HasPrefix(key, "[") {
+			break
+		}
+		if strings.EqualFold(strings.Trim(key, "\t \"'"), "memory_dir") {
+			lines[i] = string(setting)
+			return draft.Write(path, strings.Join(lines, ""))
+		}
+	}
+	draft.Note(memory.Say("Entries in the former store stay there; `memtend import` brings them in"))
+	return draft.Write(path, string(setting)+"\n"+text)
 }
 
 func joinTeam(draft *change.Draft, sources *catalog.Sources, project memory.Project) error {

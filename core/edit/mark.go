@@ -116,7 +116,7 @@ func plainTags(words []string) []string {
 func (e *Editor) allowedTags(words []string) ([]string, error) {
 	tags, allowed := plainTags(words), plainTags(e.Catalog.Settings.TagWhitelist)
 	for _, tag := range tags {
-		if len(allowed) > 0 && !slices.Contains(allowed, tag) {
+		if len(allowed) > 0 && tag != memory.StickyTag && !slices.Contains(allowed, tag) {
 			return nil, fmt.Errorf("the tag %q is not in tag_whitelist; use one of %s, or add it in %s",
 				tag, strings.Join(allowed, ", "), e.Sources.Env.SettingsFile())
 		}

@@ -34,6 +34,7 @@ type NewEntry struct {
 func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	a := e.Begin()
 	tags, err := e.allowedTags(wanted.Tags)
+	wanted.Sticky = wanted.Sticky || wanted.Actor == "" && slices.Contains(tags, memory.StickyTag)
 	record := wanted.record(a.Draft, tags)
 	if err := cmp.Or(checkRecord(record), err); err != nil {
 		return nil, nil, err
@@ -46,7 +47,9 @@ func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	if err := a.compareWithKnown(entry, &record); err != nil {
 		return nil, nil, err
 	}
-	err = to.Add(a.Draft, project, record)
+	if entry.Path, err = to.LogFor(project, record); err == nil {
+		err = to.Add(a.Draft, project, record)
+	}
 	if err == nil && wanted.Sticky {
 		err, entry.Sticky = a.marks.pin(entry, wanted.Global), true
 	}
@@ -76,7 +79,7 @@ func (n NewEntry) record(draft *change.Draft, tags []string) store.Record {
 		Content: strings.TrimSpace(secret.StripPrivate(textfile.LF(n.Text))),
 	}
 	if n.Actor != "" {
-		record.Content, record.Key = secret.Redact(record.Content), secret.Redact(record.Key)
+		record.Content, record.Key = secret.RedactKeepingAddresses(record.Content), secret.Redact(record.Key)
 	}
 	return record
 }

@@ -85,18 +85,20 @@ func Fold(log []store.Mark, globalDir string) *Set {
 func (s *state) add(mark *store.Mark, inGlobalLog bool) {
 	switch when := mark.Timestamp.Time; mark.Op {
 	case store.Pin:
-		s.pin, s.lastPin, s.accepted = pinnedHere, mark, true
-		if inGlobalLog {
-			s.pin = pinnedEverywhere
-		}
+		s.addPin(mark, inGlobalLog)
 	case store.Unpin:
 		s.pin = unpinned
+		s.setTag(memory.StickyTag, false)
 	case store.Tag, store.Untag:
-		if s.tags == nil {
-			s.tags = map[string]bool{}
-		}
 		for _, tag := range mark.Tags {
-			s.tags[tag] = mark.Op == store.Tag
+			s.setTag(tag, mark.Op == store.Tag)
+		}
+		switch {
+		case !slices.Contains(mark.Tags, memory.StickyTag):
+		case mark.Op == store.Untag:
+			s.pin = unpinned
+		case s.pin < pinnedHere:
+			s.addPin(mark, inGlobalLog)
 		}
 	case store.Keep:
 		s.kept, s.snoozed, s.accepted = when, time.Time{}, true
@@ -113,6 +115,20 @@ func (s *state) add(mark *store.Mark, inGlobalLog bool) {
 	case store.Purge:
 		*s = state{purged: true}
 	}
+}
+
+func (s *state) addPin(mark *store.Mark, inGlobalLog bool) {
+	s.pin, s.lastPin, s.accepted = pinnedHere, mark, true
+	if inGlobalLog {
+		s.pin = pinnedEverywhere
+	}
+}
+
+func (s *state) setTag(tag string, added bool) {
+	if s.tags == nil {
+		s.tags = map[string]bool{}
+	}
+	s.tags[tag] = added
 }
 
 func (s *Set) of(entry *memory.Entry) *state { return s.states[KeyOf(entry)] }
@@ -151,8 +167,10 @@ func (s *Set) Since(entry *memory.Entry) time.Time {
 
 // Apply marks the entries, drops the purged ones, and adds a copy of each sticky one that is gone.
 func (s *Set) Apply(entries []*memory.Entry, project memory.Project) []*memory.Entry {
-	if project.IsGlobal() {
-		for _, entry := range entries {
+	for _, entry := range entries {
+		// A model cannot pin by way of a tag.
+		entry.Sticky = entry.Sticky || entry.Actor != memory.Model && slices.Contains(entry.Tags, memory.StickyTag)
+		if project.IsGlobal() {
 			entry.StickyGlobal = entry.Sticky
 		}
 	}

@@ -119,6 +119,9 @@ func (e *Entry) Retired() bool { return e.Status == Archived || e.Status == Supe
 // Global reports whether the entry belongs to every project.
 func (e *Entry) Global() bool { return e.Project == GlobalKey }
 
+// StickyTag is the tag that makes an entry sticky.
+const StickyTag = "sticky"
+
 // HasTag reports whether the entry has a tag, or one nested under it as "a/b" is under "a".
 func (e *Entry) HasTag(tag string) bool {
 	tag = strings.ToLower(strings.Trim(tag, "#/")) + "/"

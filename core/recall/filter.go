@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"memtend/core/memory"
 	"memtend/search"
+	"memtend/search/words"
 )
 
 var filterNames = []string{"kind", "tag", "project", "source", "is", "older", "newer", "path"}
@@ -22,7 +24,10 @@ func (f *Finder) filter(filters []search.Filter, typing bool) (test, error) {
 	wantsRetired := false
 	for _, filter := range filters {
 		var alternatives []test
-		for value := range strings.SplitSeq(strings.ToLower(filter.Value), ",") {
+		for value := range strings.SplitSeq(strings.ToLower(strings.ReplaceAll(filter.Value, "，", ",")), ",") {
+			if filter.Name == "is" {
+				value = cmp.Or(stateWords[words.Simplify(value)], value)
+			}
 			passes, err := f.test(filter.Name, value, typing)
 			if err != nil && !typing {
 				return nil, err
@@ -51,7 +56,8 @@ func (f *Finder) test(name, value string, typing bool) (test, error) {
 	case value == "":
 		return nil, fmt.Errorf("%s: needs a value; put one right after the colon", name)
 	case name == "kind":
-		return func(e *memory.Entry) bool { return is(e.Kind) }, nil
+		kinds := inEnglish(value)
+		return func(e *memory.Entry) bool { return is(e.Kind) || slices.Contains(kinds, e.Kind) }, nil
 	case name == "tag":
 		return func(e *memory.Entry) bool { return e.HasTag(value) || slices.ContainsFunc(e.Tags, is) }, nil
 	case name == "project":

@@ -46,6 +46,16 @@ func (f *Finder) lead(request Request) []*memory.Entry {
 	return nil
 }
 
+// withLastWork puts the last work first among the hits of a search.
+func (f *Finder) withLastWork(hits []Hit, admits func(*memory.Entry) bool) []Hit {
+	last := f.lastWork(time.Time{}, Request{})
+	if len(last) == 0 || !admits(last[0]) {
+		return hits
+	}
+	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Entry == last[0] })
+	return slices.Insert(hits, 0, Hit{Entry: last[0], Score: 1})
+}
+
 // earlierWork are folded phrases that point at an earlier conversation, and name none of its words.
 var earlierWork = []string{
 	"last time", "last session", "last conversation", "previous session", "previous conversation", "left off", "leave off",

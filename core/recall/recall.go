@@ -41,6 +41,9 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 		Entries: f.catalog.Entries, Bearing: task.Bearing, NameProjects: f.catalog.All, Now: f.catalog.Now,
 		ByID: f.catalog.ByID, Redact: f.redact, Findings: f.findings(ctx, request.Early),
 	}
+	for _, kind := range request.Kinds {
+		request.Kinds = slices.Concat(request.Kinds, inEnglish(kind))
+	}
 	request.Lead = append(f.lead(request), request.Lead...)
 	if request.Unasked && request.Task != "" {
 		material.Chance = f.chance(task)

@@ -79,6 +79,9 @@ func (f *Finder) Search(ctx context.Context, request Query) (*Results, error) {
 		f.widen(ctx, redacted.Words(), matches, request.Early)
 		results.Hits, results.Partial, results.Highlighter = f.hits(matches.Scores, admits), matches.Partial, matches.Highlighter
 	}
+	if asksForLastWork(request.Text) {
+		results.Hits = f.withLastWork(results.Hits, admits)
+	}
 	results.Total = len(results.Hits)
 	if request.GroupRepeats {
 		results.Hits = groupRepeats(results.Hits)

@@ -98,6 +98,9 @@ func (h hooks) check(doc *document) (State, string) {
 			return Broken, problem
 		}
 	}
+	if slices.Equal(missing, []string{subagentEvent}) {
+		return Working, "installed, but not for subagents; run `memtend setup` again to give them the sticky entries"
+	}
 	switch len(missing) {
 	case 0:
 		return Working, "installed for " + strings.Join(events, ", ")

@@ -11,7 +11,10 @@ import (
 )
 
 // events are those that the hook answers.
-var events = []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"}
+var events = []string{"SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd", subagentEvent}
+
+// subagentEvent is one that earlier releases did not install. All else works without it.
+const subagentEvent = "SubagentStart"
 
 // launch is how Claude starts memtend. With args, it runs no shell, so the path needs no quoting.
 type launch struct {

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"memtend/core/bundle"
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/markdown"
@@ -78,7 +79,13 @@ func pinningAndTicking(s State, selection edit.Selection, title func() string) [
 		}
 		return askToSplit(s, selection, title(), true)
 	}
-	return []Action{{keys.Sticky, s.T("sticky"), pin}, ticking(s, s.T("tick"), selection.Entry)}
+	tick := func() tea.Msg {
+		if selection.IsAll() {
+			return ticking(s, "", selection.Entry).Run()
+		}
+		return ticking(s, "", bundle.Part(selection.Entry, title(), selection.Text())).Run()
+	}
+	return []Action{{keys.Sticky, s.T("sticky"), pin}, {keys.Tick, s.T("tick"), tick}}
 }
 
 func askToSplit(s State, selection edit.Selection, title string, sticky bool) tea.Msg {

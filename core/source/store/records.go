@@ -145,24 +145,29 @@ func (s *Store) Entry(record Record, project memory.Project) *memory.Entry {
 	return entry
 }
 
-// Add appends a record to a project. A first version goes to its session's
-// file; one with no session, and every update, goes to this machine's own.
-func (s *Store) Add(draft *change.Draft, project memory.Project, record Record) error {
+// LogFor is the file that a record goes to: for a first version its session's, and for
+// one with no session, and every update, this machine's own.
+func (s *Store) LogFor(project memory.Project, record Record) (string, error) {
 	machine, err := s.Machine()
+	file := manualLog(machine)
+	if record.Session != "" && record.Revision == 0 {
+		file = SafeName(record.Session)
+	}
+	return filepath.Join(s.Dir, FolderName(project), file+".jsonl"), err
+}
+
+// Add appends a record to a project.
+func (s *Store) Add(draft *change.Draft, project memory.Project, record Record) error {
+	log, err := s.LogFor(project, record)
 	if err != nil {
 		return err
 	}
-	file := manualLog(machine)
-	if record.Session == "" {
-		record.Session = file
-	} else if record.Revision == 0 {
-		file = SafeName(record.Session)
-	}
+	record.Session = cmp.Or(record.Session, strings.TrimSuffix(filepath.Base(log), ".jsonl"))
 	if record.Tags == nil {
 		record.Tags = Tags{}
 	}
 	record.Project, record.Timestamp.Time = project.Key, record.Timestamp.UTC()
-	return appendLine(draft, filepath.Join(s.Dir, FolderName(project), file+".jsonl"), record)
+	return appendLine(draft, log, record)
 }
 
 func manualLog(machine string) string { return "manual-" + machine }
