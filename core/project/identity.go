@@ -28,7 +28,7 @@ func Identify(ctx context.Context, env config.Environment, dir string) memory.Pr
 	if gitDir != "" {
 		known = refresh(ctx, env, root, gitDir)
 	}
-	project := known.project(env, root)
+	project := known.project(env, root, gitDir)
 	project.Root, project.Dir, project.GitDir = root, dir, gitDir
 	for top := dir; gitDir != "" && top != root && top != filepath.Dir(top); top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
@@ -41,7 +41,7 @@ func Identify(ctx context.Context, env config.Environment, dir string) memory.Pr
 
 // Gone returns the project that was in a directory which no longer exists.
 func Gone(env config.Environment, root string) memory.Project {
-	project := remembered(env, root).project(env, root)
+	project := remembered(env, root).project(env, root, "")
 	project.FormerRoot = root
 	return project
 }
@@ -59,6 +59,8 @@ func Locate(dir string) (root, gitDir string) {
 			switch common := pointedAt(filepath.Join(own, "commondir"), ""); {
 			case own == "" || common == "": // a submodule
 				return top, own
+			case pointedAt(filepath.Join(own, "gitdir"), "") != change.Resolve(dotGit):
+				return top, common // a worktree that was moved without git, which Claude Code takes for a project
 			case filepath.Base(common) == ".git": // a linked worktree
 				return filepath.Dir(common), common
 			default: // a worktree of a bare repository
@@ -92,7 +94,7 @@ type record struct {
 	RootCommit string   `json:"root_commit"`
 }
 
-func (r record) project(env config.Environment, root string) memory.Project {
+func (r record) project(env config.Environment, root, gitDir string) memory.Project {
 	name := strings.TrimSuffix(filepath.Base(root), ".git")
 	var keys []string
 	if r.HasRemote && len(r.Remotes) > 0 {
@@ -107,7 +109,16 @@ func (r record) project(env config.Environment, root string) memory.Project {
 			keys = append(keys, former)
 		}
 	}
+	if root == gitDir && isHiddenIn(filepath.Dir(root), gitDir) {
+		name = filepath.Base(filepath.Dir(root))
+	}
 	return memory.Project{Key: keys[0], Aliases: keys[1:], Name: name}
+}
+
+// isHiddenIn reports whether a bare repository is the one that dir's own .git file names, as in shop/.bare,
+// or has no name of its own.
+func isHiddenIn(dir, gitDir string) bool {
+	return filepath.Base(gitDir) == ".bare" || pointedAt(filepath.Join(dir, ".git"), "gitdir:") == gitDir
 }
 
 func recordFile(env config.Environment, root string) home.Sealed {
