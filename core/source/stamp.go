@@ -70,6 +70,8 @@ type Listing struct {
 	Folders  []string // absolute, the top one first
 	Stamp    Stamp
 	Warnings []memory.Warning
+
+	withHidden bool
 }
 
 // List finds the files under dir whose names end in suffix, in any letter case.
@@ -77,6 +79,13 @@ type Listing struct {
 func List(dir, suffix string, skip ...string) Listing {
 	var listing Listing
 	listing.walk(dir, "", suffix, skip, nil)
+	return listing
+}
+
+// ListAll finds every file under dir, dot files too. Only git's own folders are left out.
+func ListAll(dir string) Listing {
+	listing := Listing{withHidden: true}
+	listing.walk(dir, "", "", nil, nil)
 	return listing
 }
 
@@ -104,7 +113,7 @@ func (l *Listing) walk(dir, prefix, suffix string, skip []string, above []fs.Fil
 	l.Folders = append(l.Folders, dir)
 	l.Files = slices.Grow(l.Files, len(names))
 	for _, name := range names {
-		if name[0] == '.' {
+		if name[0] == '.' && (!l.withHidden || name == ".git") {
 			continue
 		}
 		wanted := len(name) > len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix)

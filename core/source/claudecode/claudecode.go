@@ -18,13 +18,14 @@ type Installation struct {
 	// Early accepts a list of nested instruction files that is out of date, rather than wait for git.
 	Early bool
 
-	env      config.Environment
-	config   config.Config
-	dir      string
-	cache    source.Cache
-	state    func() state
-	settings memo[settingsFile]
-	levels   memo[level]
+	env       config.Environment
+	config    config.Config
+	dir       string
+	cache     source.Cache
+	state     func() state
+	settings  memo[settingsFile]
+	levels    memo[level]
+	collected memo[*collector]
 }
 
 // New describes the installation that env points at.

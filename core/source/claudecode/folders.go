@@ -66,8 +66,10 @@ func (in *Installation) DefaultDir(project memory.Project) string {
 func (in *Installation) Main(project memory.Project) (folder Folder, global bool, warnings []memory.Warning) {
 	for _, layer := range in.layers(project) {
 		dir := layer.AutoMemoryDirectory
-		if !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "~/") {
+		if dir == "" {
 			continue
+		} else if isRelative(dir) {
+			break // Claude Code then takes the default, and asks no weaker setting
 		}
 		dir = in.env.Abs(dir)
 		ownSetting := layer.path != in.userSettings().path && layer.path != in.managedSettings().path
@@ -81,6 +83,29 @@ func (in *Installation) Main(project memory.Project) (folder Folder, global bool
 		}
 	}
 	return Folder{Dir: in.DefaultDir(project)}, false, warnings
+}
+
+func isRelative(path string) bool { return !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") }
+
+// RelativeFolder is an autoMemoryDirectory that Claude Code ignores because it is relative.
+type RelativeFolder struct {
+	Path, Text string // of the settings file
+	Value      string
+	Meant      string // the folder, taken from the project's directory
+	Personal   bool   // the file is for one project on one machine, so an absolute path may stand in it
+}
+
+// RelativeFolder returns the setting that would move a project's memory, if it is relative.
+func (in *Installation) RelativeFolder(project memory.Project) (RelativeFolder, bool) {
+	for _, layer := range in.layers(project) {
+		if dir := layer.AutoMemoryDirectory; dir != "" {
+			return RelativeFolder{
+				Path: layer.path, Text: layer.text, Value: dir, Meant: filepath.Join(project.Checkout(), dir),
+				Personal: filepath.Base(layer.path) == localSettings,
+			}, isRelative(dir)
+		}
+	}
+	return RelativeFolder{}, false
 }
 
 const howToTrust = "approve it in Claude Code, or set trust_repo for this project"

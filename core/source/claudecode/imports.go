@@ -1,48 +1,162 @@
 package claudecode
 
 import (
-	"regexp"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 
 	"memtend/core/markdown"
 )
 
 const maxImportHops = 4
 
-var (
-	importPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[\s*\[>])@((?:\./|~/|/|[A-Za-z0-9._-])(?:\\ |[^\s*\]])*)`)
-	})
-	notImportsPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("``.*?``|`[^`]*`|<!--.*?-->")
-	})
-)
+// textExtensions are those that Claude Code was seen to import. It also imports a file that has none.
+const textExtensions = " md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv env ini cfg conf" +
+	" config properties lock log diff patch html htm css scss sass less vue svelte astro ejs hbs pug jade js ts tsx jsx" +
+	" mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish" +
+	" ps1 bat cmd sql graphql gql proto php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90" +
+	" f95 for cmake make makefile gradle sbt "
 
-// imports returns the paths that an instruction file names with @, as written.
-func imports(text string) []string {
-	if !strings.Contains(text, "@") {
+// importable reports whether Claude Code imports a file of this name.
+func importable(path string) bool {
+	extension := filepath.Ext(strings.TrimPrefix(filepath.Base(path), "."))
+	return extension == "" || strings.Contains(textExtensions, " "+strings.ToLower(extension[1:])+" ")
+}
+
+// mention is an @ in an instruction file, and the word after it. Most are handles, scopes and decorators.
+type mention struct {
+	at   int    // the offset of the @
+	word string // as written, without a #fragment or the punctuation that ends it
+	// glued says that the @ follows something other than a space, which keeps it from being an import.
+	glued bool
+	// inCode says that it is in a code span or comment of a list item, where Claude Code looks too.
+	inCode bool
+}
+
+func (m mention) target() string { return strings.ReplaceAll(m.word, `\ `, " ") }
+
+// isImport reports whether Claude Code looks for the file.
+func (m mention) isImport() bool {
+	first := m.word[0]
+	return !m.glued && (strings.HasPrefix(m.word, "~/") || strings.IndexByte("/._-", first) >= 0 ||
+		first < utf8.RuneSelf && unicode.In(rune(first), unicode.Letter, unicode.Digit))
+}
+
+// commonMark is the plain dialect in which Claude Code looks for imports: it has no tables.
+var commonMark = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+})
+
+// mentions returns those of a file that stand outside its front matter, code, HTML and comments, in order.
+func mentions(whole string) []mention {
+	if !strings.Contains(whole, "@") {
 		return nil
 	}
-	var targets []string
-	lines := strings.Split(text, "\n")
-	inList, inCode := false, false
-	for i, kind := range markdown.Classify(lines) {
-		line := lines[i]
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		indented := strings.HasPrefix(line, "    ") || line[0] == '\t'
-		inCode = indented && !inList && (inCode || i == 0 || strings.TrimSpace(lines[i-1]) == "")
-		inList = !inCode && (markdown.BulletWidth(line) > 0 || inList && (line[0] == ' ' || line[0] == '\t'))
-		if kind != markdown.Plain || inCode || !strings.Contains(line, "@") {
-			continue
-		}
-		line = notImportsPattern().ReplaceAllString(line, "x")
-		for _, match := range importPattern().FindAllStringSubmatch(line, -1) {
-			target, _, _ := strings.Cut(match[1], "#")
-			targets = append(targets, strings.ReplaceAll(strings.TrimRight(target, ".,"), `\ `, " "))
+	body := whole
+	for range markdown.ParseFront(whole).Lines {
+		_, body, _ = strings.Cut(body, "\n")
+	}
+	s := mentionScanner{body: body, offset: len(whole) - len(body), found: map[int]mention{}}
+	s.walk(commonMark().Parse(text.NewReader([]byte(body))))
+	var found []mention
+	for _, m := range s.found {
+		found = append(found, m)
+	}
+	slices.SortFunc(found, func(a, b mention) int { return a.at - b.at })
+	return found
+}
+
+type mentionScanner struct {
+	body   string
+	offset int             // of the body in the file
+	found  map[int]mention // by offset
+}
+
+func (s *mentionScanner) walk(parent ast.Node) {
+	afterList := false
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch typed := node.(type) {
+		case *ast.CodeSpan, *ast.Image:
+		case *ast.HTMLBlock:
+			s.scanAfterComment(typed)
+		case *ast.Text: // goldmark cuts text at every mark that might have opened something
+			run := typed.Segment
+			for next, ok := node.NextSibling().(*ast.Text); ok && next.Segment.Start == run.Stop; {
+				node, run.Stop = next, next.Segment.Stop
+				next, ok = node.NextSibling().(*ast.Text)
+			}
+			s.scan(run.Start, run.Stop, false)
+		default:
+			s.walk(node)
+			afterList = afterList || node.Kind() == ast.KindList
+			isProse := node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock
+			if isProse && parent.Kind() == ast.KindListItem && !afterList {
+				for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
+					s.scan(line.Start, line.Stop, true)
+				}
+			}
 		}
 	}
-	return targets
+}
+
+// scanAfterComment looks at the words that share a line with the end of a block comment.
+func (s *mentionScanner) scanAfterComment(block *ast.HTMLBlock) {
+	if block.HTMLBlockType != ast.HTMLBlockType2 || block.Lines().Len() == 0 {
+		return
+	}
+	last := block.Lines().At(block.Lines().Len() - 1)
+	if block.HasClosure() {
+		last = block.ClosureLine
+	}
+	if end := strings.LastIndex(s.body[last.Start:last.Stop], "-->"); end >= 0 {
+		s.scan(last.Start+end+len("-->"), last.Stop, false)
+	}
+}
+
+// scan looks at one stretch of text. A raw one still has its marks, and adds only what was not seen without them.
+func (s *mentionScanner) scan(start, end int, raw bool) {
+	stretch := s.body[start:end]
+	for at := 0; at < len(stretch); at++ {
+		if stretch[at] != '@' {
+			continue
+		}
+		m := mention{at: s.offset + start + at, glued: isGlued(stretch[:at]), inCode: raw}
+		m.word, _, _ = strings.Cut(wordOf(stretch[at+1:]), "#")
+		m.word = strings.TrimRight(m.word, ".,:;!?)]}")
+		if _, seen := s.found[m.at]; m.word != "" && !seen && (!raw || !m.glued) {
+			s.found[m.at] = m
+		}
+	}
+}
+
+func isGlued(before string) bool {
+	last, size := utf8.DecodeLastRuneInString(before)
+	isEscaped := strings.HasSuffix(before[:len(before)-size], `\`) && last < utf8.RuneSelf &&
+		unicode.In(last, unicode.Punct, unicode.Symbol)
+	return before != "" && !isSpace(last) && !isEscaped
+}
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
+
+// wordOf reads up to a space, or a backslash that escapes no space.
+func wordOf(rest string) string {
+	const longestPath = 1024
+	rest = rest[:min(len(rest), longestPath)]
+	for i, r := range rest {
+		if r == '\\' && !strings.HasPrefix(rest[i:], `\ `) || isSpace(r) && !strings.HasSuffix(rest[:i], `\`) {
+			return rest[:i]
+		}
+	}
+	return rest
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memtend/core/change"
@@ -21,7 +22,7 @@ func (Instructions) Name() memory.SourceName { return memory.Instructions }
 // Read implements source.Source.
 func (s Instructions) Read(ctx context.Context, project memory.Project) source.Reading {
 	found := s.instructionFiles(ctx, project)
-	reading := source.Reading{Warnings: found.warnings, Places: found.places}
+	reading := source.Reading{Warnings: slices.Clone(found.warnings), Places: slices.Clone(found.places)}
 	for _, file := range found.files {
 		reading.Entries = append(reading.Entries, file.Entries(project)...)
 	}

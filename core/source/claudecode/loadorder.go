@@ -13,7 +13,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"memtend/core/change"
-	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/textfile"
@@ -40,19 +39,45 @@ type InstructionFile struct {
 	AtStart  bool   // or else only once Claude reads a file that it applies to
 	Importer string // the file whose @ brought it in
 	rule     bool
+	mentions []mention
+	resolved string // Path, with its links followed
 	inRepo   bool
 }
 
 // Units is how much of the file reaches Claude.
 func (f InstructionFile) Units() int { return Measure(f.Text, false).Units }
 
+// importsFrom is the directory from which its imports start. It keeps the spelling of Path where it can,
+// since ids are made from that.
+func (f InstructionFile) importsFrom() string {
+	if dir := filepath.Dir(f.Path); f.resolved == f.Path || change.Resolve(dir) == filepath.Dir(f.resolved) {
+		return dir
+	}
+	return filepath.Dir(f.resolved)
+}
+
 // LoadOrder returns the instruction files of a project, global ones included, in the order that they load.
 func (in *Installation) LoadOrder(ctx context.Context, project memory.Project) []InstructionFile {
-	files := in.instructionFiles(ctx, memory.Global()).files
-	if !project.IsGlobal() {
-		files = append(files, in.instructionFiles(ctx, project).files...)
+	if _, off := in.instructionsOff(project); off {
+		return nil
+	}
+	global, own := in.instructionFiles(ctx, memory.Global()), in.instructionFiles(ctx, project)
+	var files []InstructionFile
+	dropped, listed := map[string]bool{}, map[string]bool{}
+	for _, file := range slices.Concat(global.files, own.files) {
+		// A project's excludes reach the user's files too.
+		dropped[file.Path] = dropped[file.Importer] || file.Level == User && own.excluded(file.Path)
+		if !dropped[file.Path] && !listed[file.resolved] {
+			files, listed[file.resolved] = append(files, file), true
+		}
 	}
 	return files
+}
+
+// isEmpty reports whether nothing is left of a file once its front matter and comments are gone.
+func isEmpty(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "" || (text[0] == '-' || text[0] == '<') && Measure(text, false).Units == 0
 }
 
 // level is which instruction files one directory has. Projects share their parents'.
@@ -92,20 +117,23 @@ type collector struct {
 	files    []InstructionFile
 	warnings []memory.Warning
 	places   []string
+	strays   []string // files among the rules that Claude Code does not take for one
 }
 
 func (in *Installation) instructionFiles(ctx context.Context, project memory.Project) *collector {
-	c := &collector{Installation: in, project: project, top: project.Checkout(), seen: map[string]bool{}}
-	for _, layer := range in.layers(project) {
-		c.excludes = append(c.excludes, layer.Excludes...)
-	}
-	switch {
-	case project.IsGlobal():
-		c.collectGlobal()
-	case project.Root != "" && in.agentsMode() != "managed-only":
-		c.collectProject(ctx)
-	}
-	return c
+	return in.collected.get(project.Key+"\x00"+project.Dir, func() *collector {
+		c := &collector{Installation: in, project: project, top: project.Checkout(), seen: map[string]bool{}}
+		for _, layer := range in.layers(project) {
+			c.excludes = append(c.excludes, layer.Excludes...)
+		}
+		switch {
+		case project.IsGlobal():
+			c.collectGlobal()
+		case project.Root != "" && in.agentsMode() != "managed-only":
+			c.collectProject(ctx)
+		}
+		return c
+	})
 }
 
 func (in *Installation) agentsMode() string {
@@ -119,114 +147,155 @@ func (in *Installation) agentsMode() string {
 func (c *collector) collectGlobal() {
 	managed, user := filepath.Join(c.config.ManagedDir, "CLAUDE.md"), filepath.Join(c.dir, "CLAUDE.md")
 	c.places = append(c.places, managed, user)
-	c.add(InstructionFile{Path: managed, Level: Managed, AtStart: true}, 0)
+	c.add(InstructionFile{Path: managed, Level: Managed}, route{atStart: true})
 	if settings := c.managedSettings(); settings.ClaudeMd != "" {
 		if info, err := os.Stat(settings.path); err == nil {
 			c.files = append(c.files, InstructionFile{
 				Path: settings.path, Locator: "managed:claudeMd", Level: Managed,
-				Text: settings.ClaudeMd, Modified: info.ModTime(), AtStart: true,
+				Text: settings.ClaudeMd, Modified: info.ModTime(), AtStart: true, resolved: settings.path,
 			})
 		}
 	}
 	if c.agentsMode() != "managed-only" {
-		c.add(InstructionFile{Path: user, Level: User, AtStart: true}, 0)
-		c.addRules(filepath.Join(c.dir, "rules"), InstructionFile{Level: User, AtStart: true})
+		c.add(InstructionFile{Path: user, Level: User}, route{atStart: true})
+		c.addRules(filepath.Join(c.dir, "rules"), User, true)
 	}
 }
 
 func (c *collector) collectProject(ctx context.Context) {
 	var above []string
-	hasClaude := false
 	for dir := c.project.Dir; ; dir = filepath.Dir(dir) {
 		above = append(above, dir)
-		hasClaude = hasClaude || len(c.level(dir).claude)+len(c.level(dir).local) > 0
 		if dir == filepath.Dir(dir) {
 			break
 		}
 	}
-	mode := c.agentsMode()
-	withAgents := mode == "claude-md-and-agents-md" || !hasClaude && mode != "claude-md"
 	c.places = append(c.places, filepath.Join(c.top, "CLAUDE.md"))
+	nested := c.nestedDirs(ctx, c.project, c.top)
+	hasAgents := func(dir string) bool { return len(c.level(dir).agents) > 0 }
+	mode := c.agentsMode()
+	withAgents := mode != "claude-md" && slices.ContainsFunc(slices.Concat(above, nested), hasAgents) &&
+		(mode == "claude-md-and-agents-md" || !slices.ContainsFunc(above, c.hidesAgents))
 	for _, dir := range slices.Backward(above) {
 		c.addLevel(dir, withAgents, true)
 	}
-	for _, dir := range c.nestedDirs(ctx, c.project, c.top) {
+	for _, dir := range nested {
 		c.addLevel(dir, withAgents, false)
 	}
 }
 
+// levelHere leaves out the committed files of a main checkout that a worktree is inside: it has its own copy.
+func (c *collector) levelHere(dir string) level {
+	if dir == c.project.Root && c.top != c.project.Root {
+		return level{local: c.level(dir).local}
+	}
+	return c.level(dir)
+}
+
+// hidesAgents reports whether a directory has a CLAUDE.md that loads, which keeps every AGENTS.md from loading.
+func (c *collector) hidesAgents(dir string) bool {
+	found := c.levelHere(dir)
+	return slices.ContainsFunc(slices.Concat(found.claude, found.local), func(path string) bool {
+		text, _, _ := textfile.Read(path, textfile.MaxNote)
+		return !isEmpty(text) && !c.excluded(path)
+	})
+}
+
 func (c *collector) addLevel(dir string, withAgents, atStart bool) {
-	found := c.level(dir)
-	// A worktree inside its main checkout has its own copy of the committed files.
-	if dir != c.project.Root || c.top == c.project.Root {
-		if withAgents {
-			found.claude = slices.Concat(found.claude, found.agents)
-		}
-		for _, path := range found.claude {
-			c.add(InstructionFile{Path: path, Level: Project, AtStart: atStart}, 0)
-		}
-		if found.hasDotClaude {
-			c.addRules(filepath.Join(dir, ".claude", "rules"), InstructionFile{Level: Project, AtStart: atStart})
-		}
+	found := c.levelHere(dir)
+	if withAgents {
+		found.claude = slices.Concat(found.claude, found.agents)
+	}
+	for _, path := range found.claude {
+		c.add(InstructionFile{Path: path, Level: Project}, route{atStart: atStart})
+	}
+	if found.hasDotClaude {
+		c.addRules(filepath.Join(dir, ".claude", "rules"), Project, atStart)
 	}
 	for _, path := range found.local {
-		c.add(InstructionFile{Path: path, Level: Local, AtStart: atStart}, 0)
+		c.add(InstructionFile{Path: path, Level: Local}, route{atStart: atStart})
 	}
 }
 
-func (c *collector) addRules(dir string, template InstructionFile) {
-	if template.Level != User && !c.mayFollow(dir, dir) {
+func (c *collector) addRules(dir string, level Level, atStart bool) {
+	if level != User && !c.mayFollow(dir, dir) {
 		return
 	}
-	listing := source.List(dir, ".md")
+	listing := source.ListAll(dir)
 	c.warnings, c.places = append(c.warnings, listing.Warnings...), append(c.places, listing.Folders...)
 	for _, name := range slices.Sorted(slices.Values(listing.Files)) {
-		template.Path, template.rule = filepath.Join(dir, name), true
-		c.add(template, 0)
+		if path := filepath.Join(dir, name); strings.HasSuffix(name, ".md") {
+			c.add(InstructionFile{Path: path, Level: level, rule: true}, route{atStart: atStart, fromRule: true})
+		} else {
+			c.strays = append(c.strays, path)
+		}
 	}
+}
+
+// route is how a file was reached.
+type route struct {
+	hops     int // of imports
+	atStart  bool
+	fromRule bool // each file that a rule leads to is scoped by its own paths, and by no other's
 }
 
 // add reads one file and then what it imports.
-func (c *collector) add(file InstructionFile, hops int) {
+func (c *collector) add(file InstructionFile, by route) {
 	info, err := os.Stat(file.Path)
-	if errors.Is(err, fs.ErrNotExist) || hops > 0 && (err != nil || info.IsDir()) {
+	if errors.Is(err, fs.ErrNotExist) || by.hops > 0 && (err != nil || info.IsDir()) {
 		return // most words after an @ are no file at all
 	}
-	resolved := change.Resolve(file.Path)
-	if c.seen[resolved] || file.Level != Managed && c.excluded(file.Path) {
+	file.resolved = change.Resolve(file.Path)
+	if c.seen[file.resolved] || file.Level != Managed && c.excluded(file.Path) {
 		return
 	}
 	file.inRepo = file.inRepo || c.inRepo(c.project, file.Path)
 	if file.inRepo && !c.mayFollow(file.Path, file.Importer) {
 		return
 	}
-	c.seen[resolved] = true
+	c.seen[file.resolved] = true
 	if file.Text, info, err = textfile.Read(file.Path, textfile.MaxNote); err != nil {
-		if hops == 0 || strings.EqualFold(filepath.Ext(file.Path), ".md") {
+		if by.hops == 0 || strings.EqualFold(filepath.Ext(file.Path), ".md") {
 			c.warnings = append(c.warnings, textfile.Warn(file.Path, err))
 		}
 		return
 	}
-	paths := markdown.ParseFront(file.Text).Get("paths").List()
-	if file.rule && len(paths) > 0 && !slices.Equal(paths, []string{"**"}) {
-		file.AtStart = false
+	c.places = append(c.places, file.Path)
+	if isEmpty(file.Text) {
+		return
 	}
-	file.Modified, file.Locator = info.ModTime(), c.locator(file)
-	c.files, c.places = append(c.files, file), append(c.places, file.Path)
-	for _, target := range imports(file.Text) {
-		if !filepath.IsAbs(target) && !strings.HasPrefix(target, "~/") {
-			target = filepath.Join(filepath.Dir(file.Path), target)
-		}
-		target = c.env.Abs(target)
-		if hops < maxImportHops {
-			c.add(InstructionFile{
-				Path: target, Level: file.Level, AtStart: file.AtStart, Importer: file.Path, inRepo: file.inRepo,
-			}, hops+1)
-		} else if exists(target) && !c.seen[change.Resolve(target)] {
+	by.atStart = by.atStart && !c.awaitsApproval(file)
+	file.AtStart = by.atStart && (!by.fromRule || !isScoped(file.Text))
+	file.Modified, file.Locator, file.mentions = info.ModTime(), c.locator(file), mentions(file.Text)
+	c.files = append(c.files, file)
+	by.hops++
+	for _, m := range file.mentions {
+		target := c.pathOf(m.target(), file)
+		switch {
+		case !m.isImport() || !importable(target):
+		case by.hops <= maxImportHops:
+			c.add(InstructionFile{Path: target, Level: file.Level, Importer: file.Path, inRepo: file.inRepo}, by)
+		case exists(target) && !c.seen[change.Resolve(target)]:
 			const problem = "more than 4 imports deep, so Claude Code does not load it; import it from higher up"
 			c.warnings = append(c.warnings, memory.Warning{Path: target, Problem: problem})
 		}
 	}
+}
+
+// pathOf returns what an import names. A file that is a link imports from where the link leads.
+func (in *Installation) pathOf(target string, importer InstructionFile) string {
+	if isRelative(target) {
+		target = filepath.Join(importer.importsFrom(), target)
+	}
+	return in.env.Abs(target)
+}
+
+// awaitsApproval reports whether Claude Code asks before it follows an import, or a link among the rules,
+// because that leads out of the directory where it starts.
+func (c *collector) awaitsApproval(file InstructionFile) bool {
+	followed := file.Importer != "" || file.rule && file.resolved != file.Path
+	return followed && (file.Level == Project || file.Level == Local) &&
+		!change.Within(c.project.Dir, file.resolved) && !c.approvals(c.project).Imports
 }
 
 // mayFollow keeps a repository's imports and links inside it until the user approves.

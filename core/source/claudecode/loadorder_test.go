@@ -49,6 +49,29 @@ func TestWhatLoadsAtStart(t *testing.T) {
 			},
 			"shop/CLAUDE.md shop/a.md",
 		},
+		"AGENTS.md beside an empty CLAUDE.md": {
+			map[string]string{"shop/AGENTS.md": "x", "shop/CLAUDE.md": "<!-- x -->"}, "shop/AGENTS.md",
+		},
+		"hidden rules, and none in capitals": {
+			map[string]string{"shop/.claude/rules/.a/.b.md": "x", "shop/.claude/rules/C.MD": "x"}, "shop/.claude/rules/.a/.b.md",
+		},
+		"what a scoped rule imports does not wait": {
+			map[string]string{"shop/.claude/rules/a.md": "---\npaths: db/*\n---\n@../b.md", "shop/.claude/b.md": "x"},
+			"shop/.claude/b.md",
+		},
+		"only text is imported": {
+			map[string]string{"shop/CLAUDE.md": "@a.svg @b.TXT", "shop/a.svg": "x", "shop/b.TXT": "x"}, "shop/CLAUDE.md shop/b.TXT",
+		},
+		"a project excludes the user's file": {
+			map[string]string{
+				"shop/.claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, ".claude/CLAUDE.md": "@a", ".claude/a": "x",
+			},
+			"",
+		},
+		"every file switched off": {
+			map[string]string{".claude/settings.json": `{"env": {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "Yes"}}`, "shop/CLAUDE.md": "x"},
+			"",
+		},
 		"four imports deep": {
 			map[string]string{"shop/CLAUDE.md": "@1", "shop/1": "@2", "shop/2": "@3", "shop/3": "@4", "shop/4": "@5", "shop/5": "x"},
 			"shop/CLAUDE.md shop/1 shop/2 shop/3 shop/4",
@@ -99,6 +122,49 @@ func TestTheStrongestSettingSwitchesMemory(t *testing.T) {
 		in, project, _ := install(t, map[string]string{".claude/settings.json": disabled, "shop/.claude/settings.local.json": local})
 		if _, off := in.SwitchedOff(project); off != want {
 			t.Errorf("%s: off is %v", local, off)
+		}
+	}
+}
+
+func TestWhatIsAnImport(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"a_b.md": {
+			"@a_b.md", "(see @a_b.md).", "x\u3000@a_b.md#part", "_@a_b.md_", "`x`@a_b.md", "[@a_b.md](x)", "<!-- x --> @a_b.md",
+			"- `see @a_b.md too`", "- **@a_b.md**: x", `\*@a_b.md`, "---\nx: @c.md\n---\n> @a_b.md\n\n",
+		},
+		"a b.md": {`@a\ b.md c`},
+		"": {
+			"[@a.md]", "x*@a.md", "<div>\n@a.md\n</div>", "![@a.md](x)", `\@a.md`, "x `y\n@a.md` z", "@中.md", "见@a.md",
+			"x <!-- @a.md -->", "<!--\n@a.md\n-->", "@", "@.",
+		},
+	} {
+		for _, text := range texts {
+			got := ""
+			for _, m := range mentions(text) {
+				if m.isImport() && text[m.at] == '@' {
+					got += m.target()
+				}
+			}
+			if got != want {
+				t.Errorf("%q imports %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
+func TestWhyASettingsFileIsIgnored(t *testing.T) {
+	for text, want := range map[string]string{
+		"": "", `{"Model": 1, "hooks": [], "env": {"A": 1}, "cleanupPeriodDays": 3e1}`: "", `{"model": 1, "model": "x"}`: "",
+		"{\n\"a\": \"//\", // b\n\"c\": 1}":          "line 2: JSON allows no comment",
+		"{\"a\": [\n\n1,]}":                          "line 3: JSON allows no comma",
+		"{\n\"permissions\": {\"allow\": \"Read\"}}": "line 2: permissions.allow must be a list",
+		`{"cleanupPeriodDays": 0}`:                   "line 1: cleanupPeriodDays must be a whole number",
+		`[]`:                                         "line 1: settings must be an object",
+		`{"a": `:                                     "line 1, column",
+	} {
+		got := CheckSettings(text)
+		if (got == nil) != (want == "") || got != nil && !strings.HasPrefix(got.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, got, want)
 		}
 	}
 }
