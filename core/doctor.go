@@ -54,6 +54,9 @@ func (l *Loaded) Doctor(ctx context.Context, program string) []setup.Check {
 	}
 	remote := exchange.Remote(l.Sources)
 	checks = append(checks, model, presence("sync", "", remote != "", remote, "no remote; `memtend sync REMOTE` sets one"))
+	if claude, version := l.Check.LLM.ClaudeVersion(ctx); version != "" {
+		checks = append(checks, setup.ClientCheck(claude, version))
+	}
 	return slices.Concat(checks, setup.Checks(env, program, l.Project.Root), l.hookFailures())
 }
 

@@ -7,11 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"memtend/config"
+	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
 
@@ -41,7 +43,7 @@ func Checks(env config.Environment, program, root string) []Check {
 	}
 	var hookChecks, serverChecks []Check
 	for _, target := range scopes {
-		hookChecks = append(hookChecks, inspect("hooks", target.hooksFile(env), hooks{program}.check))
+		hookChecks = append(hookChecks, inspectHooks(target.hooksFile(env), hooks{program}))
 		serverChecks = append(serverChecks, inspect("MCP server", env.ClaudeState(), target.server().check))
 	}
 	checks := slices.Concat(present(hookChecks), present(serverChecks))
@@ -84,6 +86,36 @@ func inspect(name, file string, check func(*document) (State, string)) Check {
 	}
 	state, detail := check(doc)
 	return Check{name, state, file, detail}
+}
+
+// inspectHooks calls hooks broken, however well they are written, in a file that Claude Code ignores.
+func inspectHooks(file string, ours hooks) Check {
+	return inspect("hooks", file, func(doc *document) (State, string) {
+		state, detail := ours.check(doc)
+		if ignored := claudecode.CheckSettings(doc.root.String()); ignored != nil && state != Absent {
+			return Broken, ignored.Error()
+		}
+		return state, detail
+	})
+}
+
+// leastVersion is the first Claude Code that starts a hook with its arguments.
+const leastVersion = "2.1.139"
+
+// ClientCheck says whether the Claude Code at a path is new enough.
+func ClientCheck(program, version string) Check {
+	numbers := func(version string) (parts []int) {
+		for part := range strings.SplitSeq(version, ".") {
+			number, _ := strconv.Atoi(part)
+			parts = append(parts, number)
+		}
+		return parts
+	}
+	if slices.Compare(numbers(version), numbers(leastVersion)) < 0 {
+		detail := fmt.Sprintf("version %s, and the hooks need %s or later; run `claude update`", version, leastVersion)
+		return Check{"Claude Code", Broken, program, detail}
+	}
+	return Check{"Claude Code", Working, program, "version " + version}
 }
 
 const notSetUp = "not set up; run `memtend setup`"
@@ -140,7 +172,8 @@ func launchProblem(entry *hujson.Value, program string) string {
 func switchedOff(files []string) []Check {
 	for _, file := range slices.Backward(files) {
 		var off bool
-		if doc, err := read(file); err == nil && decode(doc.find(path{"disableAllHooks"}), &off) {
+		if doc, err := read(file); err == nil && claudecode.CheckSettings(doc.root.String()) == nil &&
+			decode(doc.find(path{"disableAllHooks"}), &off) {
 			if off {
 				return []Check{{"hooks", Broken, file, "disableAllHooks is true, so none runs; remove that setting"}}
 			}
@@ -153,6 +186,6 @@ func switchedOff(files []string) []Check {
 // Connected reports whether the hooks are installed, for the user or for the project at root.
 func Connected(env config.Environment, root string) bool {
 	return slices.ContainsFunc([]Target{{}, {Root: root}}, func(target Target) bool {
-		return inspect("hooks", target.hooksFile(env), hooks{}.check).State == Working
+		return inspectHooks(target.hooksFile(env), hooks{}).State == Working
 	})
 }
