@@ -81,10 +81,32 @@ func searchCommand(c *call) *cobra.Command {
 			if results.Total > len(results.Hits) {
 				c.warn("%d of %d matches; --limit 0 shows them all", len(results.Hits), results.Total)
 			}
-			return nil
+			return mentionNamesakes(c, loaded, query(args))
 		}))
 	command.Flags().IntVar(&limit, "limit", 50, "show at most `N` matches; 0 is all")
 	return command
+}
+
+// mentionNamesakes tells of matches that another tool may have filed under a longer or shorter name of this project.
+func mentionNamesakes(c *call, loaded *core.Loaded, query string) error {
+	if loaded.All {
+		return nil
+	}
+	for _, namesake := range loaded.Sources.Projects().Namesakes(c.ctx, loaded.Project) {
+		other, err := c.curator.In(namesake).Load(c.ctx)
+		if err != nil {
+			return err
+		}
+		results, err := other.Recall.Search(c.ctx, recall.Query{Text: query, Early: true})
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(results.Hits, func(hit recall.Hit) bool { return loaded.ByID(hit.Entry.ID) == nil }) {
+			c.warn("there are matches in %s too; add --all, or list it under aliases if it is this project", namesake.Name)
+			break
+		}
+	}
+	return nil
 }
 
 func mentionOtherProjects(c *call, query string) error {

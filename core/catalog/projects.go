@@ -118,14 +118,42 @@ func (ps Projects) ofHome(ctx context.Context, home claudecode.Home) memory.Proj
 	return ps.withNames(p)
 }
 
-// Stranded lists the projects, besides the current one, whose directory is gone while their notes remain.
+// Stranded lists the projects whose directory is gone while their notes remain, and the current project's worktrees
+// and subdirectories that have notes of their own.
 func (ps Projects) Stranded(ctx context.Context, current memory.Project) (projects []memory.Project) {
 	claude := ps.sources.Claude
+	main, _, _ := claude.Main(current)
 	for _, home := range claude.Homes() {
-		if !textfile.IsDir(home.Dir) && filepath.Join(home.Folder, "memory") != claude.DefaultDir(current) {
-			if p := ps.ofHome(ctx, home); p.Key != "" {
-				projects = append(projects, p)
+		var p memory.Project
+		notes := filepath.Join(home.Folder, "memory")
+		if notes == claude.DefaultDir(current) {
+			continue
+		} else if !textfile.IsDir(home.Dir) {
+			p = ps.ofHome(ctx, home)
+		} else if isPartOf(current, home.Dir) && len(source.List(notes, ".md").Files) > 0 {
+			p = memory.Project{
+				Key: "folder:" + filepath.Base(home.Folder), Name: filepath.Base(home.Dir),
+				FormerRoot: home.Dir, Folder: home.Folder,
 			}
+		}
+		// Some people link a worktree's folder to the repository's, or name it in their settings.
+		if p.Key != "" && change.Resolve(notes) != change.Resolve(main.Dir) {
+			projects = append(projects, p)
+		}
+	}
+	return projects
+}
+
+func isPartOf(current memory.Project, dir string) bool {
+	root, _ := project.Locate(dir)
+	return root == current.Root && dir != root
+}
+
+// Namesakes lists the names like the current project's under which claude-mem has filed rows.
+func (ps Projects) Namesakes(ctx context.Context, current memory.Project) (projects []memory.Project) {
+	for _, p := range ps.sources.claudeMem.Projects(ctx, []memory.Project{current}) {
+		if current.Resembles(p) {
+			projects = append(projects, ps.withNames(p))
 		}
 	}
 	return projects

@@ -95,7 +95,7 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p)), nil
 	}
 	findings, trouble := c.inText(ctx, p, c.checked(p), request.SkipGit)
-	return slices.Concat(findings, secretsSetAside(p), c.faults(p), c.aged(p)), trouble
+	return slices.Concat(findings, secretsSetAside(p), c.faults(p), c.loadingFaults(ctx, p), c.aged(p)), trouble
 }
 
 // inText finds what is wrong with what the entries say.

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,6 +17,13 @@ const (
 	switchedOff memory.Rule = "switched-off"
 	sharedSlug  memory.Rule = "shared-slug"
 )
+
+// faultIn is a fault whose quotes may belong to no entry, so that only their files tell it from another.
+func faultIn(rule memory.Rule, confidence memory.Confidence, headline, reason memory.Message, evidence []memory.Evidence) memory.Finding {
+	found := fault(rule, confidence, headline, reason, evidence)
+	found.ID = memory.Hash(found.ID, evidence[0].Path)
+	return found
+}
 
 func fault(rule memory.Rule, confidence memory.Confidence, headline, reason memory.Message, evidence []memory.Evidence) memory.Finding {
 	return audit.Identified(memory.Finding{Kind: memory.IndexFault, Confidence: confidence, Rule: rule, Headline: headline, Reason: reason, Evidence: evidence})
@@ -41,14 +46,14 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 	findings := c.cached("faults", p, stamp, func() (found outcome) {
 		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
 			found.findings = slices.Concat(found.findings, cutFault(index), danglingFault(index),
-				repeatedLineFault(index), orphanFaults(index, instructions))
+				repeatedLineFault(index), orphanFaults(index, instructions),
+				markerFault(c.loadedFile(p, index.Path, strings.Join(index.Text, "\n"))))
 		}
 		found.findings = append(found.findings, c.slugFault(p, home)...)
 		found.partial = !stamp.Settled()
 		return found
 	})
-	hasNotes := slices.ContainsFunc(p.Entries, func(entry *memory.Entry) bool { return entry.Traits().Indexed && !entry.Retired() })
-	if off, ok := c.Sources.Claude.SwitchedOff(p.Project); ok && hasNotes {
+	if off, ok := c.Sources.Claude.SwitchedOff(p.Project); ok && hasNotes(p) {
 		findings = append(findings, fault(switchedOff, memory.Likely, memory.Say("Auto memory is switched off"),
 			memory.Say("%s keeps Claude Code from loading any of these notes; remove it if that is not meant", off.Setting),
 			[]memory.Evidence{{Path: off.Path, Quote: off.Setting}}))
@@ -56,14 +61,18 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 	return findings
 }
 
+func hasNotes(p *catalog.Part) bool {
+	return slices.ContainsFunc(p.Entries, func(e *memory.Entry) bool { return e.Traits().Indexed && !e.Retired() })
+}
+
 func cutFault(ix catalog.Index) []memory.Finding {
 	lost := ix.Lost()
 	if len(lost) == 0 {
 		return nil
 	}
-	rule, reason := memory.PastCut, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Archive some notes, or move the lines that matter above the cut")
+	rule, reason := memory.PastCut, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. The fix slims it, as `memtend slim` does")
 	if facts := ix.Facts(); len(facts) > 2 {
-		rule, reason = memory.InlineFacts, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. Moving its %s inline facts to a topic file makes room", strconv.Itoa(len(facts)))
+		rule, reason = memory.InlineFacts, memory.Say("Claude Code loads only 200 lines or 25,000 characters of the index. The fix slims it, as `memtend slim` does; %s of its entries are facts that a note could hold", strconv.Itoa(len(facts)))
 	}
 	return []memory.Finding{fault(rule, memory.Likely, memory.Say("Index lines that never load: %s", strconv.Itoa(len(lost))), reason, lost)}
 }
@@ -85,23 +94,4 @@ func (c *Checker) slugFault(p *catalog.Part, home string) []memory.Finding {
 	}
 	return []memory.Finding{fault(sharedSlug, memory.Possible, memory.Say("%s directories share one memory", strconv.Itoa(len(dirs))),
 		memory.Say("Claude Code gives their paths one folder, so each sees the other's notes; rename one, or give it its own autoMemoryDirectory"), evidence)}
-}
-
-// strandedFaults is likely for a folder that was the current project's, and possible for one that may have been.
-func (c *Checker) strandedFaults(ctx context.Context) (findings []memory.Finding) {
-	hasNotes := slices.ContainsFunc(c.Catalog.Current().Entries, func(entry *memory.Entry) bool { return entry.Traits().Indexed })
-	for _, p := range c.Sources.Projects().Stranded(ctx, c.Catalog.Project) {
-		ours := strings.EqualFold(p.Name, c.Catalog.Project.Name) || slices.ContainsFunc(p.Keys(), c.Catalog.Project.Has)
-		if !ours && hasNotes && !c.Catalog.All {
-			continue
-		}
-		confidence := memory.Possible
-		if ours || c.Catalog.All {
-			confidence = memory.Likely
-		}
-		findings = append(findings, fault(memory.Stranded, confidence, memory.Say("Stranded memory of %s", p.Name),
-			memory.Say("Its directory was moved or removed, so Claude no longer loads it. The fix moves the notes into %s", c.Catalog.Project.Name),
-			[]memory.Evidence{{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))}}))
-	}
-	return findings
 }

@@ -10,7 +10,7 @@ import (
 	"memtend/core/source"
 )
 
-// applyFix makes the exact edits that a model proposed. Each must still fit its file.
+// applyFix makes the exact edits of a fix. Each must still fit its file.
 func (a *Action) applyFix(fix memory.Fix) error {
 	var archived []*memory.Entry
 	for _, path := range fix.Archive {
@@ -65,6 +65,12 @@ func (a *Action) editFile(path string, edits []memory.TextEdit) error {
 		a.Confirm = a.Confirm || entry.Shared
 		if slices.ContainsFunc(edits, func(edit memory.TextEdit) bool { return strings.Contains(entry.Text, edit.Old) }) {
 			a.Concern(entry)
+		}
+	}
+	if len(a.entriesIn(path)) == 0 { // settings, a list of imports, or another tool's stub
+		a.Confirm = true
+		if strings.TrimSpace(text) == "" {
+			return a.Draft.Remove(path)
 		}
 	}
 	return a.Draft.Write(path, text)

@@ -45,6 +45,8 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 		all = append(all, Resolution{Label: label, Side: NoSide, Repairs: true, Plan: plan, Err: err})
 	}
 	switch {
+	case len(finding.Fixes) == 1 && finding.Kind == memory.IndexFault:
+		repair(memory.Say("Make this change"))
 	case len(finding.Fixes) > 0:
 		for _, proposed := range finding.Fixes {
 			add(memory.Verbatim(proposed.Label), NoSide, func([]memory.Finding) (*change.Plan, error) {

@@ -41,7 +41,7 @@ type Finding struct {
 	// ordered by Side, and within a side as it stands in the file.
 	Evidence []Evidence
 	Rename   *Rename // for a stale name whose successor is known
-	Fixes    []Fix   // that a model proposed, the better first
+	Fixes    []Fix   // exact edits, the better first
 	Verdict  *Verdict
 }
 

@@ -38,6 +38,20 @@ func (p Project) IsGlobal() bool { return p.Key == GlobalKey }
 // Has reports whether key is, or once was, this project's key.
 func (p Project) Has(key string) bool { return key == p.Key || slices.Contains(p.Aliases, key) }
 
+// Resembles reports whether one project's name is the other's with a word before or after it.
+func (p Project) Resembles(other Project) bool {
+	short, long := strings.ToLower(p.Name), strings.ToLower(other.Name)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	for _, mark := range "-_. " {
+		if strings.HasPrefix(long, short+string(mark)) || strings.HasSuffix(long, string(mark)+short) {
+			return true
+		}
+	}
+	return false
+}
+
 // NameKey is the key of a project that is known only by its name, as in another
 // tool's rows. Every project of that name has it as an alias.
 func NameKey(name string) string { return "name:" + strings.ToLower(name) }

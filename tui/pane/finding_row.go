@@ -42,7 +42,7 @@ func (f findingRow) label(s State) (text.Span, string) {
 	case memory.Secret:
 		return text.Span{Text: "!", Style: s.Theme.Bad}, s.T("Secret")
 	}
-	return text.Span{Text: "^", Style: s.Theme.Warn}, s.T("Index fault")
+	return text.Span{Text: "^", Style: s.Theme.Warn}, s.T("Loading fault")
 }
 
 func (f findingRow) Line(s State) widget.Row {
