@@ -33,5 +33,8 @@ dist: build
 	go run ./cmd/dist -version $(VERSION)
 
 picture: build
-	go run ./cmd/picture > .build/screen.svg
-	mv .build/screen.svg assets/docs/screen.svg
+	go run ./cmd/picture -keys jjjj > .build/screen.svg
+	go run ./cmd/picture -keys jjjj -language zh > .build/screen-zh.svg
+	go run ./cmd/picture -keys 2jjjjjjjjjjj > .build/files.svg
+	go run ./cmd/picture -keys 'tadd a logout endpoint↵' > .build/bundle.svg
+	mv .build/*.svg assets/docs/

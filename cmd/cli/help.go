@@ -1,14 +1,22 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"path"
+	"regexp"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"memtend/assets"
 	"memtend/cmd/report"
+	"memtend/tui/draw"
+	"memtend/tui/theme"
 )
 
 // topics are the pages of the manual.
@@ -24,8 +32,7 @@ func helpCommand(c *call) *cobra.Command {
 		RunE: func(help *cobra.Command, args []string) error {
 			name := strings.Join(args, " ")
 			if page, err := assets.FS.ReadFile("docs/" + name + ".md"); err == nil {
-				_, err = c.Out.Write(page)
-				return err
+				return printPage(c, string(page))
 			}
 			command, rest, err := help.Root().Find(args)
 			if err != nil || len(rest) > 0 {
@@ -37,6 +44,21 @@ func helpCommand(c *call) *cobra.Command {
 			return err
 		},
 	}
+}
+
+// printPage draws a page of the manual on a terminal, and gives anything else its Markdown.
+func printPage(c *call, page string) error {
+	const widest = 100
+	terminal, ok := c.Out.(*os.File)
+	if !ok || !isTerminal(terminal) {
+		_, err := io.WriteString(c.Out, page)
+		return err
+	}
+	width, _, _ := term.GetSize(terminal.Fd())
+	page = regexp.MustCompile(`(?m)^(!\[|<!--).*\n+`).ReplaceAllString(page, "") // pictures, and notes to editors
+	lines := draw.Markdown(theme.Mono(), page, min(cmp.Or(width, widest), widest), nil)
+	_, err := fmt.Fprintln(c.Out, strings.Join(lines, "\n"))
+	return err
 }
 
 // manCommand is for packaging. It is written from the commands, so the two cannot disagree.

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -26,12 +27,15 @@ import (
 const (
 	columns, rows         = 110, 26
 	cellWidth, cellHeight = 9, 19
+	keyPause              = 150 * time.Millisecond
 )
 
 func main() {
 	binary := flag.String("binary", ".build/memtend", "the memtend to run")
+	keys := flag.String("keys", "", "what to type first; a ↵ is Enter")
+	language := flag.String("language", "en", "the screen's language")
 	flag.Parse()
-	screen, err := capture(*binary)
+	screen, err := capture(*binary, *keys, *language)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "picture:", err)
 		os.Exit(1)
@@ -39,14 +43,15 @@ func main() {
 	fmt.Print(draw(screen))
 }
 
-func capture(binary string) (*vt.SafeEmulator, error) {
+func capture(binary, keys, language string) (*vt.SafeEmulator, error) {
 	home, err := os.MkdirTemp("", "memtend-picture-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(home)
 	demo := exec.Command(binary, "demo")
-	demo.Env = config.Isolated(home, time.Now).With("PATH", os.Getenv("PATH")).With("TMPDIR", home).With("TERM", "xterm-256color").With("MEMTEND_THEME", "dark").Vars
+	demo.Env = config.Isolated(home, time.Now).With("PATH", os.Getenv("PATH")).With("TMPDIR", home).
+		With("TERM", "xterm-256color").With("MEMTEND_THEME", "dark").With("MEMTEND_LANGUAGE", language).Vars
 	tty, err := pty.StartWithSize(demo, &pty.Winsize{Cols: columns, Rows: rows})
 	if err != nil {
 		return nil, err
@@ -55,7 +60,11 @@ func capture(binary string) (*vt.SafeEmulator, error) {
 	go func() { _, _ = io.Copy(tty, screen) }()
 	go func() { _, _ = io.Copy(screen, tty) }()
 	time.Sleep(2 * time.Second)
-	_, err = tty.WriteString("jjjj") // to the conflict
+	for _, key := range strings.ReplaceAll(keys, "↵", "\r") {
+		_, failure := tty.WriteString(string(key))
+		err = cmp.Or(err, failure)
+		time.Sleep(keyPause)
+	}
 	time.Sleep(time.Second)
 	return screen, errors.Join(err, demo.Process.Kill())
 }
