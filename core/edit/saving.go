@@ -13,6 +13,9 @@ import (
 	"memtend/core/source/claudecode"
 )
 
+// worthSaying is the fewest freed tokens that are more than the estimate's rounding.
+const worthSaying = 2
+
 // noteEffects says what a plan's edits do to Claude's context: the tokens that they free, and any index
 // lines that they push past the cut.
 func noteEffects(plan *change.Plan, c *catalog.Catalog, sources *catalog.Sources) {
@@ -44,9 +47,10 @@ func noteEffects(plan *change.Plan, c *catalog.Catalog, sources *catalog.Sources
 	}
 	all, start := strconv.Itoa(freed), strconv.Itoa(max(freedAtStart, 0))
 	switch {
+	case max(freed, freedAtStart) < worthSaying:
 	case freedAtStart > max(freed, 0):
 		plan.Notes = append(plan.Notes, memory.Say("Frees about %s tokens at each start of Claude Code", start))
-	case freed > 0:
+	default:
 		plan.Notes = append(plan.Notes, memory.Say("Frees about %s tokens, %s of them at each start of Claude Code", all, start))
 	}
 }
