@@ -70,6 +70,9 @@ func (l *Loaded) StartCost(ctx context.Context) (StartCost, error) {
 		}
 	}
 	slices.SortStableFunc(cost.Sections, func(a, b SectionCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	if l.Sources.HooksOff(l.Project) {
+		return cost, nil
+	}
 	made, err := l.Recall.AtStart(ctx, recall.Conversation{}, index)
 	if err == nil {
 		cost.HookText, cost.HookTokens = made.Text, memory.Tokens(made.Text)

@@ -141,6 +141,14 @@ func TestASectionIsSplitPinnedOrMoved(t *testing.T) {
 	d.has(d.file("journal.md"), "tills", "!cart")
 }
 
+func TestOneSectionOfANoteIsTickedIntoTheBundle(t *testing.T) {
+	d := shop(t)
+	d.press("t", "indent", "enter", "2")
+	d.openFile("journal.md", "Tuesday")
+	d.press("x", "5")
+	d.has(d.copied(), "Fixed the cart.", "!tills", "!8080")
+}
+
 func TestArchivingAnIndexLineAsksAndCanBeRestored(t *testing.T) {
 	d := shop(t)
 	d.openFile("MEMORY.md", "Tabs")

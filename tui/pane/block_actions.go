@@ -11,6 +11,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/markdown"
+	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/keys"
 	"memtend/tui/text"
@@ -36,7 +37,7 @@ func selectedBlocks(rows []Selectable) (file *outline, selection edit.Selection)
 	return file, file.Select(blocks...)
 }
 
-// organizing is an action that performs a plan of the Organizer's.
+// organizing performs a plan of the Organizer's.
 func organizing(s State, compose func(edit.Organizer) (*change.Plan, error)) tea.Msg {
 	return perform(s, func(*edit.Editor) (*change.Plan, error) { return compose(s.Loaded.Organize) })
 }
@@ -51,13 +52,13 @@ func blocksActions(s State, file *outline, selection edit.Selection) []Action {
 	copyBlocks := func() tea.Msg {
 		var texts []string
 		for _, block := range selection.Blocks {
-			texts = append(texts, file.secrets.Redact(block.Start, block.End))
+			texts = append(texts, file.standalone(block, file.secrets.Redact))
 		}
 		return copyText(s, strings.Join(texts, "\n\n"), draw.Size(selection.Bytes()))
 	}
 	return slices.Concat(
 		[]Action{Send(keys.Archive, s.T("archive"), organizing(s, archiving))},
-		pinningAndTicking(s, selection, title),
+		pinningAndTicking(s, file, selection),
 		[]Action{
 			{keys.Move, s.T("move"), func() tea.Msg { return askWhereToMove(s, selection) }},
 			{keys.Split, s.T("split"), func() tea.Msg { return askToSplit(s, selection, title(), false) }},
@@ -66,8 +67,9 @@ func blocksActions(s State, file *outline, selection edit.Selection) []Action {
 }
 
 // pinningAndTicking act on the entries that the blocks are or list. Part of a note is pinned by splitting it off.
-func pinningAndTicking(s State, selection edit.Selection, title func() string) []Action {
-	if entries := slices.Concat(selection.Passages(), selection.Listed()); len(entries) > 0 {
+func pinningAndTicking(s State, file *outline, selection edit.Selection) []Action {
+	entries := slices.Concat(selection.Passages(), selection.Listed())
+	if len(entries) > 0 {
 		return []Action{pinning(s, entries...), ticking(s, s.T("tick"), entries...)}
 	}
 	if !selection.IsOfNote() {
@@ -77,13 +79,18 @@ func pinningAndTicking(s State, selection edit.Selection, title func() string) [
 		if selection.IsAll() {
 			return pinning(s, selection.Entry).Run()
 		}
-		return askToSplit(s, selection, title(), true)
+		return askToSplit(s, selection, file.title(s, selection.Blocks[0]), true)
 	}
 	tick := func() tea.Msg {
 		if selection.IsAll() {
 			return ticking(s, "", selection.Entry).Run()
 		}
-		return ticking(s, "", bundle.Part(selection.Entry, title(), selection.Text())).Run()
+		var parts []*memory.Entry
+		for _, block := range selection.Blocks {
+			words := file.standalone(block, file.secrets.Redact)
+			parts = append(parts, bundle.Part(selection.Entry, blockTitle(words), words))
+		}
+		return ticking(s, "", parts...).Run()
 	}
 	return []Action{{keys.Sticky, s.T("sticky"), pin}, {keys.Tick, s.T("tick"), tick}}
 }

@@ -79,11 +79,7 @@ func (b blockRow) Preview(s State, p *widget.Page) text.Spans {
 		p.Words(s.Theme.Warn, s.T("This line never reaches Claude."))
 	}
 	p.Gap()
-	words := strings.TrimLeft(file.shown(s, block.Start, block.End), " \t")
-	if block.Kind == markdown.Row {
-		words = file.shown(s, block.Parent.Start, block.Parent.Children[0].Start) + words
-	}
-	writeMasked(s, p, words, nil)
+	writeMasked(s, p, file.standalone(block, func(start, end int) string { return file.shown(s, start, end) }), nil)
 	if note := b.listedNote(); note != nil {
 		p.Gap()
 		p.Add(draw.Rule(s.Theme, p.Width))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -56,6 +57,15 @@ func (o *outline) shown(s State, start, end int) string {
 		return o.Document.Text[start:end]
 	}
 	return o.secrets.Redact(start, end)
+}
+
+// standalone is a block as a text of its own, which for a table's row includes the header. part gives its pieces.
+func (o *outline) standalone(block *markdown.Block, part func(start, end int) string) string {
+	words := strings.TrimLeft(part(block.Start, block.End), " \t")
+	if block.Kind == markdown.Row {
+		return part(block.Parent.Start, block.Parent.Children[0].Start) + words
+	}
+	return words
 }
 
 // top are the blocks that are listed first. The file's title is no row, since it holds all the others.
