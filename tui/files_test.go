@@ -73,6 +73,14 @@ func TestSearchListsFilesAndSortsThem(t *testing.T) {
 	d.has(d.line("CLAUDE.md"), "instructions")
 }
 
+func TestAQueryCanBeTypedBeforeTheFilesAreListed(t *testing.T) {
+	d := openDemo(t)
+	for _, key := range presses("2/season") {
+		d.deliver(key) // and none of the work that it starts is run
+	}
+	d.shows("› season")
+}
+
 func TestArchivingAllFilesSparesTheIndexAndInstructions(t *testing.T) {
 	d := shop(t)
 	d.press("ctrl+a", "d")

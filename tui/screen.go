@@ -146,6 +146,8 @@ func (s *screen) route(msg tea.Msg) tea.Cmd {
 		s.tabs.closePage()
 	case pane.TabChosenMsg:
 		s.tabs.choose(msg)
+		s.state.Tab = msg.Key
+		return s.broadcast(msg)
 	case pane.RowsChangedMsg:
 		s.front().listed, s.front().wanted = false, msg.At
 	case pane.SelectionUsedMsg:
@@ -188,8 +190,18 @@ func (s *screen) restyle() {
 // busy reports that what is on screen is about to be replaced as a result of a key.
 func (s *screen) busy() bool {
 	front := s.front()
-	rowsAreLate := s.jobs.running(front.listing.Awaits) && !front.typing && s.dialog == nil
+	rowsAreLate := s.jobs.running(front.listing.Awaits) && !front.typing && s.dialog == nil && !s.startsTyping()
 	return s.editing || s.loader.settling || s.jobs.running(pane.Foreground) || rowsAreLate
+}
+
+// startsTyping reports whether the next key begins a query, which needs no rows.
+func (s *screen) startsTyping() bool {
+	input := s.front().listing.Input
+	if input == nil || len(s.held) == 0 {
+		return false
+	}
+	press, isKey := s.held[0].(tea.KeyPressMsg)
+	return isKey && s.state.Keys.Matches(press, input.Key)
 }
 
 // front is the list that has the keys.

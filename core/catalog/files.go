@@ -3,10 +3,13 @@ package catalog
 import (
 	"context"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"memtend/core/memory"
 	"memtend/core/setup"
@@ -50,20 +53,42 @@ func (s *Sources) Files(ctx context.Context, c *Catalog) []File {
 
 // FilesOf lists the files of some parts of a catalog.
 func (s *Sources) FilesOf(ctx context.Context, parts ...*Part) []File {
-	var files []File
-	listed := map[string]bool{}
-	for _, p := range parts {
-		for _, file := range s.filesOf(ctx, p) {
-			if info, err := os.Stat(file.Path); err == nil && !listed[file.Path] {
-				file.Bytes, listed[file.Path] = int(info.Size()), true
-				if len(file.Entries) == 0 || file.Entries[0].Shape != memory.Note {
-					file.Updated = info.ModTime()
-				}
-				files = append(files, file)
+	ofPart := make([][]File, len(parts))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range parts {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				ofPart[i] = measured(s.filesOf(ctx, p))
 			}
-		}
+			return nil
+		})
 	}
-	return files
+	_ = group.Wait() // nothing above fails
+	files := slices.Concat(ofPart...)
+	listed := make(map[string]bool, len(files))
+	return slices.DeleteFunc(files, func(file File) bool {
+		repeated := listed[file.Path]
+		listed[file.Path] = true
+		return repeated
+	})
+}
+
+// measured gives files their sizes and dates, and leaves out those that are gone.
+func measured(files []File) []File {
+	found := files[:0]
+	for _, file := range files {
+		info, err := os.Stat(file.Path)
+		if err != nil {
+			continue
+		}
+		file.Bytes = int(info.Size())
+		if len(file.Entries) == 0 || file.Entries[0].Shape != memory.Note {
+			file.Updated = info.ModTime()
+		}
+		found = append(found, file)
+	}
+	return found
 }
 
 func (s *Sources) filesOf(ctx context.Context, p *Part) []File {
@@ -99,7 +124,7 @@ func (s *Sources) filesOf(ctx context.Context, p *Part) []File {
 
 // addEntries gives each file its entries, and adds the files that only entries tell of.
 func (s *Sources) addEntries(files []File, p *Part, known *reachable) []File {
-	positions, measured := map[string]int{}, len(files)
+	positions, counted := make(map[string]int, len(p.Entries)), len(files)
 	for i, file := range files {
 		positions[file.Path] = i
 	}
@@ -120,7 +145,7 @@ func (s *Sources) addEntries(files []File, p *Part, known *reachable) []File {
 			at, positions[entry.Path], files = len(files), len(files), append(files, file)
 		}
 		files[at].Entries = append(files[at].Entries, entry)
-		if at >= measured {
+		if at >= counted {
 			files[at].Tokens += memory.Tokens(entry.Description) + memory.Tokens(entry.Text)
 		}
 	}
@@ -134,26 +159,35 @@ func (s *Sources) addEntries(files []File, p *Part, known *reachable) []File {
 type reachable struct {
 	paths map[string]bool
 	notes map[string]*memory.Entry
-	graph *timeline.Graph
+	graph func() *timeline.Graph
 }
 
 func newReachable(entries []*memory.Entry) *reachable {
 	notes := slices.DeleteFunc(Live(entries), func(entry *memory.Entry) bool { return entry.Shape != memory.Note })
-	r := &reachable{map[string]bool{}, make(map[string]*memory.Entry, len(notes)), timeline.NewGraph(notes)}
+	graph := sync.OnceValue(func() *timeline.Graph { return timeline.NewGraph(notes) })
+	r := &reachable{make(map[string]bool, len(notes)), make(map[string]*memory.Entry, len(notes)), graph}
 	for _, note := range notes {
 		r.notes[note.Path] = note
 	}
 	return r
 }
 
+// follow adds what some lines lead to. A line that names only the note that it lists is not parsed again.
 func (r *reachable) follow(path string, lines []string) {
-	for _, link := range claudecode.Links(path, lines) {
-		r.add(link.Target)
-	}
+	others := slices.Clone(lines)
 	for _, note := range r.notes {
-		if slices.ContainsFunc(note.Pointers, func(p memory.Pointer) bool { return p.Path == path && p.Line <= len(lines) }) {
+		for _, pointer := range note.Pointers {
+			if pointer.Path != path || pointer.Line > len(lines) {
+				continue
+			}
 			r.add(note.Path)
+			if line := lines[pointer.Line-1]; strings.Count(line, ".md") == 1 && !strings.Contains(line, "<") {
+				others[pointer.Line-1] = ""
+			}
 		}
+	}
+	for _, link := range claudecode.Links(path, others) {
+		r.add(link.Target)
 	}
 }
 
@@ -163,13 +197,14 @@ func (r *reachable) add(path string) {
 		return
 	}
 	r.paths[path] = true
-	if note == nil {
+	mentions := func(mark string) bool { return strings.Contains(note.Text, mark) }
+	if note == nil || !slices.ContainsFunc([]string{".md", ".MD", "[[", "]("}, mentions) {
 		return
 	}
 	for _, link := range claudecode.Links(path, strings.Split(note.Text, "\n")) {
 		r.add(link.Target)
 	}
-	for _, link := range r.graph.Links(note, note.Text) {
+	for _, link := range r.graph().Links(note, note.Text) {
 		r.add(link.Target.Path)
 	}
 }

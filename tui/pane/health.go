@@ -32,8 +32,8 @@ const costJob JobName = "cost"
 
 func (p *healthPane) Update(s State, msg tea.Msg) tea.Msg {
 	switch msg := msg.(type) {
-	case LoadedMsg:
-		if p.measured != s.Loaded {
+	case LoadedMsg, TabChosenMsg:
+		if s.Tab == keys.Health && p.measured != s.Loaded {
 			p.measured = s.Loaded
 			return measureCost(s)
 		}

@@ -39,7 +39,7 @@ type (
 	// PageClosedMsg takes the topmost page away.
 	PageClosedMsg struct{}
 
-	// TabChosenMsg shows the tab that has a key, and may start typing in it.
+	// TabChosenMsg shows the tab that has a key, and may start typing in it. Panes hear it too.
 	TabChosenMsg struct {
 		Key    keys.Name
 		Typing bool

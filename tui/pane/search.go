@@ -48,6 +48,10 @@ func (p *searchPane) Update(s State, msg tea.Msg) tea.Msg {
 		return p.refresh(s)
 	case LoadedMsg:
 		return p.refresh(s)
+	case TabChosenMsg:
+		if !p.asks() {
+			return p.refresh(s)
+		}
 	case orderChosenMsg:
 		p.order = msg.order
 		return p.refresh(s)
@@ -72,7 +76,7 @@ func (p *searchPane) refresh(s State) tea.Msg {
 		return runSearch(s, p.typed)
 	}
 	p.found = searchFinishedMsg{}
-	if p.files != nil && p.files.loaded == s.Loaded && p.files.order == p.order {
+	if s.Tab != keys.Search || p.files != nil && p.files.loaded == s.Loaded && p.files.order == p.order {
 		return nil
 	}
 	return listFiles(s, p.files, p.order)

@@ -9,6 +9,7 @@ import (
 	"memtend/core/memory"
 	"memtend/core/review"
 	"memtend/core/setup"
+	"memtend/tui/keys"
 )
 
 // State is all that a pane may read. Nothing that it points to ever changes, so a job may keep one, and the
@@ -23,7 +24,8 @@ type State struct {
 	Choices  *Choices       // the person's say in the bundle
 	Bundle   *bundle.Bundle // nil until it is first made
 
-	Program string // this binary's absolute path
+	Tab     keys.Name // of the tab that is shown; work that only one needs waits until it is
+	Program string    // this binary's absolute path
 
 	MeaningOn, MeaningFailed bool // of search by meaning
 
@@ -53,8 +55,8 @@ func (s State) In(curator *core.Curator) State {
 	if s.Choices != nil {
 		choices.task = s.Choices.task
 	}
-	return State{Look: s.Look, Piped: s.Piped, Program: s.Program, Curator: curator, Findings: &Findings{},
-		Survey: &Survey{}, Choices: choices, Seen: s.Seen}
+	return State{Look: s.Look, Piped: s.Piped, Program: s.Program, Tab: s.Tab, Curator: curator,
+		Findings: &Findings{}, Survey: &Survey{}, Choices: choices, Seen: s.Seen}
 }
 
 // ScopeName says whose memory this is.
