@@ -207,6 +207,7 @@ func TestThePreviewTheEditorAndTheSectionsOpenAtTheMatch(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	project.Note("long.md", "# Long\n\n"+strings.Repeat("Nothing of note here.\n\n", 400)+"- The **zebra** is fed.\n", 1)
 	project.Note("MEMORY.md", "## Animals\n\n- Okapis are `shy`.\n", 1)
+	project.Note("tail.md", "# Tail\n\n"+strings.Repeat("One thing, ", 20)+"and then the lemur\n", 1)
 	editor := project.Write("vim", "#!/bin/sh\necho \"$1\" > \"$HOME/asked\"\n")
 	if err := os.Chmod(editor, 0o700); err != nil {
 		t.Fatal(err)
@@ -220,6 +221,8 @@ func TestThePreviewTheEditorAndTheSectionsOpenAtTheMatch(t *testing.T) {
 	d.has(d.cursorRow(), "zebra")
 	d.press("2/", "ctrl+u", "okapis", "enter")
 	d.shows("MEMORY.md › Animals", "!`")
+	d.press("/", "ctrl+u", "lemur", "enter")
+	d.has(d.line("lemur"), "…", "and then the lemur")
 }
 
 func TestAFilesPageMasksWhatOnlyTheWholeFileShowsToBeSecret(t *testing.T) {

@@ -20,6 +20,7 @@ const (
 	hintLines       = 2 // the footer's keys: the row's, then the pane's
 	mostNoticeLines = 3
 	meterCells      = 6
+	tokensFrom      = 82 // columns; below this the bundle's tokens make way for the index's meter
 	indexMeterFrom  = 70 // columns; from here the index's meter may cut the bundle's short
 )
 
@@ -79,8 +80,12 @@ func (s *screen) footer() []string {
 		}
 	}
 	essential := hints(state, pane.Essential(state, front.rowActions), width)
-	others := strings.TrimRight(hints(state, s.paneActions(), width-text.Width(hintGap+essential)), " ")
-	return []string{hints(state, front.rowActions(), width), strings.TrimLeft(others+hintGap+essential, " ")}
+	ofRow := front.rowActions()
+	ofPane := slices.DeleteFunc(s.paneActions(), func(action pane.Action) bool { // the row's keys come first
+		return slices.ContainsFunc(ofRow, func(first pane.Action) bool { return first.Key == action.Key })
+	})
+	others := strings.TrimRight(hints(state, ofPane, width-text.Width(hintGap+essential)), " ")
+	return []string{hints(state, ofRow, width), strings.TrimLeft(others+hintGap+essential, " ")}
 }
 
 // status is the line above the keys: the notice, which may need more lines, or the meters.
@@ -106,8 +111,10 @@ func (s *screen) status() []string {
 func meters(s pane.State, work string, width int) string {
 	var left, mode string
 	if made := s.Bundle; made != nil {
-		size := s.T("%s/%s chars · ~%s tokens", draw.Number(made.Chars), draw.Number(made.Budget),
-			draw.Number(made.Tokens))
+		size := s.T("%s/%s chars", draw.Number(made.Chars), draw.Number(made.Budget))
+		if width >= tokensFrom || s.Survey.Health.Index == nil {
+			size += " · " + s.T("~%s tokens", draw.Number(made.Tokens))
+		}
 		left = s.Theme.Muted.Render(s.T("Bundle")+" ") + draw.Progress(s.Theme, made.Chars, made.Budget, meterCells) +
 			s.Theme.Muted.Render(" "+size)
 	}

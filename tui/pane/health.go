@@ -123,12 +123,13 @@ func writeCut(s State, p *widget.Page, index *catalog.Index) {
 	const linesAbove = 6
 	read := strings.Split(s.Masked(strings.Join(index.Text[:index.Cut-1], "\n")), "\n")
 	for _, line := range read[max(0, len(read)-linesAbove):] {
-		p.Add(text.Plain(line).Cut(p.Width).Render())
+		p.Add(text.Plain(plainLine(line)).Cut(p.Width).Render())
 	}
 	cut := "── " + s.T("Claude stops reading at line %s", draw.Number(index.Cut)) + " " + strings.Repeat("─", p.Width)
 	p.Add(s.Theme.Bad.Render(ansi.Truncate(cut, p.Width, "")))
 	for _, line := range index.Lost() {
-		p.Add(text.In(s.Theme.Muted, s.maskedWithin(line.Quote, s.entry(line.Entry))).Cut(p.Width).Render())
+		words := plainLine(s.maskedWithin(line.Quote, s.entry(line.Entry)))
+		p.Add(text.In(s.Theme.Muted, words).Cut(p.Width).Render())
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/recall"
@@ -15,6 +17,9 @@ import (
 
 // linesAboveMatch is how far down a text may match and still be previewed from its top.
 const linesAboveMatch = 4
+
+// gutterWidth is what a row's symbols take of the list's width.
+const gutterWidth = 3
 
 // match is the line of an entry's text that answers a query best.
 type match struct {
@@ -80,7 +85,8 @@ type matchRow struct {
 // Line has the match below the title or, where that would repeat the title, the place that it is from.
 func (m matchRow) Line(s State) widget.Row {
 	line, words := m.entryRow.Line(s), m.matches.of(m.entry).words
-	title := line.Title.Cut(s.ListWidth - line.Note.Width() - len(" · ")).String()
+	room := s.ListWidth - gutterWidth
+	title := line.Title.Cut(room - line.Note.Width() - 1).String()
 	repeats := strings.HasPrefix(words, strings.TrimSuffix(title, "…"))
 	if words == "" || repeats && (len(m.highlight(title)) > 0 || words == title) {
 		place := s.fileName(m.entry.Path, m.entry.Traits().Instructs)
@@ -90,12 +96,23 @@ func (m matchRow) Line(s State) widget.Row {
 		line.Under = highlighted(s, place, m.highlight).Under(s.Theme.Muted)
 		return line
 	}
-	snippet := m.matches.results.Snippet(words, min(snippetRunes, s.ListWidth-len(" · ")))
-	line.Under = text.In(s.Theme.Muted, snippet.Text)
-	for _, mark := range snippet.Marks {
-		line.Under = line.Under.Mark([]text.Range{text.Range(mark)}, s.Theme.Match)
-	}
+	line.Under = highlighted(s, m.snippet(words, room), m.highlight).Under(s.Theme.Muted)
 	return line
+}
+
+// snippet is the part of a line around its match. A match near the end gets the words before it.
+func (m matchRow) snippet(line string, width int) string {
+	snippet := m.matches.results.Snippet(line, min(snippetRunes, width)).Text
+	if rest, cut := strings.CutPrefix(snippet, "…"); !cut || !strings.HasSuffix(line, rest) {
+		return snippet
+	}
+	switch extra := text.Width(line) - width; {
+	case extra <= 0:
+		return line
+	case text.Width(snippet) < width:
+		return ansi.TruncateLeft(line, extra+1, "…")
+	}
+	return snippet
 }
 
 // fileLine is where the match stands in the entry's file.
