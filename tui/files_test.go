@@ -205,7 +205,8 @@ func TestPromotingAsksForTheHeading(t *testing.T) {
 
 func TestThePreviewTheEditorAndTheSectionsOpenAtTheMatch(t *testing.T) {
 	project := testhome.New(t).Project("shop")
-	project.Note("long.md", "# Long\n\n"+strings.Repeat("Nothing of note here.\n\n", 400)+"- The **zebra** is fed.\n", 1)
+	filler := strings.Repeat("Nothing of note here.\n\n", 400)
+	project.Note("long.md", "# Long\n\n"+filler+"- The **zebra** is fed.\n", 1)
 	project.Note("MEMORY.md", "## Animals\n\n- Okapis are `shy`.\n", 1)
 	project.Note("tail.md", "# Tail\n\n"+strings.Repeat("One thing, ", 20)+"and then the lemur\n", 1)
 	editor := project.Write("vim", "#!/bin/sh\necho \"$1\" > \"$HOME/asked\"\n")
@@ -222,12 +223,13 @@ func TestThePreviewTheEditorAndTheSectionsOpenAtTheMatch(t *testing.T) {
 	d.press("2/", "ctrl+u", "okapis", "enter")
 	d.shows("MEMORY.md › Animals", "!`")
 	d.press("/", "ctrl+u", "lemur", "enter")
-	d.has(d.line("lemur"), "…", "and then the lemur")
+	d.has(d.line("the lemur"), "…", "One thing, and then the lemur")
 }
 
 func TestAFilesPageMasksWhatOnlyTheWholeFileShowsToBeSecret(t *testing.T) {
 	project := testhome.New(t).Project("shop")
-	project.Note("db.md", "# Accounts\n\nSee below.\n\nAnd:\n\n| User | Password |\n|---|---|\n| walrus | kq83hzp1x7w |\n", 1)
+	project.Note("db.md",
+		"# Accounts\n\nSee below.\n\nAnd:\n\n| User | Password |\n|---|---|\n| walrus | kq83hzp1x7w |\n", 1)
 	d := open(t, project.Env)
 	d.press("2/", "walrus", "enter")
 	d.shows("walrus", "!kq83")

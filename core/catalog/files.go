@@ -101,7 +101,8 @@ func (s *Sources) filesOf(ctx context.Context, p *Part) []File {
 				loads = AtStart
 			}
 			files = append(files, File{
-				Path: file.Path, Kind: KindInstructions, Text: file.Text, Tokens: memory.Tokens(file.Text), Loads: loads,
+				Path: file.Path, Kind: KindInstructions, Text: file.Text, Tokens: memory.Tokens(file.Text),
+				Loads: loads,
 			})
 			known.follow(file.Path, strings.Split(file.Text, "\n"))
 		}

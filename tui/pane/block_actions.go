@@ -100,7 +100,9 @@ func askToSplit(s State, selection edit.Selection, title string, sticky bool) te
 		title: s.T("Title of the new note"), verb: s.T("split"), field: widget.NewField(title),
 		help: s.T("The text moves to a note of its own, with a line in MEMORY.md."),
 		answered: func(s State, typed string) tea.Msg {
-			return organizing(s, func(o edit.Organizer) (*change.Plan, error) { return o.Split(selection, typed, sticky) })
+			return organizing(s, func(o edit.Organizer) (*change.Plan, error) {
+				return o.Split(selection, typed, sticky)
+			})
 		},
 	}
 	if sticky {

@@ -148,9 +148,11 @@ func savingRows(s State, cost *core.StartCost) []Row {
 	for _, section := range cost.Sections[:min(len(cost.Sections), mostCostlySections)] {
 		rows = append(rows, simpleRow{
 			id: RowID{"section", section.Path + section.Text}, title: s.Masked(fileAndLine(section.Path, section.Line)),
-			line: tokensLine(s, blockTitle(section.Text), section.Tokens), actions: openingFile(s, section.Path, section.Line),
+			line:    tokensLine(s, blockTitle(section.Text), section.Tokens),
+			actions: openingFile(s, section.Path, section.Line),
 			write: func(p *widget.Page) {
-				p.Words(s.Theme.Muted, s.T("This loads at each start. Open it, and %s makes it a note that loads on demand.",
+				p.Words(s.Theme.Muted, s.T(
+					"This loads at each start. Open it, and %s makes it a note that loads on demand.",
 					s.Keys.Key(keys.Split)))
 				p.Gap()
 				writeMasked(s, p, section.Text, nil)

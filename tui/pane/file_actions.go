@@ -51,7 +51,9 @@ func rewording(s State, label, path string, line int) Action {
 			title: s.Masked(fileAndLine(path, line)), verb: s.T("save"), field: field,
 			help: s.T("Only this line changes."),
 			answered: func(s State, typed string) tea.Msg {
-				return organizing(s, func(o edit.Organizer) (*change.Plan, error) { return o.Reword(file.File, line, typed) })
+				return organizing(s, func(o edit.Organizer) (*change.Plan, error) {
+					return o.Reword(file.File, line, typed)
+				})
 			},
 		}}
 	}))

@@ -66,12 +66,13 @@ func (c column) sort(files []*catalog.File) {
 		updated int64
 		file    *catalog.File
 	}
+	soonest := []catalog.Loads{catalog.AtStart, catalog.OnDemand, catalog.Never}
 	keys := make([]keyed, len(files))
 	for i, file := range files {
 		key := keyed{updated: file.Updated.Unix(), file: file}
 		switch c {
 		case byLoads:
-			key.number = int64(slices.Index([]catalog.Loads{catalog.AtStart, catalog.OnDemand, catalog.Never}, file.Loads))
+			key.number = int64(slices.Index(soonest, file.Loads))
 		case bySize:
 			key.number = -int64(file.Bytes)
 		case byAge:
@@ -127,6 +128,10 @@ func cells(columns []column, cell func(column) text.Spans) (line text.Spans) {
 	return line
 }
 
+func freedOf(s State, freed, all int) string {
+	return s.T("%s freed (%s%%)", draw.Size(freed), draw.Number(100*freed/all))
+}
+
 // listing has the totals, and how far the size has fallen from bytesAtFirst.
 func (l *fileList) listing(s State, bytesAtFirst int) Listing {
 	columns := columnsThatFit(s, l.order)
@@ -138,8 +143,7 @@ func (l *fileList) listing(s State, bytesAtFirst int) Listing {
 	}
 	foot := text.In(s.Theme.Muted, s.T("~%s tokens", draw.Number(l.tokens)))
 	if freed := bytesAtFirst - l.bytes; freed > 0 {
-		foot = foot.Add(s.Theme.Muted, " · ").
-			Add(s.Theme.Good, s.T("%s freed (%s%%)", draw.Size(freed), draw.Number(100*freed/bytesAtFirst)))
+		foot = foot.Add(s.Theme.Muted, " · ").Add(s.Theme.Good, freedOf(s, freed, bytesAtFirst))
 	}
 	list := Listing{
 		Title: s.Count(len(l.files), "1 file", "%s files") + " · " + draw.Size(l.bytes) + " · " + s.ScopeName(),

@@ -125,7 +125,8 @@ func writeCut(s State, p *widget.Page, index *catalog.Index) {
 	for _, line := range read[max(0, len(read)-linesAbove):] {
 		p.Add(text.Plain(plainLine(line)).Cut(p.Width).Render())
 	}
-	cut := "── " + s.T("Claude stops reading at line %s", draw.Number(index.Cut)) + " " + strings.Repeat("─", p.Width)
+	cut := "── " + s.T("Claude stops reading at line %s", draw.Number(index.Cut)) + " " +
+		strings.Repeat("─", p.Width)
 	p.Add(s.Theme.Bad.Render(ansi.Truncate(cut, p.Width, "")))
 	for _, line := range index.Lost() {
 		words := plainLine(s.maskedWithin(line.Quote, s.entry(line.Entry)))

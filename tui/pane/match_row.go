@@ -93,11 +93,15 @@ func (m matchRow) Line(s State) widget.Row {
 		if sections := strings.Split(m.entry.Section, " › "); m.entry.Section != "" {
 			place += " › " + plainLine(s.Masked(sections[len(sections)-1]))
 		}
-		line.Under = highlighted(s, place, m.highlight).Under(s.Theme.Muted)
+		line.Under = m.muted(s, place)
 		return line
 	}
-	line.Under = highlighted(s, m.snippet(words, room), m.highlight).Under(s.Theme.Muted)
+	line.Under = m.muted(s, m.snippet(words, room))
 	return line
+}
+
+func (m matchRow) muted(s State, words string) text.Spans {
+	return text.In(s.Theme.Muted, words).Mark(m.highlight(words), s.Theme.Match)
 }
 
 // snippet is the part of a line around its match. A match near the end gets the words before it.

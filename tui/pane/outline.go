@@ -89,7 +89,8 @@ type outlineReadMsg struct{ read *outline }
 
 // openingFile are the keys of a row that stands for a file, or for a section of one.
 func openingFile(s State, path string, line int) []Action {
-	return []Action{Send(keys.Open, s.T("open"), openFile(s, path, line)), Send(keys.Unfold, "", openFile(s, path, line))}
+	opening := openFile(s, path, line)
+	return []Action{Send(keys.Open, s.T("open"), opening), Send(keys.Unfold, "", opening)}
 }
 
 // openFile opens a file's page, with the cursor at a line or, for 0, at the top.
@@ -162,7 +163,7 @@ func (p *outlinePane) Rows(s State) Listing {
 	name := s.fileName(p.Path, p.Entry != nil && p.Entry.Traits().Instructs)
 	list := listOf(name+" · "+draw.Size(bytes), cmp.Or(p.whyEmpty(s), s.T("This file says nothing.")), rows)
 	if freed := p.bytesAtFirst - bytes; freed > 0 {
-		list.Foot = text.In(s.Theme.Good, s.T("%s freed (%s%%)", draw.Size(freed), draw.Number(100*freed/p.bytesAtFirst)))
+		list.Foot = text.In(s.Theme.Good, freedOf(s, freed, p.bytesAtFirst))
 	}
 	list.Awaits = p.job()
 	return list

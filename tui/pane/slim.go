@@ -134,7 +134,8 @@ func (v *slimPreview) targetRow(s State) Row {
 	}
 	lines := text.In(s.Theme.Muted, s.Count(v.lines, "1 line", "%s lines"))
 	return simpleRow{
-		id: RowID{Kind: "target"}, title: s.T("Target"), line: widget.Row{Title: text.Plain(s.T("Target")), Note: lines},
+		id: RowID{Kind: "target"}, title: s.T("Target"),
+		line:    widget.Row{Title: text.Plain(s.T("Target")), Note: lines},
 		write:   func(p *widget.Page) { p.Words(nil, help) },
 		actions: append(v.going(s), Action{keys.Open, s.T("change"), ask}),
 	}
@@ -173,12 +174,14 @@ func (v *slimPreview) partRows(s State) []Row {
 }
 
 func (v *slimPreview) partRow(s State, part edit.MovedPart) Row {
-	others := slices.DeleteFunc(slices.Clone(v.kept), func(kept edit.MovedPart) bool { return kept.Title == part.Title })
+	isThis := func(kept edit.MovedPart) bool { return kept.Title == part.Title }
+	others := slices.DeleteFunc(slices.Clone(v.kept), isThis)
 	line := widget.Row{
 		Symbol: text.Span{Text: "→", Style: s.Theme.Muted}, Title: text.Plain(plainLine(s.Masked(part.Title))),
 		Note: text.In(s.Theme.Muted, draw.Number(part.Lines)),
 	}
-	fate, label, next := s.T("Moves to %s.", s.Masked(part.File)), s.T("keep in place"), append(others, part)
+	fate, label := s.T("Moves to %s.", s.Masked(part.File)), s.T("keep in place")
+	next := append(slices.Clone(others), part)
 	switch {
 	case len(others) < len(v.kept):
 		fate, label, next = s.T("Stays in place."), s.T("let it move"), others
