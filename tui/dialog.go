@@ -72,7 +72,7 @@ func (d *dialog) scrolling(s pane.State) []pane.Action {
 // allTheWay is more lines or rows than anything has.
 const allTheWay = math.MaxInt32 / 2
 
-func (d *dialog) view() (string, *tea.Cursor) {
+func (d *dialog) view() ([]string, *tea.Cursor) {
 	box, inside := d.window.Draw(d.state.Theme.Accent, nil), d.window.Area.Inside()
 	if d.cursor == nil {
 		return box, nil

@@ -28,9 +28,6 @@ func (s *screen) tooSmall() bool { return s.width < widget.MinWidth || s.height 
 
 func (s *screen) View() tea.View {
 	lines, cursor := s.frame()
-	for i, line := range lines {
-		lines[i] = text.Fit(line, s.width)
-	}
 	view := tea.View{Content: strings.Join(lines, "\n"), AltScreen: true, Cursor: cursor}
 	if s.ascii {
 		view.Content = theme.ASCII(view.Content)
@@ -44,20 +41,28 @@ func (s *screen) View() tea.View {
 func (s *screen) frame() ([]string, *tea.Cursor) {
 	if s.tooSmall() {
 		lines := text.Plain(windowTooSmall(s.state)).Wrap(s.width)
-		return lines[:min(len(lines), s.height)], nil
+		return s.fitted(lines[:min(len(lines), s.height)]...), nil
 	}
 	body, cursor := s.front().view()
 	if s.dialog != nil {
-		var box string
+		var box []string
 		box, cursor = s.dialog.view()
 		area := s.dialog.window.Area
-		body = lipgloss.NewCompositor(
-			lipgloss.NewLayer(s.state.Theme.Border.Render(ansi.Strip(body))),
-			lipgloss.NewLayer(box).X(area.X).Y(area.Y-s.layout.Body.Y).Z(1),
-		).Render()
+		both := lipgloss.NewCompositor(
+			lipgloss.NewLayer(s.state.Theme.Border.Render(ansi.Strip(strings.Join(body, "\n")))),
+			lipgloss.NewLayer(strings.Join(box, "\n")).X(area.X).Y(area.Y-s.layout.Body.Y).Z(1),
+		)
+		body = s.fitted(strings.Split(both.Render(), "\n")...)
 	}
 	header, foot := s.tabs.header(s.state, s.width).view(), append(s.status(), s.footer()...)
-	return slices.Concat([]string{header}, strings.Split(body, "\n"), text.Hang(" ", " ", foot)), cursor
+	return slices.Concat(s.fitted(header), body, s.fitted(text.Hang(" ", " ", foot)...)), cursor
+}
+
+func (s *screen) fitted(lines ...string) []string {
+	for i, line := range lines {
+		lines[i] = text.Fit(line, s.width)
+	}
+	return lines
 }
 
 func windowTooSmall(s pane.State) string {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"memtend/tui/draw"
 	"memtend/tui/keys"
@@ -35,7 +34,7 @@ func (l *list) visibleRows() int {
 }
 
 // view fills the layout's body.
-func (l *list) view() (string, *tea.Cursor) {
+func (l *list) view() ([]string, *tea.Cursor) {
 	s := l.state
 	if l.listing.Count == 0 || s.PreviewWidth == 0 {
 		return l.viewRows(l.layout.Body)
@@ -47,12 +46,15 @@ func (l *list) view() (string, *tea.Cursor) {
 	rows, cursor := l.viewRows(l.layout.List)
 	preview := l.preview.Draw(s.Theme.Border, more)
 	if l.layout.Detail.X == 0 {
-		return lipgloss.JoinVertical(lipgloss.Left, rows, preview), cursor
+		return append(rows, preview...), cursor
 	}
-	return lipgloss.JoinHorizontal(lipgloss.Top, rows, preview), cursor
+	for y := range rows {
+		rows[y] += preview[y]
+	}
+	return rows, cursor
 }
 
-func (l *list) viewRows(area widget.Rect) (string, *tea.Cursor) {
+func (l *list) viewRows(area widget.Rect) ([]string, *tea.Cursor) {
 	s, inside := l.state, area.Inside()
 	flush := inside.Width + 2 // the cursor's bar reaches the border
 	var lines []string

@@ -83,7 +83,8 @@ func TestAnExcerptMarksTheDecidingWordWhereItStandsWhole(t *testing.T) {
 	colours, source := theme.Dark(), "Unlike pnpm, **npm** is what CI runs"
 	quotes := []Quote{{Range: text.Range{End: len(source)}, Deciding: []string{"npm"}, Against: "Prefer yarn"}}
 	got := NewExcerpt(colours, source, quotes, Older, 50).Around(0)[0]
-	if !strings.Contains(got, "Unlike pnpm, "+text.Over(colours.Deciding, colours.Removed).Render("npm")+" is") {
+	lit := text.In(text.Over(colours.Deciding, colours.Removed), "npm").Render()
+	if !strings.Contains(got, "Unlike pnpm, "+lit+" is") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -50,11 +50,35 @@ func (p Spans) Render() string {
 	for _, span := range p {
 		safe := Safe(strings.ReplaceAll(span.Text, "\n", " "))
 		if span.Style != nil && safe != "" {
-			safe = span.Style.Render(safe)
+			safe = styled(span.Style, safe)
 		}
 		line.WriteString(safe)
 	}
 	return line.String()
+}
+
+// styled is Style.Render for one line and a style that sets only colours and attributes. Render also lays out
+// margins, borders and alignment, for which it measures the text again and again.
+func styled(style *lipgloss.Style, line string) string {
+	var codes ansi.Style
+	add := func(set bool, with func(ansi.Style, bool) ansi.Style) {
+		if set {
+			codes = with(codes, true)
+		}
+	}
+	add(style.GetBold(), func(s ansi.Style, _ bool) ansi.Style { return s.Bold() })
+	add(style.GetFaint(), func(s ansi.Style, _ bool) ansi.Style { return s.Faint() })
+	add(style.GetItalic(), ansi.Style.Italic)
+	add(style.GetUnderline(), ansi.Style.Underline)
+	add(style.GetReverse(), ansi.Style.Reverse)
+	add(style.GetStrikethrough(), ansi.Style.Strikethrough)
+	if colour := style.GetForeground(); colour != (lipgloss.NoColor{}) {
+		codes = codes.ForegroundColor(colour)
+	}
+	if colour := style.GetBackground(); colour != (lipgloss.NoColor{}) {
+		codes = codes.BackgroundColor(colour)
+	}
+	return codes.Styled(line)
 }
 
 // Under lays style over all of p.

@@ -63,3 +63,15 @@ func FuzzWrapAndCutKeepInsideTheirWidth(f *testing.F) {
 		}
 	})
 }
+
+func TestASpanLooksAsLipGlossWouldDrawIt(t *testing.T) {
+	plain := lipgloss.NewStyle()
+	for _, style := range []lipgloss.Style{
+		plain, plain.Bold(true), plain.Faint(true), plain.Italic(true), plain.Reverse(true), plain.Strikethrough(true),
+		plain.Bold(true).Foreground(lipgloss.Color("111")).Background(lipgloss.Color("52")),
+	} {
+		if got, want := In(&style, "x").Render(), style.Render("x"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 
 	"charm.land/bubbles/v2/viewport"
 	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"memtend/tui/text"
 )
@@ -19,23 +18,28 @@ type Box struct {
 	Top, Visible, Total int
 }
 
-// Draw fills area with the box around lines, which start right at the border.
-func (b Box) Draw(area Rect, lines []string) string {
-	width, height := area.Width-2, area.Height-2
-	fitted := make([]string, height)
-	copy(fitted, lines)
-	for i, line := range fitted {
-		fitted[i] = text.Fit(line, width)
-	}
-	border := lipgloss.RoundedBorder()
-	border.Right = b.scrollBar(border.Right, height) // Lip Gloss draws one character of a side on each line
-	style := lipgloss.NewStyle().Border(border).BorderForeground(b.Border.GetForeground())
-	drawn := strings.Split(style.Render(strings.Join(fitted, "\n")), "\n")
-
+// Draw returns the box around lines, which start right at the border, as lines of exactly the area's width.
+// It sets the border itself: Lip Gloss measures every line several times to do that, which took half of each frame.
+func (b Box) Draw(area Rect, lines []string) []string {
+	width, height, border := area.Width-2, area.Height-2, lipgloss.RoundedBorder()
+	ink := lipgloss.NewStyle().Foreground(b.Border.GetForeground())
+	rule := func(label string) string { return strings.Repeat(border.Top, width-text.Width(label)) }
 	title, foot := label(b.Title, width-1), label(b.Foot, width-1)
-	drawn[0] = inlay(drawn[0], title, 1)
-	drawn[height+1] = inlay(drawn[height+1], foot, 1+width-text.Width(foot))
-	return strings.Join(drawn, "\n")
+	side, thumb := ink.Render(border.Left), ink.Render("┃")
+	thumbFrom, thumbTo := b.thumb(height)
+
+	drawn := make([]string, area.Height)
+	drawn[0] = ink.Render(border.TopLeft) + title + ink.Render(rule(title)+border.TopRight)
+	copy(drawn[1:1+height], lines)
+	for y := range height {
+		right := side
+		if y >= thumbFrom && y < thumbTo {
+			right = thumb
+		}
+		drawn[1+y] = side + text.Fit(drawn[1+y], width) + right
+	}
+	drawn[1+height] = ink.Render(border.BottomLeft+rule(foot)) + foot + ink.Render(border.BottomRight)
+	return drawn
 }
 
 func label(spans text.Spans, width int) string {
@@ -45,18 +49,14 @@ func label(spans text.Spans, width int) string {
 	return " " + spans.Cut(width-2).Render() + " "
 }
 
-// inlay writes a label over a line of border, from column x.
-func inlay(line, label string, x int) string {
-	return ansi.Truncate(line, x, "") + label + ansi.TruncateLeft(line, x+text.Width(label), "")
-}
-
-func (b Box) scrollBar(track string, height int) string {
+// thumb is the part of the scroll bar that stands for what is in view.
+func (b Box) thumb(height int) (from, to int) {
 	if b.Total <= b.Visible {
-		return track
+		return 0, 0
 	}
 	size := max(height*b.Visible/b.Total, 1)
-	start := (height - size) * b.Top / (b.Total - b.Visible)
-	return strings.Repeat(track, start) + strings.Repeat("┃", size) + strings.Repeat(track, height)
+	from = (height - size) * b.Top / (b.Total - b.Visible)
+	return from, from + size
 }
 
 // Window is a text that scrolls in a box.
@@ -78,7 +78,7 @@ func (w *Window) Place(area Rect) {
 func (w *Window) Scroll(lines int) { w.SetYOffset(w.YOffset() + lines) }
 
 // Draw fills the window's area.
-func (w *Window) Draw(border *lipgloss.Style, foot text.Spans) string {
+func (w *Window) Draw(border *lipgloss.Style, foot text.Spans) []string {
 	box := Box{Border: border, Title: w.Title, Foot: foot, Top: w.YOffset(), Visible: w.Height(),
 		Total: w.TotalLineCount()}
 	return box.Draw(w.Area, text.Hang(" ", " ", strings.Split(w.View(), "\n")))
