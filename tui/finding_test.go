@@ -177,3 +177,28 @@ func TestFindingsThatArriveLaterNeverMoveTheCursor(t *testing.T) {
 	d.has(d.cursorRow(), "Push, or wait?")
 	d.shows("More urgent 6", "and 2 more")
 }
+
+func TestAChoiceWhoseLinesAreOutOfViewAsksFirst(t *testing.T) {
+	for _, size := range []tea.WindowSizeMsg{{Width: 80, Height: 14}, {Width: 50, Height: 16}} {
+		d := openShipping(t, "true")
+		d.send(size)
+		d.found(pushOrWait())
+		d.press("g")
+		d.shows("!+ 2. Tag it.")
+		d.press("b")
+		d.shows("Make this change?")
+		d.has(d.file("ship.md"), shipNote)
+		d.press("y")
+		d.has(d.file("ship.md"), "!Push at once")
+	}
+}
+
+func TestALeadInIsNotTakenFromItsList(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	const leadIn = "Every change to the server must be made in both of these places, always:"
+	project.File("CLAUDE.md", leadIn+"\n\n1. The installer.\n2. The updater.\n")
+	d := open(t, project.Env)
+	d.found(likely(memory.Stale, "One place is left", memory.Evidence{Path: "CLAUDE.md", Quote: leadIn}))
+	d.press("g")
+	d.shows("Opens your editor at CLAUDE.md:1")
+}

@@ -48,7 +48,7 @@ func (l *list) refresh(s pane.State, layout widget.Layout) {
 	if outdated {
 		l.relist(s)
 	}
-	l.drawn = l.drawn && !outdated && layout == l.layout
+	l.drawn = l.drawn && !outdated
 	l.layout = layout
 	l.cursor.Follow(l.listing.Count, l.visibleRows())
 
@@ -57,7 +57,7 @@ func (l *list) refresh(s pane.State, layout widget.Layout) {
 		l.preview.SetYOffset(0)
 	}
 	if !l.drawn || current != l.previewed {
-		page := widget.Page{Width: s.PreviewWidth, Height: layout.Detail.Inside().Height, Brief: true}
+		page := widget.Page{Width: s.PreviewWidth, Height: s.PreviewHeight, Brief: true}
 		l.preview.Title, l.previewed, l.drawn = nil, current, true
 		if l.current() != nil && page.Width > 0 {
 			l.preview.Title = l.current().Preview(s, &page)

@@ -77,7 +77,7 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Findings = pane.FirstFindings(msg.findings)
 		return s, runCheck(s)
 	case checkedMsg:
-		next := pane.Batch{pane.MakeBundle(s)} // which marks what was found
+		next := pane.Batch{pane.MakeBundle(s)}           // which marks what was found
 		if len(msg.trouble) > 0 && !s.Findings.Ready() { // once for each project
 			next = append(next, pane.Warn(s.Language.Say(msg.trouble[0])))
 		}

@@ -220,6 +220,7 @@ func (s *screen) refresh() {
 		s.layout = s.layout.Widened()
 	}
 	s.state.ListWidth, s.state.PreviewWidth = s.layout.List.Inside().Width, s.layout.Detail.Inside().Width
+	s.state.PreviewHeight = s.layout.Detail.Inside().Height
 	s.state.Filtering, s.state.DeepChecking = s.front().filter.on, s.jobs.running(pane.DeepJob)
 	s.state.Typing = s.front().typing && !s.state.Filtering
 	s.front().refresh(s.state, s.layout)

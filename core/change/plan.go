@@ -27,6 +27,7 @@ type Plan struct {
 	Projects []string // keys of the projects in which Undo finds it
 	Entries  []string // ids of the entries that it concerns or creates
 	Notes    []memory.Message
+	Saving   memory.Message // the one of the notes, if any, that only says how many tokens it frees
 	// Confirm asks the front end to show the diff and get a yes first.
 	Confirm bool
 	// NeedsSetup says that Claude will not see the entry by itself until `memtend setup` has run.

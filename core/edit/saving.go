@@ -48,11 +48,13 @@ func noteEffects(plan *change.Plan, c *catalog.Catalog, sources *catalog.Sources
 	all, start := strconv.Itoa(freed), strconv.Itoa(max(freedAtStart, 0))
 	switch {
 	case max(freed, freedAtStart) < worthSaying:
+		return
 	case freedAtStart > max(freed, 0):
-		plan.Notes = append(plan.Notes, memory.Say("Frees about %s tokens at each start of Claude Code", start))
+		plan.Saving = memory.Say("Frees about %s tokens at each start of Claude Code", start)
 	default:
-		plan.Notes = append(plan.Notes, memory.Say("Frees about %s tokens, %s of them at each start of Claude Code", all, start))
+		plan.Saving = memory.Say("Frees about %s tokens, %s of them at each start of Claude Code", all, start)
 	}
+	plan.Notes = append(plan.Notes, plan.Saving)
 }
 
 // aboveCut returns the part of an index that loads, and how many lines with words do not.

@@ -33,7 +33,8 @@ func (f findingRow) Actions(s State) []Action {
 // choosing has an action for each of the choices that the preview shows.
 func (f findingRow) choosing(s State) (actions []Action) {
 	for _, choice := range f.choices {
-		actions = append(actions, Action{choice.key, f.verb(s, choice.key), func() tea.Msg { return choice.take(s) }})
+		take := func() tea.Msg { return choice.take(s, f.showsAll(s, choice)) }
+		actions = append(actions, Action{choice.key, f.verb(s, choice.key), take})
 	}
 	if len(actions) > 0 && len(f.Fixes) > 0 {
 		actions = append(actions, Action{keys.Fix, "", actions[0].Run})
@@ -53,6 +54,8 @@ func (f findingRow) verb(s State, key keys.Name) string {
 	switch {
 	case key == keys.StickyEverywhere:
 		return s.T("sticky everywhere")
+	case key == keys.Archive:
+		return s.T("archive")
 	case key == keys.Fix && f.Rename != nil:
 		return s.T("apply the rename")
 	case key == keys.Fix:
@@ -118,11 +121,15 @@ func only(findings []memory.Finding, wanted func(*memory.Finding) bool) []memory
 func isStale(f *memory.Finding) bool  { return f.Kind == memory.Stale }
 func isSecret(f *memory.Finding) bool { return f.Kind == memory.Secret }
 
+func isPartlyStale(f *memory.Finding) bool {
+	return isStale(f) && slices.ContainsFunc(f.StaleText(), func(quote memory.Evidence) bool { return !quote.Whole })
+}
+
 // findingsActions are what can be done to one finding or many, besides a choice. Each takes those that it fits.
 func findingsActions(s State, findings []memory.Finding) (actions []Action) {
 	if stale := s.Loaded.Edit.AtFault(only(findings, isStale)...); len(stale) > 0 {
 		archiving := archive(stale)
-		if len(stale) > len(findings) { // more notes than the rows name
+		if len(only(findings, isPartlyStale)) > 0 { // more goes than the preview has shown
 			archiving = shownFirst(s, archiving)
 		}
 		actions = append(actions, changing(s, keys.Archive, s.T("archive"), archiving),

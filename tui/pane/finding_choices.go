@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -33,7 +34,7 @@ type choice struct {
 }
 
 func (findingRow) Awaited() []keys.Name {
-	return []keys.Name{keys.Keep, keys.KeepRight, keys.Fix, keys.StickyEverywhere, keys.Open, keys.Help}
+	return []keys.Name{keys.Keep, keys.KeepRight, keys.Fix, keys.Archive, keys.StickyEverywhere, keys.Open, keys.Help}
 }
 
 // Prepare plans each choice. The first key keeps the older side, or a stale text as it is; the second gives that up.
@@ -58,12 +59,42 @@ func (f findingRow) Prepare(ctx context.Context, s State) Row {
 			f.choices, unused = append(f.choices, choice{unused[0], resolution}), unused[1:]
 		}
 	}
+	// Where no block can go, archiving is the way to settle it with one key.
+	blamed := f.entries(s)
+	isOneNote := f.Kind == memory.Stale && len(blamed) == 1 && blamed[0].Shape != memory.Passage
+	if isOneNote && slices.ContainsFunc(f.choices, choice.needsWording) {
+		whole := edit.Resolution{Label: memory.Say("Archive the whole entry"), Side: edit.NoSide}
+		whole.Plan, whole.Err = archive(blamed)(s.Loaded.Edit)
+		f.choices = append(f.choices, choice{keys.Archive, whole})
+	}
 	return f
 }
 
-func (c choice) take(s State) tea.Msg {
+func (c choice) needsWording() bool {
+	_, needed := errors.AsType[*edit.WordingError](c.Err)
+	return needed
+}
+
+// showsAll reports whether the preview has every line of a choice in view.
+func (f findingRow) showsAll(s State, c choice) bool {
+	if s.PreviewWidth == 0 {
+		return false
+	}
+	preview := &widget.Page{Width: s.PreviewWidth, Height: s.PreviewHeight, Brief: true}
+	f.Preview(s, preview)
+	whole := f.choiceLines(s, c, preview.Width, false)
+	return strings.Contains(strings.Join(preview.Lines, "\n")+"\n", strings.Join(whole, "\n")+"\n")
+}
+
+// take applies the plan. If it changes lines that were not shown, a dialog shows them first.
+func (c choice) take(s State, shown bool) tea.Msg {
 	if wording, needed := errors.AsType[*edit.WordingError](c.Err); needed {
 		return editAt(s, wording.Entry, wording.Path, wording.Line)
+	}
+	if c.Err == nil && !shown && len(s.Curator.Shown(c.Plan)) > 0 {
+		asking := *c.Plan
+		asking.Confirm = true
+		c.Plan = &asking
 	}
 	return propose(s, c.Plan, c.Err, nil)
 }
@@ -120,7 +151,9 @@ func writeEdits(s State, p *widget.Page, plan *change.Plan) {
 		p.Words(s.Theme.Muted, s.T("and %s more", draw.Number(len(edits)-mostFiles)))
 	}
 	for _, note := range plan.Notes {
-		p.Words(s.Theme.Warn, s.say(note))
+		if note.Format != plan.Saving.Format {
+			p.Words(s.Theme.Warn, s.say(note))
+		}
 	}
 }
 

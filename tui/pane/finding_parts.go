@@ -85,7 +85,12 @@ func (p *partsPane) row(s State, at int) Row {
 		return p.replan(s, unticked)
 	}
 	fix := func() tea.Msg {
-		return Batch{PageClosedMsg{}, choice{Resolution: edit.Resolution{Plan: p.plan, Err: p.err}}.take(s)}
+		whole := &widget.Page{Width: s.PreviewWidth}
+		if whole.Width > 0 {
+			p.writePlan(s, whole)
+		}
+		shown := whole.Width > 0 && len(whole.Lines) <= s.PreviewHeight
+		return Batch{PageClosedMsg{}, choice{Resolution: edit.Resolution{Plan: p.plan, Err: p.err}}.take(s, shown)}
 	}
 	return simpleRow{
 		id: RowID{"part", strconv.Itoa(at)}, line: line, title: s.T("What %s changes", s.Keys.Key(keys.Fix)),

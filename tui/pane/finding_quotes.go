@@ -123,16 +123,15 @@ func neighbours(s State, passage *memory.Entry) (above, below string) {
 
 // placeOf names where a quote stands, with its entry's age.
 func placeOf(s State, quote memory.Evidence, width int) string {
-	where := fileAndLine(quote.Path, quote.Line)
-	var when text.Spans
+	where, after := filepath.Base(quote.Path), text.In(s.Theme.Accent, lineSuffix(quote.Line))
 	if entry := s.entry(quote.Entry); entry != nil {
-		when = text.In(s.Theme.Muted, " · "+s.ago(entry.Updated))
 		if entry.Shape == memory.Record {
-			where = string(entry.Source)
+			where, after = placeName(entry), nil
 		}
+		after = after.Add(s.Theme.Muted, " · "+s.ago(entry.Updated))
 		if s.Loaded.All || entry.Global() {
 			where = filepath.Join(entry.ProjectName, where)
 		}
 	}
-	return append(text.In(s.Theme.Accent, s.Masked(where)).Cut(width-when.Width()), when...).Render()
+	return append(text.In(s.Theme.Accent, s.Masked(where)).Cut(width-after.Width()), after...).Render()
 }

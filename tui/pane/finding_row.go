@@ -54,13 +54,16 @@ func (f findingRow) Line(s State) widget.Row {
 }
 
 // shortened gives up the start of a headline that is too long, where that keeps its point in view: the folders of
-// a path, or what leads up to a conflict's deciding words.
+// a path, the kind in a file's name, or what leads up to a conflict's deciding words.
 func (f findingRow) shortened(headline string, room int) string {
 	if text.Width(headline) <= room || len(f.Evidence) == 0 {
 		return headline
 	}
-	if first, _, _ := strings.Cut(headline, " "); f.Kind == memory.Stale {
+	switch first, rest, _ := strings.Cut(headline, " "); {
+	case f.Kind == memory.Stale:
 		return headline[strings.LastIndex(strings.TrimRight(first, "/"), "/")+1:]
+	case f.Kind == memory.Duplicate && strings.HasSuffix(first, ".md"):
+		return text.Plain(bareName(first)).Cut(max(room-text.Width(rest)-1, room/2)).String() + " " + rest
 	}
 	deciding := f.Evidence[len(f.Evidence)-1].Deciding
 	if f.Kind != memory.Conflict || len(deciding) == 0 || !strings.Contains(headline, deciding[0]) {
@@ -98,6 +101,15 @@ func placeName(entry *memory.Entry) string {
 	return filepath.Base(entry.Path)
 }
 
+// bareName is a note's file name without its extension, or the kind that Claude Code often starts it with.
+func bareName(file string) string {
+	kind, rest, found := strings.Cut(file, "_")
+	if found && slices.Contains([]string{"feedback", "project", "reference", "user"}, kind) {
+		file = rest
+	}
+	return strings.TrimSuffix(file, ".md")
+}
+
 // fileNote is a file's name at the end of a row, unless the title has it. It gives way to the title, down to a third.
 func fileNote(s State, title text.Spans, name string) text.Spans {
 	name = s.Masked(name)
@@ -106,7 +118,7 @@ func fileNote(s State, title text.Spans, name string) text.Spans {
 	}
 	room := s.ListWidth - rowMargins
 	if title.Width()+text.Width(name) > room {
-		name = strings.TrimSuffix(name, ".md")
+		name = bareName(name)
 	}
 	return text.In(s.Theme.Muted, name).Cut(max(room-title.Width(), room/3))
 }
@@ -138,7 +150,7 @@ func (f findingRow) Preview(s State, p *widget.Page) text.Spans {
 }
 
 func showsTheRest(s State) text.Spans {
-	return text.In(s.Theme.Accent, "… "+s.T("%s shows the rest.", s.Keys.Key(keys.Open)))
+	return text.In(s.Theme.Accent, s.T("%s shows the rest.", s.Keys.Key(keys.Open)))
 }
 
 func (f findingRow) title(s State) text.Spans {

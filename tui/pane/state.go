@@ -31,10 +31,10 @@ type State struct {
 
 	DeepChecking bool // a model's answer is awaited
 
-	Piped                   bool // copying the bundle hands it to standard output
-	Typing                  bool // in the pane that is in front
-	Filtering               bool // its rows, so that none is to be folded away
-	ListWidth, PreviewWidth int  // in cells; the preview has none in a small window
+	Piped                                  bool // copying the bundle hands it to standard output
+	Typing                                 bool // in the pane that is in front
+	Filtering                              bool // its rows, so that none is to be folded away
+	ListWidth, PreviewWidth, PreviewHeight int  // in cells; the preview has none in a small window
 }
 
 // Survey is what Review and Health show besides findings.

@@ -1,9 +1,6 @@
 package widget
 
 import (
-	"math"
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
@@ -42,25 +39,31 @@ func (p *Page) Gap() {
 // Holds reports whether blocks of lines, with a gap between them, are all in view.
 func (p *Page) Holds(blocks [][]string) bool { return p.Height == 0 || heightOf(blocks, 1) <= p.Height }
 
-// Share adds blocks so that each is in view. The gaps go first; then the longest are cut, and end in more.
+// Share adds blocks so that each is in view. The gaps go first. Then the blocks take lines in turn, those that are
+// cut end in an ellipsis, and the page ends in more.
 func (p *Page) Share(blocks [][]string, more text.Spans) {
-	const shortest = 3
-	gaps, most := p.Holds(blocks), math.MaxInt
-	cut := slices.Clone(blocks)
-	for p.Height > 0 && heightOf(cut, 0) > p.Height && most > shortest {
-		most = min(most-1, p.Height)
-		for i, block := range blocks {
-			cut[i] = block[:min(len(block), most)]
+	if gaps := p.Holds(blocks); gaps || heightOf(blocks, 0) <= p.Height {
+		for _, block := range blocks {
+			if len(block) > 0 && gaps {
+				p.Gap()
+			}
+			p.Add(block...)
+		}
+		return
+	}
+	shares, left := make([]int, len(blocks)), p.Height-1
+	for turn := 0; left > 0; turn++ {
+		if i := len(blocks) - 1 - turn%len(blocks); shares[i] < len(blocks[i]) {
+			shares[i], left = shares[i]+1, left-1
 		}
 	}
-	for i, block := range cut {
-		if len(block) > 0 && gaps {
-			p.Gap()
-		}
-		if p.Add(block...); len(block) < len(blocks[i]) {
-			p.Lines[len(p.Lines)-1] = more.Cut(p.Width).Render()
+	for i, block := range blocks {
+		p.Add(block[:shares[i]]...)
+		if last := len(p.Lines) - 1; shares[i] > 0 && shares[i] < len(block) {
+			p.Lines[last] = text.Fit(p.Lines[last]+" …", p.Width)
 		}
 	}
+	p.Add(more.Cut(p.Width).Render())
 }
 
 func heightOf(blocks [][]string, gap int) int {
