@@ -19,6 +19,8 @@ func TestTheDemoShowsTheDeepCheckWithACannedReply(t *testing.T) {
 	d.moveTo("Result first")
 	d.shows("found by Claude (canned)")
 	d.press("f")
+	d.shows("Make this change?") // the window is too small for both fixes
+	d.press("y")
 	d.has(d.file("short-answers.md")+d.file("MEMORY.md"),
 		"for a bug with its failing test", "— lead with the result, or")
 	d.press("u")

@@ -88,7 +88,7 @@ func TestTheDemosReviewTakesAtMostFifteenKeysFromTheFooter(t *testing.T) {
 	term.press("keep newer", `(?s)▸ ~ jwt.ts.*Kept “访问日志”`)
 	term.press("archive", `(?s)▸ ~ .* has .*Archived “Request checks”`)
 	term.press("take it out", `(?s)▸ = "Never mock.*Took out`)
-	term.press("keep newer", `(?s)▸ .* worth a look.*Kept “Testing feedback”`)
+	term.press("dismiss", `(?s)▸ .* worth a look.*Dismissed`)
 	for _, row := range []string{"D Check", `\* Reply in`, "✓ Short answers"} {
 		term.press("next", "▸ "+row)
 	}
