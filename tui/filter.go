@@ -49,7 +49,8 @@ func (l *list) typingStarts() (actions []pane.Action) {
 			l.typing = true
 		}))
 	}
-	return append(actions, pane.Do(keys.Find, l.state.T("filter"), func() { l.setFilter(filter{true, l.filter.typed}) }))
+	start := func() { l.setFilter(filter{true, l.filter.typed}) }
+	return append(actions, pane.Do(keys.Find, l.state.T("filter"), start))
 }
 
 // clearingFilter comes before anything else that the back key does.

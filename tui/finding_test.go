@@ -18,7 +18,8 @@ func (d driver) found(findings ...memory.Finding) {
 	for _, finding := range findings {
 		for i, quote := range finding.Evidence {
 			for _, entry := range d.state.Loaded.Entries {
-				if above, _, has := strings.Cut(entry.Text, quote.Quote); has && filepath.Base(entry.Path) == quote.Path {
+				above, _, has := strings.Cut(entry.Text, quote.Quote)
+				if has && filepath.Base(entry.Path) == quote.Path {
 					placed := &finding.Evidence[i]
 					placed.Entry, placed.Path = entry.ID, entry.Path
 					placed.Line = entry.Line + strings.Count(above, "\n")

@@ -141,7 +141,8 @@ func survey(s pane.State, first bool) tea.Msg {
 		changes, saveErr := loaded.Review.Changes()
 		err = errors.Join(err, saveErr)
 		surveyed := surveyedMsg{&pane.Survey{
-			Ready: true, Changes: changes, Expiring: loaded.Review.Expiring(), Incoming: incoming, Stats: loaded.Stats(),
+			Ready: true, Changes: changes, Expiring: loaded.Review.Expiring(), Incoming: incoming,
+			Stats:  loaded.Stats(),
 			Health: loaded.Sources.Health(ctx, loaded.Catalog), Looked: loaded.Looked(), Deep: loaded.Deep.Status(),
 		}}
 		var notice tea.Msg

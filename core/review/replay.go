@@ -22,7 +22,8 @@ func (t tracker) replayJournal(last *snapshot.Snapshot) {
 		}
 		for _, id := range step.Entries {
 			entry := t.Catalog.ByID(id)
-			isOurs := entry != nil && (t.Catalog.PartOf(entry) == t.part || entry.Global() && t.part == t.Catalog.Current())
+			isOurs := entry != nil &&
+				(t.Catalog.PartOf(entry) == t.part || entry.Global() && t.part == t.Catalog.Current())
 			if step.Actor == memory.Model && isOurs && !slices.Contains(last.Unseen.Archived, id) {
 				last.Unseen.Archived = append(last.Unseen.Archived, id)
 			}

@@ -161,7 +161,8 @@ func (c changeRow) nearestLines(s State, width, each int) []string {
 		title, file := text.In(s.Theme.Strong, s.entryTitle(entry)), text.In(s.Theme.Accent, s.Masked(placeName(entry)))
 		if each == 0 {
 			gist := text.Line(s.Masked(cmp.Or(entry.Description, entry.Text)))
-			p.Add(text.Apart(title, file.Cut(width/3), width).Render(), text.In(s.Theme.Muted, gist).Cut(width).Render())
+			p.Add(text.Apart(title, file.Cut(width/3), width).Render(),
+				text.In(s.Theme.Muted, gist).Cut(width).Render())
 			continue
 		}
 		p.Gap()
@@ -185,7 +186,8 @@ func (c changeRow) Actions(s State) []Action {
 			title: s.T("Accept all %s changes?", draw.Number(len(all))), yes: s.T("accept all"),
 			confirmed: func() tea.Msg { return accept(s, all...) },
 			write: func(s State, p *widget.Page) {
-				p.Words(nil, s.T("They leave the review. Removed notes go to the archive; earlier wordings are not kept."))
+				p.Words(nil, s.T(
+					"They leave the review. Removed notes go to the archive; earlier wordings are not kept."))
 			},
 		}}))
 	}
