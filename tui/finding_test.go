@@ -38,7 +38,7 @@ func likely(kind memory.FindingKind, headline string, evidence ...memory.Evidenc
 }
 
 const (
-	shipNote = "Shipping:\n\n1. Sign each commit.\n2. Push at once.\n3. Tag it. Tell the team.\n"
+	shipNote = "Shipping:\n\n- Sign each commit.\n- Push at once.\n- Tag it. Tell the team.\n"
 	holdNote = "Wait before any push.\n"
 	indexOf  = "- [Ship](ship.md) — steps\n- [Hold](hold.md) — pausing\n"
 )
@@ -61,14 +61,14 @@ func pushOrWait() memory.Finding {
 func TestEachChoiceShowsItsLinesAndChangesExactlyThose(t *testing.T) {
 	for key, want := range map[string]string{
 		"a": shipNote + "absent- [Ship](ship.md) — steps\n",
-		"b": "Shipping:\n\n1. Sign each commit.\n2. Tag it. Tell the team.\n" + holdNote + indexOf,
+		"b": "Shipping:\n\n- Sign each commit.\n- Tag it. Tell the team.\n" + holdNote + indexOf,
 	} {
 		d := openShipping(t, "true")
 		d.found(pushOrWait())
 		d.press("g")
-		d.shows("▌2. Push at once.", "▌Wait before any push.",
+		d.shows("▌• Push at once.", "▌Wait before any push.",
 			"a  Keep ship.md", "archives hold.md", "- - [Hold](hold.md) — pausing",
-			"b  Keep hold.md", "- 2. Push at once.", "+ 2. Tag it. Tell the team.")
+			"b  Keep hold.md", "- - Push at once.")
 		d.press(key)
 		if got := d.file("ship.md") + d.file("hold.md") + d.file("MEMORY.md"); got != want {
 			t.Errorf("%s wrote\n%s", key, got)
@@ -80,7 +80,7 @@ func TestAChoiceAppliesThePlanThatWasShownOrNothing(t *testing.T) {
 	d := openShipping(t, "true")
 	d.found(pushOrWait())
 	d.press("g")
-	meanwhile := shipNote + "4. Rest.\n"
+	meanwhile := shipNote + "- Rest.\n"
 	path := filepath.Join(filepath.Dir(d.state.Survey.Health.Index.Path), "ship.md")
 	if err := os.WriteFile(path, []byte(meanwhile), 0o600); err != nil {
 		t.Fatal(err)
@@ -101,7 +101,7 @@ func TestAChoiceThatNeedsWordingOpensTheEditorAtItsLine(t *testing.T) {
 	d.press("g")
 	d.shows("a  It still holds", "b  Take out the stale text", "Opens your editor at ship.md:5")
 	d.press("b")
-	d.has(d.file("ship.md"), "2. Push at once.\n3. Tell the team.\n")
+	d.has(d.file("ship.md"), "- Push at once.\n- Tell the team.\n")
 }
 
 func TestAModelsFixesTakeTheSameKeys(t *testing.T) {
@@ -115,7 +115,7 @@ func TestAModelsFixesTakeTheSameKeys(t *testing.T) {
 		}
 		d.found(finding)
 		d.press("g")
-		d.shows("a  Wait to be told", "+ 2. Push when told.", "b  Push at once", "archives hold.md")
+		d.shows("a  Wait to be told", "+ - Push when told.", "b  Push at once", "archives hold.md")
 		d.press(key)
 		d.has(d.file("ship.md")+d.file("hold.md"), want)
 	}
@@ -143,10 +143,10 @@ func TestASelectionOfFindingsShowsItsPlanFirst(t *testing.T) {
 		likely(memory.Stale, "Pushing is gone", memory.Evidence{Path: "ship.md", Quote: "Push at once."}))
 	d.press("g")
 	d.press("4", "ctrl+a", "b")
-	d.shows("Make this change?", "- 1. Sign each commit.", "- 2. Push at once.")
+	d.shows("Make this change?", "- - Sign each commit.", "- - Push at once.")
 	d.has(d.file("ship.md"), shipNote)
 	d.press("y")
-	d.has(d.file("ship.md"), "Shipping:\n\n1. Tag it. Tell the team.\n")
+	d.has(d.file("ship.md"), "Shipping:\n\n- Tag it. Tell the team.\n")
 }
 
 func TestProofIsShownAsProofAndAFloodIsCapped(t *testing.T) {
@@ -180,12 +180,12 @@ func TestFindingsThatArriveLaterNeverMoveTheCursor(t *testing.T) {
 }
 
 func TestAChoiceWhoseLinesAreOutOfViewAsksFirst(t *testing.T) {
-	for _, size := range []tea.WindowSizeMsg{{Width: 80, Height: 14}, {Width: 50, Height: 16}} {
+	for _, size := range []tea.WindowSizeMsg{{Width: 80, Height: 13}, {Width: 50, Height: 16}} {
 		d := openShipping(t, "true")
 		d.send(size)
 		d.found(pushOrWait())
 		d.press("g")
-		d.shows("!+ 2. Tag it.")
+		d.shows("!- - Push at once.")
 		d.press("b")
 		d.shows("Make this change?")
 		d.has(d.file("ship.md"), shipNote)
