@@ -55,7 +55,8 @@ func Run(env config.Environment, args []string, in io.Reader, out io.Writer) {
 		return
 	}
 	if len(args) > 0 {
-		capture.LogFailure(env, "hook", fmt.Sprintf("it takes no arguments, so %q was ignored; run `memtend setup` again", args))
+		capture.LogFailure(env, "hook",
+			fmt.Sprintf("it takes no arguments, so %q was ignored; run `memtend setup` again", args))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
@@ -75,10 +76,12 @@ func answer(ctx context.Context, env config.Environment, in io.Reader) (r reply)
 	e := event{Name: "hook"}
 	defer func() {
 		if cause := recover(); cause != nil {
-			capture.LogFailure(env, e.Name, fmt.Sprintf("memtend has a bug; please report it: %v\n%s", cause, debug.Stack()))
+			capture.LogFailure(env, e.Name,
+				fmt.Sprintf("memtend has a bug; please report it: %v\n%s", cause, debug.Stack()))
 		}
 	}()
-	err := json.NewDecoder(transform.NewReader(io.LimitReader(in, maxInput), unicode.BOMOverride(transform.Nop))).Decode(&e)
+	text := transform.NewReader(io.LimitReader(in, maxInput), unicode.BOMOverride(transform.Nop))
+	err := json.NewDecoder(text).Decode(&e)
 	if err != nil {
 		err = fmt.Errorf("standard input is not a hook event (%w); only Claude Code should run this command", err)
 	} else if r, err = e.handle(ctx, env); r.ToModel.Context != "" {

@@ -54,7 +54,7 @@ func waiting(ctx context.Context, loaded *core.Loaded) string {
 	case likely = <-found:
 	case <-ctx.Done():
 	}
-	proposed := slices.DeleteFunc(loaded.Live(), func(entry *memory.Entry) bool { return entry.Status != memory.Proposed })
+	proposed := slices.DeleteFunc(loaded.Live(), func(e *memory.Entry) bool { return e.Status != memory.Proposed })
 	var sentences []string
 	for _, sentence := range notice(len(likely), len(proposed)) {
 		sentences = append(sentences, sentence.String())
@@ -67,7 +67,8 @@ func notice(likely, proposed int) (sentences []memory.Message) {
 		sentences = append(sentences, memory.Say("Likely problems in this project's memory: %s.", strconv.Itoa(likely)))
 	}
 	if proposed > 0 {
-		sentences = append(sentences, memory.Say("Proposed entries that wait for your yes: %s.", strconv.Itoa(proposed)))
+		sentences = append(sentences,
+			memory.Say("Proposed entries that wait for your yes: %s.", strconv.Itoa(proposed)))
 	}
 	if len(sentences) == 0 {
 		return nil

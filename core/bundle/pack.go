@@ -107,11 +107,11 @@ func (p *packer) place(w wish) {
 func (p *packer) shape(w wish) *block {
 	whole := p.newBlock(w.candidate)
 	size, limit := p.size(whole), w.limit
-	partPicked := slices.ContainsFunc(p.Lead, func(e *memory.Entry) bool { return strings.HasPrefix(e.ID, w.ID+partMark) })
+	isPart := func(e *memory.Entry) bool { return strings.HasPrefix(e.ID, w.ID+partMark) }
 	switch wanted := p.Forms[w.ID]; {
 	case wanted == Whole:
 		limit = p.MaxChars
-	case partPicked:
+	case slices.ContainsFunc(p.Lead, isPart):
 		return whole.asLine()
 	case wanted != Absent:
 		limit = min(closeMatch, size-1)
@@ -121,8 +121,12 @@ func (p *packer) shape(w wish) *block {
 	if size <= min(limit, p.room) {
 		return whole
 	}
-	if limit > tinyEntry && (p.Relevance != nil || limit > closeMatch) {
-		if shorter := p.asSections(whole, min(limit, p.room), limit > closeMatch); shorter != nil {
+	main := limit > closeMatch
+	if main && p.Relevance != nil { // what cannot go in whole must not crowd out the rest
+		limit = min(limit, max(closeMatch, p.MaxChars/2))
+	}
+	if main || limit > tinyEntry && p.Relevance != nil {
+		if shorter := p.asSections(whole, min(limit, p.room), main); shorter != nil {
 			return shorter
 		}
 	}

@@ -18,7 +18,8 @@ type phrases struct {
 }
 
 var english = phrases{
-	opening:     "Notes from earlier sessions. They may be out of date: check them against the code before acting on them.",
+	opening: "Notes from earlier sessions. They may be out of date: " +
+		"check them against the code before acting on them.",
 	stickyHolds: " The user keeps the sticky ones in force.",
 	today:       "from today",
 	oneDay:      "1 day old",

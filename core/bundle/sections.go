@@ -37,7 +37,8 @@ func (p *packer) asSections(whole *block, limit int, main bool) *block {
 		return nil
 	}
 	wanted := p.bestPieces(d, pieces, main)
-	if first := pieces[0]; main && first.start == blocks[0].Start && p.measure(d.Text[first.start:first.end]) <= shortNote {
+	first := pieces[0]
+	if main && first.start == blocks[0].Start && p.measure(d.Text[first.start:first.end]) <= shortNote {
 		wanted = append(wanted, first) // a note says its main point first
 	}
 	var chosen []piece
@@ -64,12 +65,13 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece, main bool) []p
 		text := d.Text[next.start:next.end]
 		pieces[i].worth = p.Bearing(text) / math.Sqrt(1+float64(p.measure(text))/unaskedText)
 	}
-	ranked := slices.SortedStableFunc(slices.Values(pieces), func(a, b piece) int { return cmp.Compare(b.worth, a.worth) })
+	ranked := slices.Clone(pieces)
+	slices.SortStableFunc(ranked, func(a, b piece) int { return cmp.Compare(b.worth, a.worth) })
 	best, usual := ranked[0].worth, ranked[len(ranked)/2].worth
 	switch {
 	case main:
 		ranked = ranked[:min(len(ranked), mostSections)]
-		return slices.DeleteFunc(ranked, func(next piece) bool { return next.worth == 0 || next.worth < (best+usual)/2 })
+		return slices.DeleteFunc(ranked, func(p piece) bool { return p.worth == 0 || p.worth < (best+usual)/2 })
 	case best > 0 && p.Bearing(d.Text[ranked[0].start:ranked[0].end]) >= p.Bearing(d.Text)/2:
 		return ranked[:1]
 	}
@@ -77,7 +79,8 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece, main bool) []p
 }
 
 // piecesOf divides blocks as little as it takes for each piece to fit.
-func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room int, belowHeadings bool) (pieces []piece) {
+func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room int, belowHeadings bool) []piece {
+	var pieces []piece
 	isSection := func(b *markdown.Block) bool { return b.Kind == markdown.Section }
 	sectioned := slices.ContainsFunc(blocks, isSection)
 	if !sectioned && !belowHeadings {

@@ -245,10 +245,11 @@ func (o Options) frameSize(sticky bool) int {
 // mostlyChinese counts an entry as Chinese when it has more Han characters than
 // other words, since such notes are full of code. Kana mark it as Japanese.
 func mostlyChinese(blocks []*block) bool {
+	const sample = 4 << 10 // bytes
 	count := 0
 	for _, b := range blocks {
 		han, kana, others, inWord := 0, 0, 0, false
-		for _, r := range b.description + b.text {
+		for _, r := range b.Description + b.Text[:min(len(b.Text), sample)] {
 			isHan := words.IsHan(r)
 			letter := !isHan && unicode.IsLetter(r)
 			switch {

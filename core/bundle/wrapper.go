@@ -28,7 +28,8 @@ func Strip(text string) string {
 			return kept.String()
 		}
 		inside, after, closed := strings.Cut(rest, closingTag)
-		if startsLine := strings.IndexAny(rest, "\r\n") == 0; startsLine || closed && !strings.Contains(inside, openingTag) {
+		startsLine := strings.IndexAny(rest, "\r\n") == 0
+		if startsLine || closed && !strings.Contains(inside, openingTag) {
 			text = after
 		} else {
 			kept.WriteString(openingTag)

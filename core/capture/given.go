@@ -51,8 +51,8 @@ func readLedger(path string) (gifts []Gift) {
 // Given sums up what a conversation still holds of what it was given.
 func (s Sessions) Given(session string) recall.Conversation {
 	conversation := recall.Conversation{Session: session, Given: map[string]bundle.Form{}}
-	for _, gift := range readLedger(s.file(session, ledgerSuffix)) {
-		if gift.Afresh {
+	for n, gift := range readLedger(s.file(session, ledgerSuffix)) {
+		if gift.Afresh && n > 0 {
 			conversation.Spent, conversation.Compacted = 0, true
 			clear(conversation.Given)
 		}

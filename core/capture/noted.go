@@ -49,7 +49,8 @@ func coverageOf(fact string, said time.Time, writes []write, entries []*memory.E
 		if holds(note, fact) {
 			return covered
 		}
-		if saved && entry.Shape == memory.Note && strings.ContainsFunc(fact, words.IsCJK) != strings.ContainsFunc(entry.Text, words.IsCJK) {
+		translated := strings.ContainsFunc(fact, words.IsCJK) != strings.ContainsFunc(entry.Text, words.IsCJK)
+		if saved && entry.Shape == memory.Note && translated {
 			result = maybeCovered
 		}
 	}

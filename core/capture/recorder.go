@@ -81,7 +81,8 @@ func (r *Recorder) retireNoted(a *edit.Action, conversation *Conversation) {
 	for _, entry := range r.Catalog.Current().Entries {
 		captured := entry.Actor == memory.Hook && entry.Session == conversation.Session && !entry.IsOwnSummary()
 		untouched := !entry.Retired() && !r.Catalog.Current().Marks.Has(marks.KeyOf(entry))
-		if captured && untouched && coverageOf(entry.Text, entry.Updated, conversation.writes, r.Catalog.Entries) == covered {
+		if captured && untouched &&
+			coverageOf(entry.Text, entry.Updated, conversation.writes, r.Catalog.Entries) == covered {
 			a.Mark(store.Mark{Op: store.Archive}, entry)
 		}
 	}
@@ -91,7 +92,9 @@ func (r *Recorder) keepsPassage(candidate Candidate) bool {
 	return r.Catalog.Settings.KeepRaw && candidate.Passage != ""
 }
 
-func (r *Recorder) addCandidates(a *edit.Action, session string, candidates []Candidate) (added []Candidate, err error) {
+func (r *Recorder) addCandidates(a *edit.Action, session string, candidates []Candidate) (
+	added []Candidate, err error,
+) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}

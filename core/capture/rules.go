@@ -64,7 +64,9 @@ func (m *message) readPrompt() {
 	}
 	asked := len(m.found)
 	m.answer()
-	specifies := slices.ContainsFunc(m.sentences, func(s sentence) bool { return s.Kind != markdown.Code && work.in(s.point()) })
+	specifies := slices.ContainsFunc(m.sentences, func(s sentence) bool {
+		return s.Kind != markdown.Code && work.in(s.point())
+	})
 	for i, s := range m.sentences {
 		switch {
 		case m.taken[i] || pasted(i) || len(m.found)-asked >= mostInferred:
@@ -80,7 +82,8 @@ func (m *message) readPrompt() {
 // advice and its code are not what the user said or decided.
 func (m *message) readReply() {
 	for i, s := range m.sentences {
-		if !m.taken[i] && s.statement() && modelDecision.in(s.point()) && rejected.in(s.text) && len(m.found) < mostInferred {
+		if !m.taken[i] && s.statement() && modelDecision.in(s.point()) && rejected.in(s.text) &&
+			len(m.found) < mostInferred {
 			m.keep(Decision, m.take(i, i, s.text), false)
 		}
 	}
@@ -234,7 +237,8 @@ func (m *message) infer(i int) {
 		m.keep(Question, m.take(i, i, s.text), false)
 		return
 	}
-	if !s.statement() || substance(point) < fewestWords || strings.Contains(s.text, secret.PrivateMask) || passing.in(s.text) || unsure.in(point) {
+	if !s.statement() || substance(point) < fewestWords || strings.Contains(s.text, secret.PrivateMask) ||
+		passing.in(s.text) || unsure.in(point) {
 		return
 	}
 	if kind := kindOf(point); kind != Fact || fact.in(point) {
@@ -276,7 +280,9 @@ func (m *message) code(i int) {
 
 var (
 	namesLanguage = lazy("^(?:`{3,}|~{3,}) ?\\w")
-	output        = lazy("(?m)\\A\\W+(?:text|txt|log|console|output|diff)\\b|^(?:Traceback |panic: |--- FAIL|FAIL\\b|npm ERR!|\\w*(?:Error|Exception):|error(?:\\[\\w+\\])?:|\\s+at \\S+.*:\\d+)")
+	output        = lazy("(?m)\\A\\W+(?:text|txt|log|console|output|diff)\\b|" +
+		"^(?:Traceback |panic: |--- FAIL|FAIL\\b|npm ERR!|" +
+		"\\w*(?:Error|Exception):|error(?:\\[\\w+\\])?:|\\s+at \\S+.*:\\d+)")
 )
 
 // take marks sentences first to last as used and returns their text, which ends
@@ -305,7 +311,8 @@ func (m *message) completes(head, j int) bool {
 	if s.Block != before.Block || !s.statement() {
 		return false
 	}
-	return continues.in(s.text) || j == head+1 && rejected.in(s.text) && kindOf(s.point()) == Fact && kindOf(before.point()) == Decision
+	return continues.in(s.text) ||
+		j == head+1 && rejected.in(s.text) && kindOf(s.point()) == Fact && kindOf(before.point()) == Decision
 }
 
 func (m *message) keep(kind Kind, text string, asked bool) {
@@ -333,7 +340,8 @@ func (m *message) request() string {
 	var parts []string
 	length := 0
 	for i, s := range m.sentences {
-		if length < 4*longestRequest && !m.taken[i] && s.Kind != markdown.Code && len(s.text) <= longestCode && substance(s.text) > 0 && !chatter.in(bare(s.point())) {
+		if length < 4*longestRequest && !m.taken[i] && s.Kind != markdown.Code && len(s.text) <= longestCode &&
+			substance(s.text) > 0 && !chatter.in(bare(s.point())) {
 			parts, length = append(parts, s.text), length+len(s.text)
 		}
 	}

@@ -167,7 +167,8 @@ func inMemoryFolder(pathOrCommand string) bool {
 	_, project, found := strings.Cut(slashed, "/projects/")
 	slug, rest, _ := strings.Cut(project, "/")
 	// A slug starts with the root, or with a drive as in "C--".
-	return found && (strings.HasPrefix(slug, "-") || strings.Index(slug, "--") == 1) && strings.HasPrefix(rest, "memory")
+	return found && (strings.HasPrefix(slug, "-") || strings.Index(slug, "--") == 1) &&
+		strings.HasPrefix(rest, "memory")
 }
 
 // relative shortens a path inside the working directory.

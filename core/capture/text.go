@@ -14,7 +14,9 @@ import (
 
 // machineElement is text that Claude Code, an editor or another memory tool
 // puts into a user's message.
-var machineElement = lazy(`<(system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|ide_[a-z_]+|task-notification|teammate-message|user-prompt-submit-hook|claude-mem-context|tool_(?:result|output)|function_results)(?: [^>]*)?>`)
+var machineElement = lazy(`<(system-reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|` +
+	`ide_[a-z_]+|task-notification|teammate-message|user-prompt-submit-hook|claude-mem-context|` +
+	`tool_(?:result|output)|function_results)(?: [^>]*)?>`)
 
 // Typed leaves what the person wrote: no bundle of ours, and nothing a program added.
 func Typed(text string) string {
@@ -47,7 +49,8 @@ func sentences(text string) []sentence {
 	const readAtEachEnd, wrappedLine = 16 << 10, 60
 	var found []sentence
 	for _, s := range markdown.Sentences(text) {
-		if s.Start > readAtEachEnd && s.Start < len(text)-readAtEachEnd || quoted(text[max(0, s.Start-readAtEachEnd):s.Start]) {
+		if s.Start > readAtEachEnd && s.Start < len(text)-readAtEachEnd ||
+			quoted(text[max(0, s.Start-readAtEachEnd):s.Start]) {
 			continue
 		}
 		for start, at := s.Start, s.Start; at < s.End; {

@@ -30,7 +30,8 @@ func (c *Checker) stampOfQuoted(f memory.Finding) string {
 func (c *Checker) keepKnown(findings []memory.Finding) {
 	var kept []known
 	for _, f := range findings {
-		if f.Confidence == memory.Likely && (f.Kind == memory.Conflict || f.Kind == memory.Stale) && len(kept) < mostKnown {
+		marked := f.Confidence == memory.Likely && (f.Kind == memory.Conflict || f.Kind == memory.Stale)
+		if marked && len(kept) < mostKnown {
 			f.Fixes = nil
 			kept = append(kept, known{f, c.stampOfQuoted(f)})
 		}
@@ -54,13 +55,13 @@ func (c *Checker) Known() (findings []memory.Finding) {
 // mostRechecked is the most entries that Current checks anew. More would keep a bundle waiting.
 const mostRechecked = 2000
 
-// Current is the findings that a bundle may mark, as they stand now. For a very large scope it is Known.
-func (c *Checker) Current(ctx context.Context) []memory.Finding {
+// Current is the findings that a bundle may mark, as they stand now. A very large scope is not checked.
+func (c *Checker) Current(ctx context.Context) (findings []memory.Finding, checked bool) {
 	p := c.Catalog.Current()
 	entries := c.checked(p)
 	if c.Catalog.All || len(entries) > mostRechecked {
-		return c.Known()
+		return nil, false
 	}
-	findings, _ := c.inText(ctx, p, entries, false)
-	return findings
+	findings, _ = c.inText(ctx, p, entries, false)
+	return findings, true
 }

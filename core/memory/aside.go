@@ -8,7 +8,7 @@ import (
 
 // archiveFolders are what people call a folder of notes that they no longer go by.
 var archiveFolders = []string{
-	"archive", "archives", "archived", "attic", "old", "obsolete", "deprecated", "retired", "trash", "backup", "backups",
+	"archive", "archives", "archived", "attic", "old", "obsolete", "deprecated", "retired", "trash",
 	"归档", "存档", "歸檔", "封存", "废弃", "アーカイブ",
 }
 

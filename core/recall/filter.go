@@ -35,22 +35,26 @@ func (f *Finder) filter(filters []search.Filter, typing bool) (test, error) {
 			if err == nil {
 				alternatives = append(alternatives, passes)
 			}
-			wantsRetired = wantsRetired || filter.Name == "is" && !filter.Negated && slices.Contains([]string{"archived", "superseded", "retired", "any"}, value)
+			wantsRetired = wantsRetired || filter.Name == "is" && !filter.Negated &&
+				slices.Contains([]string{"archived", "superseded", "retired", "any"}, value)
 		}
 		if len(alternatives) > 0 {
 			tests = append(tests, func(entry *memory.Entry) bool {
-				return slices.ContainsFunc(alternatives, func(passes test) bool { return passes(entry) }) != filter.Negated
+				passed := slices.ContainsFunc(alternatives, func(passes test) bool { return passes(entry) })
+				return passed != filter.Negated
 			})
 		}
 	}
 	return func(entry *memory.Entry) bool {
-		return (wantsRetired || !entry.Retired()) && !slices.ContainsFunc(tests, func(passes test) bool { return !passes(entry) })
+		return (wantsRetired || !entry.Retired()) &&
+			!slices.ContainsFunc(tests, func(passes test) bool { return !passes(entry) })
 	}, nil
 }
 
 func (f *Finder) test(name, value string, typing bool) (test, error) {
 	is := func(text string) bool {
-		return strings.EqualFold(text, value) || typing && len(text) > len(value) && strings.EqualFold(text[:len(value)], value)
+		return strings.EqualFold(text, value) ||
+			typing && len(text) > len(value) && strings.EqualFold(text[:len(value)], value)
 	}
 	switch {
 	case value == "":
@@ -63,7 +67,9 @@ func (f *Finder) test(name, value string, typing bool) (test, error) {
 	case name == "project":
 		return func(e *memory.Entry) bool { return is(e.ProjectName) || e.Project == value }, nil
 	case name == "path":
-		return func(e *memory.Entry) bool { return strings.Contains(strings.ToLower(filepath.ToSlash(e.Path)), value) }, nil
+		return func(e *memory.Entry) bool {
+			return strings.Contains(strings.ToLower(filepath.ToSlash(e.Path)), value)
+		}, nil
 	case name == "source":
 		if !slices.ContainsFunc(memory.SourceNames, func(name memory.SourceName) bool { return is(string(name)) }) {
 			return nil, fmt.Errorf("source:%s is not a source; use auto-memory, instructions, store, claude-mem or 3layer", value)

@@ -35,7 +35,7 @@ type Finder struct {
 // Checker supplies the findings that bundles mark. Known is quick; Current checks anew.
 type Checker interface {
 	Known() []memory.Finding
-	Current(ctx context.Context) []memory.Finding
+	Current(ctx context.Context) (findings []memory.Finding, checked bool)
 }
 
 // New opens nothing until the first query. extra are the paths that --source added to the catalog.
@@ -90,7 +90,8 @@ func document(entry *memory.Entry, cues string) search.Document {
 		}
 	}
 	return search.Document{
-		Heading: secret.StripPrivate(strings.Join(heading, "\n")), Body: secret.StripPrivate(entry.Text), Date: entry.Updated,
+		Heading: secret.StripPrivate(strings.Join(heading, "\n")), Body: secret.StripPrivate(entry.Text),
+		Date: entry.Updated,
 	}
 }
 

@@ -58,8 +58,9 @@ func (f *Finder) withLastWork(hits []Hit, admits func(*memory.Entry) bool) []Hit
 
 // earlierWork are folded phrases that point at an earlier conversation, and name none of its words.
 var earlierWork = []string{
-	"last time", "last session", "last conversation", "previous session", "previous conversation", "left off", "leave off",
-	"where were we", "where did we stop", "were we working on", "we do yesterday", "we fix yesterday",
+	"last time", "last session", "last conversation", "previous session", "previous conversation",
+	"left off", "leave off", "where were we", "where did we stop", "were we working on",
+	"we do yesterday", "we fix yesterday",
 	"上次", "上一次", "上回", "上个会话", "做到哪", "进行到哪", "昨天做", "昨天修", "昨天改", "前回", "지난번",
 }
 

@@ -69,13 +69,15 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 
 func (f *Finder) findings(ctx context.Context, early bool) func([]*memory.Entry) []memory.Finding {
 	return func(entries []*memory.Entry) (findings []memory.Finding) {
-		if early {
-			findings = f.checker.Known()
-		} else {
-			findings = f.checker.Current(ctx)
+		checked := false
+		if !early {
+			findings, checked = f.checker.Current(ctx)
 		}
-		if entries = slices.DeleteFunc(slices.Clone(entries), (*memory.Entry).IsOwnSummary); len(entries) > 1 {
-			findings = append(findings, audit.Pairs(entries)...)
+		if !checked {
+			findings = f.checker.Known()
+			if entries = slices.DeleteFunc(slices.Clone(entries), (*memory.Entry).IsOwnSummary); len(entries) > 1 {
+				findings = append(findings, audit.Pairs(entries)...)
+			}
 		}
 		return slices.DeleteFunc(findings, f.catalog.Dismissed)
 	}

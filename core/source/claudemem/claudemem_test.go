@@ -319,3 +319,22 @@ func BenchmarkSixtyThousandRows(b *testing.B) {
 		})
 	}
 }
+
+func TestRowsAboutAnotherRepositoryOfTheSameNameStayThere(t *testing.T) {
+	home := testhome.New(t)
+	db := sourcetest.NewClaudeMem(t, home.Env.Home, sourcetest.Schemas[len(sourcetest.Schemas)-1])
+	for _, place := range []string{"north", "south", "gone"} {
+		root := filepath.Join(home.Env.Home, place, "shop")
+		if place != "gone" {
+			home.Write(filepath.Join(root, ".git", "HEAD"), "")
+		}
+		db.Observe(said("shop", place)...)
+		db.Exec("UPDATE observations SET files_read = ? WHERE narrative = ?",
+			fmt.Sprintf("[%q]", filepath.Join(root, "pay.py")), place)
+	}
+	south := shop
+	south.Root = filepath.Join(home.Env.Home, "south", "shop")
+	if got := texts(read(t, home, south)); got != "south gone" {
+		t.Error(got)
+	}
+}

@@ -128,7 +128,7 @@ func (r *row) textColumns() map[string]*string {
 	return map[string]*string{
 		"memory_session_id": &r.Session, "sdk_session_id": &r.OldSession, "project": &r.Project, "merged_into_project": &r.MergedInto,
 		"type": &r.Type, "title": &r.Title, "subtitle": &r.Subtitle, "narrative": &r.Narrative, "text": &r.Text,
-		"facts": &r.Facts, "concepts": &r.Concepts,
+		"facts": &r.Facts, "concepts": &r.Concepts, "files_read": &r.FilesRead, "files_modified": &r.FilesModified,
 		"request": &r.Request, "investigated": &r.Investigated, "learned": &r.Learned,
 		"completed": &r.Completed, "next_steps": &r.NextSteps, "notes": &r.Notes,
 	}

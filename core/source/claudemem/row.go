@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +46,9 @@ type row struct {
 	Facts     string `json:"facts"`
 	Concepts  string `json:"concepts"`
 
+	FilesRead     string `json:"-"`
+	FilesModified string `json:"-"`
+
 	Request      string `json:"request"`
 	Investigated string `json:"investigated"`
 	Learned      string `json:"learned"`
@@ -60,6 +65,34 @@ func owner(project string) string {
 }
 
 func (r *row) owner() string { return owner(cmp.Or(r.MergedInto, r.Project)) }
+
+// ofNamesake reports whether a row's files are in another repository on this machine that has the same folder
+// name as root, and none in root. claude-mem files both under that one name.
+func (r *row) ofNamesake(root string) (elsewhere bool) {
+	if root == "" {
+		return false
+	}
+	name := string(filepath.Separator) + r.owner() + string(filepath.Separator)
+	for _, file := range slices.Concat(list(r.FilesRead), list(r.FilesModified)) {
+		file = filepath.FromSlash(file)
+		if strings.HasPrefix(file, root+string(filepath.Separator)) {
+			return false
+		}
+		if at := strings.LastIndex(file, name); at >= 0 && filepath.IsAbs(file) {
+			elsewhere = elsewhere || isOtherRepository(file[:at+len(name)], root)
+		}
+	}
+	return elsewhere
+}
+
+func isOtherRepository(dir, root string) bool {
+	theirs, err := os.Stat(filepath.Join(dir, ".git"))
+	if err != nil || !theirs.IsDir() { // moved, on another machine, or a worktree
+		return false
+	}
+	ours, err := os.Stat(filepath.Join(root, ".git"))
+	return err != nil || !os.SameFile(ours, theirs)
+}
 
 // entry converts a row of table, and returns nil when the row says nothing.
 func (r *row) entry(table, path string) *memory.Entry {

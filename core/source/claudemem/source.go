@@ -114,7 +114,7 @@ func (d *Database) readBlock(ctx context.Context, t *table, block int, at stamp,
 	if !t.isNewest(block) && !at.Idle {
 		at = stamp{Modified: (at.Modified + int64(block)*int64(time.Hour)) / int64(memory.Day)}
 	}
-	seal.AddText(fmt.Sprint(at, project.OtherNames))
+	seal.AddText(fmt.Sprint(at, project.OtherNames, project.Root))
 	key := fmt.Sprint(d.path, t.Name, block)
 	reading := d.cache.Load(key, project, seal, func() source.Reading { return d.query(ctx, t, groups, block, project) })
 	if len(reading.Warnings) > 0 {
@@ -129,7 +129,8 @@ func (d *Database) query(ctx context.Context, t *table, groups []group, block in
 	err := view(ctx, d.path, d.cache.Dir, func(tx *sql.Tx) error {
 		reading.Entries = nil
 		return t.rows(ctx, tx, groups, block, func(r *row) {
-			if entry := r.entry(t.Name, d.path); entry != nil && Answers(project, r.owner()) {
+			entry := r.entry(t.Name, d.path)
+			if entry != nil && Answers(project, r.owner()) && !r.ofNamesake(project.Root) {
 				entry.Identify(project)
 				reading.Entries = append(reading.Entries, entry)
 			}
