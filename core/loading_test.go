@@ -33,6 +33,7 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 		"import in Chinese":     {"", "见@docs/a.md，@规范.md。\n", "likely failed-import", "见 @docs/a.md ， @./规范.md 。\n"},
 		"import named in Han":   {"", "@规范.md\n", "likely failed-import", "@./规范.md\n"},
 		"import in brackets":    {"", "Style (@docs/a.md)\n", "possible failed-import", "Style ( @docs/a.md)\n"},
+		"import before a stop":  {"", "See @a.json.\n", "likely failed-import", "See @a.json .\n"},
 		"import of nothing":     {"", "- @docs/b.md\n", "likely failed-import", ""},
 		"import in a sentence":  {"", "As in @docs/b.md and so on.\n", "possible failed-import", ""},
 		"import of one's own":   {"", "@~/.claude/mine.md\n", "possible failed-import", ""},
@@ -51,7 +52,7 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			for _, present := range []string{"docs/a.md", "docs/c.mdc", "mem/MEMORY.md", "规范.md", "AGENTS.md"} {
+			for _, present := range []string{"docs/a.md", "docs/c.mdc", "mem/MEMORY.md", "规范.md", "AGENTS.md", "a.json"} {
 				w.File(present, "Sign every tag.\n")
 			}
 			path := w.File(cmp.Or(c.file, "CLAUDE.md"), c.text)
@@ -161,6 +162,7 @@ func TestDoctorTellsOfHooksThatCannotRun(t *testing.T) {
 	equal(w, broken(), nil)
 	w.Write(".claude/settings.json", strings.Replace(w.Read(".claude/settings.json"), "{", `{"model": 4,`, 1))
 	equal(w, broken(), []string{"file", "hooks"})
+	w.contains(fmt.Sprint(w.apply(setup.Install(w.Env, setup.Target{Program: "memtend"})).Notes), "No hook will run")
 }
 
 func TestAWorktreesProjectIsClaudeCodes(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"memtend/core/change"
 	"memtend/core/home"
 	"memtend/core/memory"
+	"memtend/core/source/claudecode"
 )
 
 // Target says where memtend is connected.
@@ -86,6 +87,10 @@ func Install(env config.Environment, target Target) (*change.Plan, error) {
 		return nil, err
 	}
 	plan := draft.Plan(memory.Say("Connect Claude Code"))
+	if text, _ := draft.Read(target.hooksFile(env)); claudecode.CheckSettings(text) != nil {
+		plan.Notes = append(plan.Notes, memory.Say("No hook will run yet: Claude Code ignores all of %s. `memtend doctor` says why.",
+			env.Short(target.hooksFile(env))))
+	}
 	if target.Desktop {
 		plan.Notes = append(plan.Notes, memory.Say("Restart Claude Desktop to load the server."))
 	}

@@ -103,7 +103,11 @@ func TestInstallTwiceChangesNothingAndRemoveGivesTheBytesBack(t *testing.T) {
 			f := newFixture(t)
 			files := []string{f.Write(settingsFile, text), f.Write(f.Env.ClaudeState(), text)}
 			f.run(Install)
-			if got := f.states(); got != "hooks ok, MCP server ok" {
+			want := "hooks ok, MCP server ok"
+			if name == "comments" { // for which Claude Code ignores the file
+				want = "hooks broken, MCP server ok"
+			}
+			if got := f.states(); got != want {
 				t.Errorf("after install: %s", got)
 			}
 			installed, _, err := textfile.Read(files[0], textfile.MaxNote)

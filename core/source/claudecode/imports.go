@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,10 +31,15 @@ func importable(path string) bool {
 	return extension == "" || strings.Contains(textExtensions, " "+strings.ToLower(extension[1:])+" ")
 }
 
+// closingMarks may follow the import of a Markdown file. After any other, they count as part of its name.
+const closingMarks = ".,:;!?)]}"
+
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+
 // mention is an @ in an instruction file, and the word after it. Most are handles, scopes and decorators.
 type mention struct {
 	at   int    // the offset of the @
-	word string // as written, without a #fragment or the punctuation that ends it
+	word string // as written, without a #fragment or the closing marks after .md
 	// glued says that the @ follows something other than a space, which keeps it from being an import.
 	glued bool
 	// inCode says that it is in a code span or comment of a list item, where Claude Code looks too.
@@ -68,13 +74,42 @@ func mentions(whole string) []mention {
 		_, body, _ = strings.Cut(body, "\n")
 	}
 	s := mentionScanner{body: body, offset: len(whole) - len(body), found: map[int]mention{}}
-	s.walk(commonMark().Parse(text.NewReader([]byte(body))))
+	s.walk(commonMark().Parse(text.NewReader(bounded(body))))
 	var found []mention
 	for _, m := range s.found {
 		found = append(found, m)
 	}
 	slices.SortFunc(found, func(a, b mention) int { return a.at - b.at })
 	return found
+}
+
+// The parser's work grows with the square of these, and a clone may bring any text.
+const (
+	maxNestingColumns = 64  // of the quote and list marks that open a line
+	maxInlineMarks    = 256 // in a paragraph
+)
+
+// bounded puts a letter in the place of each mark past those limits.
+func bounded(body string) []byte {
+	source, marks := []byte(body), 0
+	for line := range bytes.Lines(source) {
+		opening := len(line) - len(bytes.TrimLeft(line, "> \t-+*0123456789.)"))
+		if opening > maxNestingColumns {
+			opening, line[maxNestingColumns] = maxNestingColumns, 'x'
+		}
+		if len(bytes.TrimSpace(line)) == 0 || bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("- ")) {
+			marks = 0
+		}
+		for i := opening + 1; i < len(line); i++ {
+			if mark := line[i]; mark == '*' || mark == '_' || mark == '[' || mark == ']' || mark == '<' {
+				marks++
+				if marks > maxInlineMarks {
+					line[i] = 'x'
+				}
+			}
+		}
+	}
+	return source
 }
 
 type mentionScanner struct {
@@ -133,8 +168,11 @@ func (s *mentionScanner) scan(start, end int, raw bool) {
 		}
 		m := mention{at: s.offset + start + at, glued: isGlued(stretch[:at]), inCode: raw}
 		m.word, _, _ = strings.Cut(wordOf(stretch[at+1:]), "#")
-		m.word = strings.TrimRight(m.word, ".,:;!?)]}")
-		if _, seen := s.found[m.at]; m.word != "" && !seen && (!raw || !m.glued) {
+		trimmed := strings.TrimRight(m.word, closingMarks)
+		if isMarkdown(trimmed) {
+			m.word = trimmed
+		}
+		if _, seen := s.found[m.at]; trimmed != "" && !seen && (!raw || !m.glued) {
 			s.found[m.at] = m
 		}
 	}
@@ -151,7 +189,7 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
 // wordOf reads up to a space, or a backslash that escapes no space.
 func wordOf(rest string) string {
-	const longestPath = 1024
+	const longestPath = 256
 	rest = rest[:min(len(rest), longestPath)]
 	for i, r := range rest {
 		if r == '\\' && !strings.HasPrefix(rest[i:], `\ `) || isSpace(r) && !strings.HasSuffix(rest[:i], `\`) {

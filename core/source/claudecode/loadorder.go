@@ -39,6 +39,7 @@ type InstructionFile struct {
 	AtStart  bool   // or else only once Claude reads a file that it applies to
 	Importer string // the file whose @ brought it in
 	rule     bool
+	agents   bool // an AGENTS.md, or what one imports
 	mentions []mention
 	resolved string // Path, with its links followed
 	inRepo   bool
@@ -71,7 +72,29 @@ func (in *Installation) LoadOrder(ctx context.Context, project memory.Project) [
 			files, listed[file.resolved] = append(files, file), true
 		}
 	}
-	return files
+	return withoutCopies(files)
+}
+
+// withoutCopies leaves out each file from an AGENTS.md that says just what another of the project's says.
+func withoutCopies(files []InstructionFile) []InstructionFile {
+	if !slices.ContainsFunc(files, func(file InstructionFile) bool { return file.agents }) {
+		return files
+	}
+	said := map[string]bool{}
+	for _, file := range files {
+		if !file.agents && file.AtStart && (file.Level == Project || file.Level == Local) {
+			said[sentText(file.Text)] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(file InstructionFile) bool { return file.agents && said[sentText(file.Text)] })
+}
+
+func sentText(text string) string {
+	var sent strings.Builder
+	for _, line := range sentLines(text, false) {
+		sent.WriteString(line.text + "\n")
+	}
+	return sent.String()
 }
 
 // isEmpty reports whether nothing is left of a file once its front matter and comments are gone.
@@ -101,6 +124,8 @@ func (in *Installation) level(dir string) level {
 		found.hasDotClaude = present(".claude") != nil && filepath.Join(dir, ".claude") != in.dir
 		if found.hasDotClaude {
 			found.claude = append(found.claude, present(".claude/CLAUDE.md")...)
+		}
+		if found.hasDotClaude || filepath.Join(dir, ".claude") == in.dir {
 			found.agents = append(found.agents, present(".claude/AGENTS.md")...)
 		}
 		return found
@@ -117,7 +142,9 @@ type collector struct {
 	files    []InstructionFile
 	warnings []memory.Warning
 	places   []string
-	strays   []string // files among the rules that Claude Code does not take for one
+	// unapproved add their files last, since another way may still load one of them.
+	unapproved []func()
+	strays     []string // files among the rules that Claude Code does not take for one
 }
 
 func (in *Installation) instructionFiles(ctx context.Context, project memory.Project) *collector {
@@ -182,11 +209,14 @@ func (c *collector) collectProject(ctx context.Context) {
 	for _, dir := range nested {
 		c.addLevel(dir, withAgents, false)
 	}
+	for _, add := range c.unapproved {
+		add()
+	}
 }
 
 // levelHere leaves out the committed files of a main checkout that a worktree is inside: it has its own copy.
 func (c *collector) levelHere(dir string) level {
-	if dir == c.project.Root && c.top != c.project.Root {
+	if change.Within(c.project.Root, dir) && !change.Within(c.top, dir) {
 		return level{local: c.level(dir).local}
 	}
 	return c.level(dir)
@@ -203,11 +233,13 @@ func (c *collector) hidesAgents(dir string) bool {
 
 func (c *collector) addLevel(dir string, withAgents, atStart bool) {
 	found := c.levelHere(dir)
-	if withAgents {
-		found.claude = slices.Concat(found.claude, found.agents)
-	}
 	for _, path := range found.claude {
 		c.add(InstructionFile{Path: path, Level: Project}, route{atStart: atStart})
+	}
+	if withAgents {
+		for _, path := range found.agents {
+			c.add(InstructionFile{Path: path, Level: Project, agents: true}, route{atStart: atStart})
+		}
 	}
 	if found.hasDotClaude {
 		c.addRules(filepath.Join(dir, ".claude", "rules"), Project, atStart)
@@ -253,9 +285,14 @@ func (c *collector) add(file InstructionFile, by route) {
 	if file.inRepo && !c.mayFollow(file.Path, file.Importer) {
 		return
 	}
+	if by.atStart && c.awaitsApproval(file) {
+		by.atStart = false
+		c.unapproved = append(c.unapproved, func() { c.add(file, by) })
+		return
+	}
 	c.seen[file.resolved] = true
 	if file.Text, info, err = textfile.Read(file.Path, textfile.MaxNote); err != nil {
-		if by.hops == 0 || strings.EqualFold(filepath.Ext(file.Path), ".md") {
+		if by.hops == 0 || isMarkdown(file.Path) {
 			c.warnings = append(c.warnings, textfile.Warn(file.Path, err))
 		}
 		return
@@ -264,7 +301,6 @@ func (c *collector) add(file InstructionFile, by route) {
 	if isEmpty(file.Text) {
 		return
 	}
-	by.atStart = by.atStart && !c.awaitsApproval(file)
 	file.AtStart = by.atStart && (!by.fromRule || !isScoped(file.Text))
 	file.Modified, file.Locator, file.mentions = info.ModTime(), c.locator(file), mentions(file.Text)
 	c.files = append(c.files, file)
@@ -274,7 +310,9 @@ func (c *collector) add(file InstructionFile, by route) {
 		switch {
 		case !m.isImport() || !importable(target):
 		case by.hops <= maxImportHops:
-			c.add(InstructionFile{Path: target, Level: file.Level, Importer: file.Path, inRepo: file.inRepo}, by)
+			c.add(InstructionFile{
+				Path: target, Level: file.Level, Importer: file.Path, inRepo: file.inRepo, agents: file.agents,
+			}, by)
 		case exists(target) && !c.seen[change.Resolve(target)]:
 			const problem = "more than 4 imports deep, so Claude Code does not load it; import it from higher up"
 			c.warnings = append(c.warnings, memory.Warning{Path: target, Problem: problem})

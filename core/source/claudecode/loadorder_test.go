@@ -52,6 +52,10 @@ func TestWhatLoadsAtStart(t *testing.T) {
 		"AGENTS.md beside an empty CLAUDE.md": {
 			map[string]string{"shop/AGENTS.md": "x", "shop/CLAUDE.md": "<!-- x -->"}, "shop/AGENTS.md",
 		},
+		"AGENTS.md that a rule repeats, and one in the home": {
+			map[string]string{"shop/AGENTS.md": "x", "shop/.claude/rules/a.md": "x\n", ".claude/AGENTS.md": "y"},
+			".claude/AGENTS.md shop/.claude/rules/a.md",
+		},
 		"hidden rules, and none in capitals": {
 			map[string]string{"shop/.claude/rules/.a/.b.md": "x", "shop/.claude/rules/C.MD": "x"}, "shop/.claude/rules/.a/.b.md",
 		},
@@ -130,8 +134,10 @@ func TestWhatIsAnImport(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"a_b.md": {
 			"@a_b.md", "(see @a_b.md).", "x\u3000@a_b.md#part", "_@a_b.md_", "`x`@a_b.md", "[@a_b.md](x)", "<!-- x --> @a_b.md",
+			strings.Repeat("- ", 1e5) + "\n\n" + strings.Repeat("*a_[a](", 1e5) + " @a_b.md", // or else minutes of work
 			"- `see @a_b.md too`", "- **@a_b.md**: x", `\*@a_b.md`, "---\nx: @c.md\n---\n> @a_b.md\n\n",
 		},
+		"a.go.":  {"See @a.go."},
 		"a b.md": {`@a\ b.md c`},
 		"": {
 			"[@a.md]", "x*@a.md", "<div>\n@a.md\n</div>", "![@a.md](x)", `\@a.md`, "x `y\n@a.md` z", "@中.md", "见@a.md",
@@ -146,7 +152,7 @@ func TestWhatIsAnImport(t *testing.T) {
 				}
 			}
 			if got != want {
-				t.Errorf("%q imports %q, want %q", text, got, want)
+				t.Errorf("%.80q imports %q, want %q", text, got, want)
 			}
 		}
 	}

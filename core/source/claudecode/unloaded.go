@@ -67,7 +67,7 @@ type FailedImport struct {
 
 // FailedImports returns those of a Markdown file.
 func (l Loading) FailedImports(file InstructionFile) (failed []FailedImport) {
-	if !strings.EqualFold(filepath.Ext(file.Path), ".md") {
+	if !isMarkdown(file.Path) {
 		return nil
 	}
 	for _, m := range file.mentions {
@@ -101,7 +101,7 @@ func (l Loading) failure(file InstructionFile, m mention) (FailedImport, bool) {
 		found.Cause, found.Corrected = Unspaced, spaced(m, name)
 		found.Sure = !m.glued || before >= utf8.RuneSelf // brackets and quotes may be there to make it a mere pointer
 		return found, !m.isImport() || name != m.word    // or else it is excluded, too deep or not yet approved
-	case !strings.EqualFold(filepath.Ext(name), ".md") && !standsAlone(file.Text, found):
+	case !isMarkdown(name) && !standsAlone(file.Text, found):
 		return found, false // as likely a package, a decorator or a bundler's alias
 	case file.inRepo && l.mayName(file, fromTop) && importable(fromTop):
 		relative, err := filepath.Rel(file.importsFrom(), fromTop)
@@ -114,15 +114,15 @@ func (l Loading) failure(file InstructionFile, m mention) (FailedImport, bool) {
 	return found, !m.glued && namesAFile(target)
 }
 
-// nameIn cuts a word where the sentence around it goes on without a space, as Chinese does.
+// nameIn cuts a word where the sentence around it goes on without a space.
 func nameIn(word string) string {
 	for i, r := range word {
 		goesOn := r >= utf8.RuneSelf && (unicode.IsPunct(r) || strings.HasSuffix(word[:i], ".md"))
 		if goesOn || strings.ContainsRune(`"'`, r) {
-			return strings.TrimRight(word[:i], ".,:;!?)]}")
+			return strings.TrimRight(word[:i], closingMarks)
 		}
 	}
-	return word
+	return strings.TrimRight(word, closingMarks)
 }
 
 // spaced writes an import so that Claude Code sees it. The name is the start of the mention's word.
@@ -150,7 +150,7 @@ func standsAlone(text string, found FailedImport) bool {
 // namesAFile tells a path from a pattern, a placeholder or a package.
 func namesAFile(target string) bool {
 	isPath := strings.HasPrefix(target, "./") || strings.HasPrefix(target, "../") || strings.HasPrefix(target, "~/")
-	return (isPath || strings.EqualFold(filepath.Ext(target), ".md")) && !strings.ContainsAny(target, "*<>{}[]$")
+	return (isPath || isMarkdown(target)) && !strings.ContainsAny(target, "*<>{}[]$")
 }
 
 // isPersonal is true of the files that a team imports so that each member may have one.
