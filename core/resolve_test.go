@@ -97,6 +97,37 @@ func TestANoteThatRepeatsARuleKeepsWhatOnlyItSays(t *testing.T) {
 	w.fails(loaded.Edit.Resolutions(t.Context(), found[0])[0].Err, "explains")
 }
 
+func TestAStaleLineGoesOnlyIfItIsAboutNothingElse(t *testing.T) {
+	remove := func(line string) error {
+		w := newWorld(t)
+		w.Note("a.md", "- Trays go low.\n- "+line+"\n", 9)
+		loaded, found := w.find(line)
+		quote := memory.Evidence{Entry: found[0].ID, Path: found[0].Path, Line: 2, Quote: line, Deciding: []string{"old.ts"}}
+		return second(loaded.Edit.RemoveStale([]memory.Finding{{Kind: memory.Stale, Evidence: []memory.Evidence{quote}}}))
+	}
+	w := newWorld(t)
+	w.ok(remove("Tokens are checked in `old.ts`."))
+	w.fails(remove("Test `old.ts` and `new.ts`."), "says more")
+	w.fails(remove("Raise the count and the header together whenever a check is added, as `old.ts` once showed us."), "says more")
+}
+
+func TestANewIndexLineStandsWhereItBelongs(t *testing.T) {
+	w := newWorld(t)
+	w.Note("MEMORY.md", "## Rules\n- [Old](old.md)\n\n## Ovens\n- They run hot.\n", 1)
+	w.Note("old.md", "Wipe the bench.\n", 9)
+	w.Note("new.md", "Wipe the bench down.\n", 1)
+	w.Note("stray.md", "Flour comes on Mondays.\n", 1)
+	loaded := w.load()
+	w.apply(loaded.Edit.Merge([]*memory.Entry{having(loaded, "down")[0], having(loaded, "bench.")[0]}, "Wipe the bench down.\n"))
+	loaded, orphans := w.only(memory.IndexFault)
+	w.apply(loaded.Edit.Fix(t.Context(), orphans))
+	equal(w, w.index(), "## Rules\n- [new](new.md)\n\n## Ovens\n- They run hot.\n\n## Other notes\n\n- [stray](stray.md)\n")
+
+	w.Note("MEMORY.md", strings.Repeat("#\n", 199)+"- [new](new.md)\n", 1)
+	loaded, orphans = w.only(memory.IndexFault)
+	w.fails(second(loaded.Edit.Fix(t.Context(), orphans)), "is full", "memtend slim")
+}
+
 func TestAnIndexLineIsRewordedInItsNotesDraft(t *testing.T) {
 	w := newWorld(t)
 	path := w.Note("scripts.md", "Write scripts in Perl.\n", 3)

@@ -37,6 +37,29 @@ func wordsIn(text string) (found []string) {
 	return found
 }
 
+// mostOtherWords is how much a stale block may say besides the names that make it stale, and still be about those alone.
+const mostOtherWords = 12
+
+// aboutMore reports whether a stale text is long, or names something that may well still hold.
+func aboutMore(text string, quotes []memory.Evidence) bool {
+	var names []string
+	for _, quote := range quotes {
+		names = append(names, quote.Deciding...)
+	}
+	var prose string
+	for i, piece := range strings.Split(text, "`") {
+		isCode, isStale := i%2 == 1, slices.ContainsFunc(names, func(name string) bool { return strings.Contains(piece, name) })
+		if isCode && !isStale {
+			return true
+		} else if !isCode {
+			prose += " " + piece
+		}
+	}
+	return len(wordsIn(prose[markdown.BulletWidth(prose):])) > mostOtherWords
+}
+
+func (w withdrawal) stale() bool { return w.winner == nil }
+
 // whyNeeded says why the text around a block cannot do without it, or nothing when it can. goes tells the
 // lines that leave along with it.
 func (w withdrawal) whyNeeded(document *markdown.Document, block *markdown.Block, goes func(line int) bool) memory.Message {
@@ -48,9 +71,9 @@ func (w withdrawal) whyNeeded(document *markdown.Document, block *markdown.Block
 	case document.Explained(block) && !goes(block.Last+1) && !goes(block.Last+2):
 		return memory.Say("the text below it explains it")
 	case led && !slices.ContainsFunc(block.Parent.Children, stays) && (goes(block.Parent.Line) || !document.Introduced(block)):
-	case document.Introduced(block):
+	case document.Introduced(block), led && w.stale() && block.Kind != markdown.Row:
 		return memory.Say("the line above it leads in to it")
-	case document.Numbered(block) && (led || !w.wrong && shareKept(document.Of(block), w.kept) < 1):
+	case document.Numbered(block) && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):
 		return memory.Say("it is one of some numbered steps")
 	}
 	return memory.Message{}

@@ -220,7 +220,14 @@ func (x indexEditor) list(note *memory.Entry) error {
 	}
 	x.Concern(note)
 	x.Confirm = x.Confirm || note.Shared
-	return claudecode.List(x.Draft, index.Path, claudecode.IndexLine(index.Path, note))
+	if err := claudecode.List(x.Draft, index.Path, claudecode.IndexLine(index.Path, note)); err != nil {
+		return err
+	}
+	text, err := x.Draft.Read(index.Path)
+	if claudecode.Measure(text, index.Agent != "").Cut > 0 {
+		return fmt.Errorf("%s is full, so lines past its cut would never load; run `memtend slim` first", index.Path)
+	}
+	return err
 }
 
 // freePath numbers a file's name until nothing has it.

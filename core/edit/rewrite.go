@@ -111,6 +111,7 @@ func (a *Action) replaceNames(entry *memory.Entry, renames []memory.Rename) erro
 		return err
 	}
 	return claudecode.MendPointers(a.Draft, entry, func(pointer memory.Pointer) string {
-		return claudecode.WithHook(pointer, replace(pointer.Hook))
+		line := claudecode.WithHook(pointer, replace(pointer.Hook))
+		return strings.Replace(line, "["+pointer.Title+"]", "["+replace(pointer.Title)+"]", 1)
 	})
 }

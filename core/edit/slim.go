@@ -214,7 +214,6 @@ func sectionAbove(block *markdown.Block) *markdown.Block {
 
 // without is the index with a line for each new note in place of its parts.
 func (s slimmer) without(notes []outgoing) string {
-	const heading = "Moved out of this index"
 	var blocks []*markdown.Block
 	var lines []string
 	for _, out := range notes {
@@ -223,10 +222,6 @@ func (s slimmer) without(notes []outgoing) string {
 			blocks = append(blocks, part.Block)
 		}
 	}
-	rest, added := markdown.Parse(s.document.Cut(blocks...).Rest), strings.Join(lines, "\n")
-	section, _ := rest.Section(heading)
-	if sections := rest.Sections(); added != "" && section == nil && len(sections) > 0 && sections[len(sections)-1] != rest.Title() {
-		added = "## " + heading + "\n\n" + added // or they would seem to belong to the last section
-	}
-	return rest.Add(section, added)
+	rest := markdown.Parse(s.document.Cut(blocks...).Rest)
+	return claudecode.WithLines(rest, "Moved out of this index", strings.Join(lines, "\n"))
 }

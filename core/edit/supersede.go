@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"memtend/core/catalog"
+	"memtend/core/change"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/claudecode"
@@ -14,7 +16,7 @@ import (
 
 // supersede retires whole entries. Links to them now lead to the winner, which inherits their marks when it says the same.
 func (a *Action) supersede(winner *memory.Entry, losers []*memory.Entry, same bool) error {
-	if err := cmp.Or(a.Retire(winner, losers...), a.mendLinks(losers, winner)); err != nil {
+	if err := cmp.Or(listBeside(a.Draft, winner, losers), a.Retire(winner, losers...), a.mendLinks(losers, winner)); err != nil {
 		return err
 	}
 	var tags []string
@@ -30,12 +32,24 @@ func (a *Action) supersede(winner *memory.Entry, losers []*memory.Entry, same bo
 	if same && len(tags) > 0 {
 		a.Mark(store.Mark{Op: store.Tag, Tags: tags}, winner)
 	}
-	// The surviving note must be listed if one of those that it replaces was.
-	listed := slices.IndexFunc(losers, func(loser *memory.Entry) bool { return len(loser.Pointers) > 0 })
-	unlisted := winner.Shape == memory.Note && len(winner.Pointers) == 0
-	if listed >= 0 && unlisted && filepath.Dir(winner.Path) == filepath.Dir(losers[listed].Path) {
-		index := losers[listed].Pointers[0].Path
-		return source.AppendLines(a.Draft, index, claudecode.IndexLine(index, winner))
+	return nil
+}
+
+// listBeside gives a surviving note that has no index line one where a note that it replaces has its own.
+func listBeside(draft *change.Draft, winner *memory.Entry, losers []*memory.Entry) error {
+	for _, loser := range losers {
+		if winner.Shape != memory.Note || len(winner.Pointers) > 0 || len(loser.Pointers) == 0 ||
+			filepath.Dir(winner.Path) != filepath.Dir(loser.Path) {
+			continue
+		}
+		old := loser.Pointers[0]
+		line := claudecode.IndexLine(old.Path, winner)
+		if bullet := markdown.BulletWidth(old.Text); bullet > 0 {
+			line = old.Text[:bullet] + line[markdown.BulletWidth(line):]
+			_, err := source.ReplaceLines(draft, old.Path, old.Line, old.Text, line+"\n"+old.Text)
+			return err
+		}
+		return claudecode.List(draft, old.Path, line)
 	}
 	return nil
 }
@@ -44,7 +58,7 @@ func (a *Action) mendLinks(olds []*memory.Entry, successor *memory.Entry) error 
 	olds = slices.DeleteFunc(slices.Clone(olds), func(old *memory.Entry) bool {
 		return old.Shape != memory.Note || old.Project != successor.Project
 	})
-	if successor.Shape != memory.Note || len(olds) == 0 {
+	if successor.Shape == memory.Record || len(olds) == 0 {
 		return nil
 	}
 	for _, from := range catalog.Live(a.catalog.PartOf(successor).Entries) {

@@ -25,7 +25,8 @@ type trim struct {
 func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence, w withdrawal) (*trim, error) {
 	t := &trim{entry: entry}
 	whole := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return LosesWhole(entry, q) })
-	if whole && entry != w.winner && (w.wrong || !hasOwnParagraph(entry, quotes)) {
+	whole = whole && !(w.stale() && entry.Shape == memory.Passage && aboutMore(entry.Text, quotes))
+	if whole && entry != w.winner && (w.wrong || !saysItsOwn(entry, quotes)) {
 		t.takesAll = true
 		return t, nil
 	}
@@ -57,13 +58,19 @@ func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence,
 	return t, nil
 }
 
-// hasOwnParagraph reports whether a note has a paragraph that is neither quoted nor, like "**Why:**", about the rest.
-func hasOwnParagraph(entry *memory.Entry, quotes []memory.Evidence) bool {
+// saysItsOwn reports whether a note has a paragraph or item that is neither quoted nor, like "**Why:**", about the rest.
+func saysItsOwn(entry *memory.Entry, quotes []memory.Evidence) bool {
+	if entry.Shape != memory.Note {
+		return false
+	}
 	document := markdown.Parse(entry.Text)
-	return entry.Shape == memory.Note && slices.ContainsFunc(document.Blocks, func(block *markdown.Block) bool {
+	for block := range document.All() {
 		quoted := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return strings.Contains(document.Of(block), q.Quote) })
-		return block.Kind == markdown.Text && !quoted && !document.Labelled(block)
-	})
+		if !quoted && (block.Kind == markdown.Item || block.Kind == markdown.Text && !document.Labelled(block)) {
+			return true
+		}
+	}
+	return false
 }
 
 // file names what is changed as one. Each record of a store stands for itself.
@@ -138,7 +145,7 @@ func (t *trim) add(quote memory.Evidence, all []memory.Evidence, w withdrawal) e
 		return &change.ChangedError{Path: quote.Path}
 	case quote.Section > 0 && entry.Shape == memory.Note:
 		t.blocks = append(t.blocks, cmp.Or(t.document.At(quote.Section), block))
-	case saysMore(t.document.Of(block), all):
+	case saysMore(t.document.Of(block), all), w.stale() && aboutMore(t.document.Of(block), all):
 		t.leave(quote.Path, quote.Line, memory.Say("its block says more than that"))
 	case !w.wrong && shareKept(t.document.Of(block), w.kept) < nearlyAll:
 		t.leave(quote.Path, quote.Line, memory.Say("the other side does not say all of it"))

@@ -230,7 +230,23 @@ func replaceHook(listing, old, hook string) string {
 
 // List adds lines at the end of an index, which it creates if need be.
 func List(draft *change.Draft, index, lines string) error {
-	return addTo(draft, index, func(d *markdown.Document) string { return d.Add(nil, lines) })
+	return addTo(draft, index, func(d *markdown.Document) string { return WithLines(d, "Other notes", lines) })
+}
+
+// WithLines returns an index with more lines at its end. Where it has sections they go under a heading of their
+// own, or they would seem to belong to the last one.
+func WithLines(index *markdown.Document, heading, lines string) string {
+	section, _ := index.Section(heading)
+	if sections := index.Sections(); lines != "" && section == nil && len(sections) > 0 {
+		if last := sections[len(sections)-1]; last != index.Title() && (len(sections) > 1 || !onlyLists(index, last)) {
+			lines = "## " + heading + "\n\n" + lines
+		}
+	}
+	return index.Add(section, lines)
+}
+
+func onlyLists(index *markdown.Document, section *markdown.Block) bool {
+	return !slices.ContainsFunc(section.Children, func(block *markdown.Block) bool { return !mayLink(index.Of(block)) })
 }
 
 // ListFirst puts lines at the top of an index, where Claude Code is sure to load them.

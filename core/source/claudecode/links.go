@@ -149,6 +149,10 @@ func Retarget(from, old, successor *memory.Entry) string {
 	}
 	var pairs []string
 	for _, spelling := range WikiNames(old) {
+		if successor.Shape != memory.Note { // no [[link]] can name it, so its file is named in plain words
+			pairs = append(pairs, "[["+spelling+"]]", filepath.Base(successor.Path))
+			continue
+		}
 		pairs = append(pairs, "[["+spelling+"]]", "[["+name+"]]", `\[\[`+spelling+`\]\]`, `\[\[`+name+`\]\]`)
 	}
 	lines := strings.Split(from.Text, "\n")
