@@ -134,12 +134,13 @@ func (m *message) order(i int, asked bool) {
 	// "Remember the user's sort order" asks for a feature. With nothing to set it off, only a statement is a fact.
 	asked = asked && (setOff.in(order) || clause.in(rest))
 	text := m.take(i, i, rest)
-	if several.in(order) {
+	switch {
+	case several.in(order):
 		m.keepEach(text, asked)
 		m.keepFollowing(i+1, asked)
-	} else if len(listMark().FindAllString(text, -1)) >= 2 {
+	case len(listMark().FindAllString(text, -1)) >= 2:
 		m.keepEach(text, asked)
-	} else {
+	default:
 		m.keep(kindOf(rest), text, asked)
 	}
 }
