@@ -52,6 +52,58 @@ func TestPaths(t *testing.T) {
 	})
 }
 
+func TestAFileThatTheCodeStillNamesIsNotGone(t *testing.T) {
+	c := newCheckout(t)
+	c.commit("Start", map[string]string{
+		"var/sales.log": "1\n", "var/refunds.log": "2\n", "old/menu.json": "3\n", "new/menu.json": "4\n",
+		"var/sum.sh": "5\n", "till.sh": "# once wrote var/refunds.log\nvar/sum.sh\ncat new/menu.json >> \"$VAR/sales.log\"\n",
+	})
+	tidy := c.commit("Tidy", map[string]string{"var": "", "old": ""})
+	c.expect(map[Question]string{
+		aboutPath("var/sales.log"):   "unknown",
+		aboutPath("var/refunds.log"): "gone " + tidy,
+		aboutPath("var/sum.sh"):      "gone " + tidy,
+		aboutPath("old/menu.json"):   "gone " + tidy,
+	})
+}
+
+func TestAnIgnoredPathIsNotGoneWithItsCopy(t *testing.T) {
+	c := newCheckout(t)
+	c.commit("Start", map[string]string{"sample/conf/local.py": "1\n", ".gitignore": "/conf/local.py\n"})
+	tidy := c.commit("Tidy", map[string]string{"sample": ""})
+	c.expect(map[Question]string{
+		aboutPath("conf/local.py"): "unknown", aboutPath("sample/conf/local.py"): "gone " + tidy,
+	})
+}
+
+func TestALooseLikenessIsARenameOnlyUnderTheSameName(t *testing.T) {
+	text := func(common, own string) string { return strings.Repeat(common+"\n", 13) + strings.Repeat(own+"\n", 7) }
+	c := newCheckout(t)
+	c.commit("Start", map[string]string{"oven.py": text("import a", "oven = 1"), "a/van.py": text("import b", "vans = 1")})
+	tidy := c.commit("Tidy", map[string]string{
+		"oven.py": "", "till.py": text("import a", "till = 2"), "a": "", "b/van.py": text("import b", "vans = 2"),
+	})
+	c.expect(map[Question]string{
+		aboutPath("oven.py"):  "gone " + tidy,
+		aboutPath("a/van.py"): "gone " + tidy + " b/van.py",
+	})
+}
+
+func TestANameThatLostOrGainedItsUnderscoreIsRenamed(t *testing.T) {
+	c := newCheckout(t)
+	c.commit("Start", map[string]string{
+		"till.py": "def _count_coins():\ndef open_drawer():\ndef _print_slip():\n", "slips.py": "def print_slip():\n",
+	})
+	tidy := c.commit("Tidy", map[string]string{
+		"till.py": "def _open_drawer(key):\n", "coins.py": "def count_coins(tray):\n",
+	})
+	c.expect(map[Question]string{
+		aboutName("_count_coins"): "gone " + tidy + " count_coins",
+		aboutName("open_drawer"):  "gone " + tidy + " _open_drawer",
+		aboutName("_print_slip"):  "gone " + tidy,
+	})
+}
+
 func TestNamesAndValues(t *testing.T) {
 	c := newCheckout(t)
 	c.commit("Start", map[string]string{

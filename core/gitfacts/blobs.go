@@ -75,7 +75,7 @@ func (in *inquiry) readFiles(files []file, sizes map[string]int) (complete bool)
 	}
 	var terms []term
 	return in.eachBlob(blobs, func(i int, text, _ []byte) {
-		terms = formatOf(wanted[i].Path).terms(terms[:0], text)
+		terms = fileTerms(formatOf(wanted[i].Path).terms(terms[:0], text), text)
 		in.known.Terms[wanted[i]], in.known.grown = newTermSet(terms), true
 	}) && complete
 }

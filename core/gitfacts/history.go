@@ -2,6 +2,7 @@ package gitfacts
 
 import (
 	"iter"
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -138,6 +139,10 @@ func (in *inquiry) edits() iter.Seq2[commit, *edit] {
 	}
 }
 
+// leastKept is the percentage of its text that a file must keep under a new name. git
+// guesses from 50, which two files reach by their imports and licence alone.
+const leastKept = 80
+
 // renames returns the new paths of the files that a commit renamed.
 func (in *inquiry) renames(c commit) map[string]string {
 	const mostCandidates = "-l1000" // git's default, which a setting could change
@@ -151,6 +156,7 @@ func (in *inquiry) renames(c commit) map[string]string {
 		"-r",
 		"-z",
 		"-M",
+		"--no-rename-empty",
 		mostCandidates,
 		"--name-status",
 		"--diff-filter=R",
@@ -163,7 +169,10 @@ func (in *inquiry) renames(c commit) map[string]string {
 	}
 	changed.Renames, changed.Matched, in.known.grown = map[string]string{}, true, true
 	for fields := strings.Split(out, "\x00"); len(fields) > 2; fields = fields[3:] { // status, old path, new path
-		changed.Renames[fields[1]] = fields[2]
+		kept, _ := strconv.Atoi(strings.TrimPrefix(fields[0], "R"))
+		if kept >= leastKept || path.Base(fields[1]) == path.Base(fields[2]) {
+			changed.Renames[fields[1]] = fields[2]
+		}
 	}
 	return changed.Renames
 }

@@ -28,8 +28,16 @@ func termsOf(q Question) []term {
 	case Setting:
 		return []term{settingTerm(q.Name, q.Detail), settingTerm(q.Name, "")}
 	default:
-		return []term{termOf(uses, q.Name), termOf(defines, q.Name)}
+		return []term{termOf(uses, q.Name), termOf(defines, q.Name), termOf(defines, otherVisibility(q.Name))}
 	}
+}
+
+// otherVisibility takes off or puts on the underscore that marks a name as private.
+func otherVisibility(name string) string {
+	if public, private := strings.CutPrefix(name, "_"); private {
+		return public
+	}
+	return "_" + name
 }
 
 func (in *inquiry) locate(questions []Question) (w whereabouts, ok bool) {
@@ -98,11 +106,25 @@ func (w whereabouts) identifier(q Question) Answer {
 	case len(w.holders[used]) > 0:
 		return Answer{State: Present}
 	case len(w.losses[defined]) > 0:
-		return w.removal(w.losses[defined][0], defined, q.Name, true)
+		lost := w.losses[defined][0]
+		answer := w.removal(lost, defined, q.Name, true)
+		if twin := otherVisibility(q.Name); answer.State == Gone && w.introduced(lost.commit, twin) {
+			answer.Successor = twin
+		}
+		return answer
 	case len(w.losses[used]) > 0:
 		return w.removal(w.losses[used][0], used, q.Name, false)
 	}
 	return Answer{}
+}
+
+// introduced reports whether a commit brought a name into a file that defines it today.
+func (w whereabouts) introduced(c commit, name string) bool {
+	homes := w.holders[termOf(defines, name)]
+	return slices.ContainsFunc(w.known.Commits[c.id].Edits, func(e edit) bool {
+		return slices.ContainsFunc(homes, func(f file) bool { return f.Path == e.Path }) &&
+			hasWord(w.text(e.After), name) && !hasWord(w.text(e.Before), name)
+	})
 }
 
 // removal reads the edit that lost a name's term, which also rules out a mere clash of hashes.

@@ -50,6 +50,34 @@ func (in *inquiry) answerPaths(questions []Question, facts Facts) {
 		}
 	}
 	in.forgetIgnored(lacking, facts)
+	in.forgetMadeByCode(lacking, facts)
+}
+
+// dataEndings are those of files that programs write.
+var dataEndings = strings.Fields(".log .jsonl .json .csv .txt .md .html .xml .yaml .yml .db .sqlite .lock .pid")
+
+func isData(name string) bool {
+	return strings.HasPrefix(path.Base(name), ".") || slices.Contains(dataEndings, path.Ext(name))
+}
+
+// forgetMadeByCode takes back the answers about data files that the code still names. If no
+// committed file has that name, the code makes it when it runs.
+func (in *inquiry) forgetMadeByCode(questions []Question, facts Facts) {
+	questions = slices.DeleteFunc(questions, func(q Question) bool {
+		namesake := func(f file) bool { return path.Base(f.Path) == path.Base(q.Name) }
+		return facts[q].State == Unknown || facts[q].Successor != "" || !isData(q.Name) ||
+			slices.ContainsFunc(in.files, namesake)
+	})
+	if len(questions) == 0 {
+		return
+	}
+	in.readCode()
+	for _, q := range questions {
+		named := termOf(opens, path.Base(q.Name))
+		if slices.ContainsFunc(in.files, func(f file) bool { return in.known.Terms[f].has(named) }) {
+			delete(facts, q)
+		}
+	}
 }
 
 func (in *inquiry) onDisk(name string) bool {
@@ -141,14 +169,17 @@ func (in *inquiry) missing(name string) Answer {
 }
 
 // forgetIgnored takes back the answers about ignored paths, which each checkout makes for itself.
+// A name counts as it is cited too, since the deleted file that ends with it may have been a copy.
 func (in *inquiry) forgetIgnored(questions []Question, facts Facts) {
 	var input strings.Builder
 	for _, q := range questions {
 		switch answer := facts[q]; {
-		case in.behindLink(answer.File):
+		case in.behindLink(answer.File), in.behindLink(q.Name):
 			delete(facts, q)
 		case answer.Successor == "": // a pattern may be for folders only
-			input.WriteString("./" + answer.File + "\x00./" + answer.File + "/\x00")
+			for _, name := range []string{answer.File, q.Name} {
+				input.WriteString("./" + name + "\x00./" + name + "/\x00")
+			}
 		}
 	}
 	if input.Len() == 0 {
@@ -160,7 +191,7 @@ func (in *inquiry) forgetIgnored(questions []Question, facts Facts) {
 		ignored[path.Clean(name)] = true
 	}
 	for _, q := range questions {
-		if facts[q].Successor == "" && (!ok || ignored[facts[q].File]) {
+		if facts[q].Successor == "" && (!ok || ignored[facts[q].File] || ignored[q.Name]) {
 			delete(facts, q)
 		}
 	}

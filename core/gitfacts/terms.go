@@ -22,6 +22,7 @@ const (
 	defines
 	offers
 	sets
+	opens // a file, by the last part of its path
 )
 
 // termOf is FNV-1a, inlined because it runs for each name in a repository.
@@ -127,6 +128,29 @@ func (f format) terms(found []term, text []byte) []term {
 				if end == len(version) || version[end] == '.' {
 					found = append(found, settingTerm(name, version[:end]))
 				}
+			}
+		}
+	}
+	return found
+}
+
+// fileTerms appends the file names that stand after a slash or a quote, outside comments.
+func fileTerms(found []term, text []byte) []term {
+	for line := range bytes.Lines(text) {
+		if isComment(line) {
+			continue
+		}
+		for end := 0; end < len(line); {
+			mark, start := line[end], end+1
+			end = start
+			if mark != '/' && mark != '"' && mark != '\'' {
+				continue
+			}
+			for end < len(line) && (letters[line[end]] != 0 || line[end] == '.' || line[end] == '-') {
+				end++
+			}
+			if bytes.IndexByte(line[start:end], '.') >= 0 {
+				found = append(found, termOf(opens, line[start:end]))
 			}
 		}
 	}
