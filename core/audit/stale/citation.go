@@ -65,6 +65,26 @@ func (s *statement) rulesOut(at int) bool {
 	return s.follows(denies, at, 1)
 }
 
+var codeSpan = regexp.MustCompile("`[^`]*(?:`|$)")
+
+// inRemark reports whether the name at a place comes up in the course of a remark in brackets.
+// Brackets that list names, or that send the reader to one, hold no remark.
+func (s *statement) inRemark(at int) bool {
+	const mostWordsOfLabel = 2
+	before := codeSpan.ReplaceAllString(s.text[:at], " ")
+	opening := strings.LastIndexAny(before, "(（")
+	if s.part == inCode || opening <= strings.LastIndexAny(before, ")）") {
+		return false
+	}
+	words := strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && !unicode.IsLetter(r) || strings.ContainsRune("(,;", r) {
+			return ' '
+		}
+		return r
+	}, before[opening:])
+	return !isShort(words, mostWordsOfLabel) && cuesOf(signsIn(words))&points == 0
+}
+
 // namesIn reads a path, with perhaps a name after it as in main.go:run, or else the identifiers in a token.
 func (s *statement) namesIn(t token) (found []citation) {
 	cite := func(kind gitfacts.Kind, name string) {
@@ -112,11 +132,12 @@ var scriptCall = regexp.MustCompile(
 	"(?:(?:npm|pnpm|yarn|bun) run|(?:^|`|&& |\\$ )(?:make|just|pnpm|yarn)) (\\w[\\w:-]*)",
 )
 
+// runners spare most sentences the pattern: each of its matches has one.
+var runners = []string{"npm run ", "bun run ", "make ", "just ", "pnpm ", "yarn "}
+
 // scripts finds the build in "npm run build" and, in code, in "make build".
 func (s *statement) scripts() (found []citation) {
-	if !slices.ContainsFunc([]string{" run ", "make ", "just ", "pnpm ", "yarn "}, func(runner string) bool {
-		return strings.Contains(s.text, runner)
-	}) {
+	if !slices.ContainsFunc(runners, func(runner string) bool { return strings.Contains(s.text, runner) }) {
 		return nil
 	}
 	text := strings.NewReplacer("pnpm run ", " npm run ", "yarn run ", " npm run ").Replace(s.text) // the same length

@@ -51,7 +51,7 @@ func (c *checker) passedDate(s *statement) {
 	entry := s.doc.entry
 	for _, at := range datePattern.FindAllStringIndex(s.text, -1) {
 		date := s.text[at[0]:at[1]]
-		if !s.follows(due, at[0], 1) && !s.precedes(dueAfter, at[1], 0) {
+		if !s.follows(due, at[0], 1) && !s.precedes(dueAfter, at[1], 0) || s.inPath(at[0], at[1]) {
 			continue
 		}
 		end := endOfDay(datePattern.FindStringSubmatch(date), entry.Updated)
@@ -66,6 +66,16 @@ func (c *checker) passedDate(s *statement) {
 			reason:   memory.Say("It looks ahead to a date that was %s days ago", days(end.Add(-memory.Day), c.now)),
 		})
 	}
+}
+
+// inPath reports whether a stretch of the sentence is only a part of a path, a file's name or an address.
+func (s *statement) inPath(start, end int) bool {
+	for t := range s.tokens() {
+		if t.start <= start && end <= t.end() {
+			return strings.ContainsAny(s.text[t.start:start]+s.text[end:t.end()], `/\.`)
+		}
+	}
+	return false
 }
 
 // relativeDate reports a "tomorrow" or a "next week" that must be over. In a rule or a quotation it means any day.

@@ -36,7 +36,7 @@ func (c *checker) goneNames(s *statement) {
 		}
 		why := cause{
 			key: "deleted " + cited.Name, since: fact.Commit.When, rule: ruleDeleted, firm: s.timeless(),
-			commit:   fact.Commit.Hash,
+			commit: fact.Commit.Hash, passing: s.inRemark(cited.start),
 			headline: memory.Say("%s is gone", cited.Name),
 			reason:   memory.Say("Commit %s deleted %s on %s: %s", around(fact.Commit, cited.Name)...),
 		}

@@ -115,6 +115,11 @@ func TestOneNote(t *testing.T) {
 		"Tokens are checked in `src/jwt.ts`.":                      "src/jwt.ts is now src/token.ts",
 		"`src/jwt.ts` and `src/token.ts` check tokens.":            "",
 
+		"Plan early (at night it is all up to `tools/rota.py`).":       "",
+		"Plan early (for the whole story, see `tools/rota.py`).":       "tools/rota.py is gone",
+		"The planners (`plan()`, `tools/rota.py`) run at night.":       "tools/rota.py is gone",
+		"Plan early (it is all up to rota.py).\n\nAlways run rota.py.": "rota.py is gone",
+
 		"Set `TILL_PORT` first.":                    "TILL_PORT is gone",
 		"Set `FAKE_PORT` first.":                    "",
 		"Never use `env.get(TILL_PORT)`.":           "",
@@ -155,20 +160,24 @@ func TestOneNote(t *testing.T) {
 		"There are no CI changes in this step.": "",
 		"`docs/setup.md` has no index.":         "",
 
-		"The freeze lasts until 2026-06-01.":       "2026-06-01 has passed: a",
-		"The report is due June 3.":                "June 3 has passed: a",
-		"封版到 6月3日 为止。":                             "6月3日 has passed: a",
-		"The freeze lasts until 2026-07-01.":       "",
-		"It drifts (four times by 2026-06-01).":    "",
-		"The demo is tomorrow.":                    `"tomorrow" has passed: a`,
-		"下周上线。":                                    `"下周" has passed: a`,
-		`The banner says "see you tomorrow".`:      "",
-		"If it is due tomorrow, print the labels.": "",
+		"The freeze lasts until 2026-06-01.":         "2026-06-01 has passed: a",
+		"The report is due June 3.":                  "June 3 has passed: a",
+		"封版到 6月3日 为止。":                               "6月3日 has passed: a",
+		"The freeze lasts until 2026-07-01.":         "",
+		"It drifts (four times by 2026-06-01).":      "",
+		"Labels are made by `runs/2026/06/01/a.sh`.": "",
+		"Go by 2026-06-01-plan.md for the order.":    "",
+		"The demo is tomorrow.":                      `"tomorrow" has passed: a`,
+		"下周上线。":                                      `"下周" has passed: a`,
+		`The banner says "see you tomorrow".`:        "",
+		"If it is due tomorrow, print the labels.":   "",
 
 		"The lease is pending.\n\nPaper is narrow.\n\n**SIGNED AND INSTALLED** on Tuesday.": "Done by now: a",
 		"The lease is pending.\n\n- DONE: paper\n- screen":                                  "",
 		"The lease is pending.\n\nNOT DONE so far.":                                         "",
 		"STATUS: **COMPLETE.** All rooms are clear.":                                        "Finished: a?",
+		"FIXED in 2.1. The till jammed.\n\nOpen the drawer before the printer starts.":      "",
+		"DONE: all rooms are clear.":                                                        "Finished: a?",
 		"Fixed-width fonts suit receipts.":                                                  "",
 		"0b9e6a5c-3f1d-4c7e-9a21-5d8f7e6c4b3a":                                              "Junk: a",
 	} {
@@ -199,6 +208,17 @@ func TestTwoNotes(t *testing.T) {
 		if got := rows(check(note("feedback_old", test.older, 21), note("new", test.newer, 2))); got != test.want {
 			t.Errorf("%q, then %q: got %q, want %q", test.older, test.newer, got, test.want)
 		}
+	}
+}
+
+func TestARenamedFlagIsNotSwappedInEveryCommand(t *testing.T) {
+	findings := check(
+		note("old", "Run `bake --hot` with `OvenPlan`.", 21),
+		note("new", "`--hot` was renamed to `--warm`.\n\n`OvenPlan` was renamed to `BakePlan`.", 2),
+	)
+	if rows(findings) != "--hot is now --warm; OvenPlan is now BakePlan" ||
+		findings[0].Rename != nil || findings[1].Rename == nil {
+		t.Errorf("findings: %+v", findings)
 	}
 }
 

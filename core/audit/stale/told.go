@@ -87,13 +87,16 @@ func (c *checker) toldRenames() {
 		}
 	}
 	for _, n := range renames {
-		teller := n.in.doc.entry
+		teller, rename := n.in.doc.entry, &memory.Rename{From: n.old, To: n.successor}
+		if strings.HasPrefix(n.old, "--") { // other commands may keep the flag, so no swap is offered
+			rename = nil
+		}
 		for s := range c.users(n.old, n.successor, n.in.doc) {
 			c.report(s.doc.entry, s.evidence(n.old), cause{
 				key: renameKey(n.old), since: teller.Updated, rule: ruleRenamed, firm: true,
 				headline: memory.Say("%s is now %s", n.old, n.successor),
 				reason:   memory.Say("%s says that %s was renamed to %s", audit.Label(teller), n.old, n.successor),
-				rename:   &memory.Rename{From: n.old, To: n.successor},
+				rename:   rename,
 				proof:    []memory.Evidence{n.in.proof(n.successor)},
 			})
 		}

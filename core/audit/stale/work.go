@@ -60,7 +60,6 @@ func (s *statement) stamp() string {
 	if s.part != inBody || !s.opens || s.item && !s.gist() || s.has(open|condition) {
 		return ""
 	}
-	status := startsWith(strings.TrimLeft(lowerASCII(s.text), "*"), "status")
 	for _, found := range s.signs {
 		before, word, after := s.text[:found.start], s.text[found.start:found.end], strings.TrimLeft(
 			s.text[found.end:],
@@ -73,11 +72,15 @@ func (s *statement) stamp() string {
 			isShort(before, mostWordsBefore)
 		alone := isShort(before, 0) &&
 			(after == "" || after[0] != ' ' && strings.ContainsAny(firstWord(after), ".:。：（"))
-		if status && s.gist() || shouted || alone && s.gist() {
+		if s.givesStatus() && s.gist() || shouted || alone && s.gist() {
 			return word
 		}
 	}
 	return ""
+}
+
+func (s *statement) givesStatus() bool {
+	return startsWith(strings.TrimLeft(lowerASCII(s.text), "*"), "status")
 }
 
 // finishedWork reports a note whose first or last paragraph calls its work done,
@@ -114,7 +117,9 @@ func (c *checker) finishedWork(doc *document) {
 		}
 	}
 	lesson := entry.IsPreference() || entry.Kind == "reference"
-	if announced || lesson || !closing.gist() {
+	// A note with a status tracks work. A bare "FIXED" often heads what the work taught.
+	tracksWork := closing.givesStatus() || closing.isWholeEntry()
+	if announced || lesson || !closing.gist() || !tracksWork {
 		return
 	}
 	whole := closing.evidence(closing.stamp())
