@@ -117,7 +117,7 @@ func (s *statement) asserts() bool {
 	// Other tools go on sending their records when these have expired here.
 	lapsed := entry.Status == memory.Expired && entry.Traits().Own
 	prose := s.kind == markdown.Text || s.kind == markdown.Item
-	return prose && !s.story && !s.forbidden && !s.introducesList() && !lapsed && !IsHistory(entry)
+	return prose && !s.story && !s.forbidden && !s.introducesList() && !lapsed && !s.doc.history
 }
 
 func (s *statement) orders() bool { return s.Has(claim.Rule | claim.Denies) }

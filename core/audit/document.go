@@ -36,6 +36,7 @@ type document struct {
 	statements []*statement // the body first, then the description, then index lines
 	body       []*statement
 	profile    profile
+	history    bool // IsHistory, which is too slow to ask for each pair
 }
 
 // section is the text under one heading, or before the first.
@@ -134,7 +135,7 @@ func (l *library) add(entry *memory.Entry, to *file) *document {
 	if to == nil {
 		to = new(file)
 	}
-	doc, opening := &document{entry: entry, file: to}, l.openingSection(entry, to)
+	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry)}, l.openingSection(entry, to)
 	to.documents, l.documents = append(to.documents, doc), append(l.documents, doc)
 	l.readBody(doc, opening)
 	doc.statements = slices.Clone(doc.body)

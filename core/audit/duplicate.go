@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memtend/core/audit/claim"
+	"memtend/core/markdown"
 	"memtend/core/memory"
 )
 
@@ -151,13 +152,16 @@ func (m match) sections() (sections [2]*section) {
 	return sections
 }
 
-// repeats leaves out what is meant to be said twice: a note's description and index line, and a summary's points.
+// repeats leaves out what is meant to be said twice: a note's description and index line, a
+// summary's points, and what a subagent keeps for itself.
 func (m match) repeats() bool {
 	a, b := m.sides[0], m.sides[1]
 	switch {
 	case m.Relation != claim.Repeat:
 		return false
-	case !m.Firm && m.slight():
+	case !m.Firm && m.slight(), m.fragment():
+		return false
+	case a.isSignpost() || b.isSignpost() || readersDiffer(a.doc.entry, b.doc.entry):
 		return false
 	case a.doc == b.doc:
 		return a.origin == inBody && b.origin == inBody && a.section != b.section
@@ -171,6 +175,38 @@ func (m match) repeats() bool {
 func (m match) slight() bool {
 	a, b := m.sides[0], m.sides[1]
 	return claim.Shared(a.Claim, b.Claim) < leastRule && (!a.alone() || !b.alone())
+}
+
+// fragment is true of a listed label or tool, and a sentence that merely has those words among its own.
+func (m match) fragment() bool {
+	const heaviestLabel = 4 // rare words
+	short, long := m.sides[0], m.sides[1]
+	if short.Mass > long.Mass {
+		short, long = long, short
+	}
+	isLabel := short.kind == markdown.Item && short.Mass <= heaviestLabel && !short.orders()
+	return isLabel && claim.Shared(short.Claim, long.Claim) < muchOf*long.Mass
+}
+
+// isSignpost is true of an index line that leads to a file outside the memory folder.
+func (s *statement) isSignpost() bool {
+	entry := s.doc.entry
+	return entry.Shape == memory.Passage && entry.Traits().Indexed &&
+		strings.HasPrefix(s.text, "[") && strings.Contains(s.text, "](")
+}
+
+// readersDiffer is true of a subagent's memory against another's or the main one. Each reads only its own.
+func readersDiffer(a, b *memory.Entry) bool {
+	return a.Traits().Indexed && b.Traits().Indexed && subagentOf(a) != subagentOf(b)
+}
+
+// subagentOf reads the name in a locator such as agent-memory:reviewer/style.md.
+func subagentOf(entry *memory.Entry) string {
+	folder, _, _ := strings.Cut(entry.File(), "/")
+	if kind, name, found := strings.Cut(folder, ":"); found && strings.HasPrefix(kind, "agent-memory") {
+		return name
+	}
+	return ""
 }
 
 func weighRepeats(matches []match) (pair, bool) {
@@ -247,8 +283,6 @@ func (m match) ceilingInOneFile(own *statement, covered coverage) extent {
 		return passing
 	case sameHeading:
 		return substantial
-	case own.orders():
-		return notable
 	}
 	return passing
 }
@@ -264,12 +298,24 @@ func (s *statement) linksTo(other *memory.Entry) bool {
 	if other.Shape != memory.Note {
 		return other.Shape == memory.Passage && strings.Contains(s.text, name)
 	}
+	if slices.ContainsFunc(other.Pointers, s.section.bordersOn) {
+		return true
+	}
 	return slices.ContainsFunc(s.doc.file.documents, func(doc *document) bool {
 		text := doc.entry.Text
 		return ContainsName(text, name) || ContainsName(doc.entry.Section, name) ||
 			strings.Contains(text, "[["+strings.TrimSuffix(name, ".md")+"]]") ||
 			other.Name != "" && strings.Contains(text, "[["+other.Name+"]]")
 	})
+}
+
+// bordersOn reports whether a note's index line opens or closes a section of the index, which then sums it up.
+func (s *section) bordersOn(pointer memory.Pointer) bool {
+	if s.heading.Text == "" || len(s.statements) == 0 {
+		return false
+	}
+	first, last := s.statements[0], s.statements[len(s.statements)-1]
+	return pointer.Path == first.path && (pointer.Line == first.line-1 || pointer.Line == last.line+1)
 }
 
 // side quotes the strongest match and the firm ones, and all of an entry or section that can go whole.

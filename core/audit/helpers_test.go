@@ -37,6 +37,12 @@ func (f folder) described(description, hook string) folder {
 	return f
 }
 
+// listedAt gives the last note a bare line in the index.
+func (f folder) listedAt(line int) folder {
+	f[len(f)-1].Pointers = []memory.Pointer{{Path: "/memory/MEMORY.md", Line: line}}
+	return f
+}
+
 func (f folder) record(text string) folder {
 	return f.with(memory.Entry{
 		Source: memory.Store, Shape: memory.Record, Path: "/store/log.jsonl", Line: len(f) + 1, Title: text, Text: text,
@@ -47,7 +53,7 @@ func (f folder) record(text string) folder {
 func (f folder) file(path, text string) folder {
 	template := memory.Entry{Source: memory.Instructions, Shape: memory.Passage, Path: "/" + path, Shared: true}
 	template.Preloaded, template.Updated = !strings.HasPrefix(path, "rules/"), firstDay.AddDate(0, 0, len(f))
-	if path == "MEMORY.md" {
+	if filepath.Base(path) == "MEMORY.md" {
 		template.Source, template.Shared = memory.AutoMemory, false
 	}
 	for _, passage := range markdown.Passages(text, nil) {

@@ -51,7 +51,7 @@ func mayCompare(a, b *statement) bool {
 		return false
 	case x.Path != y.Path && forSomePaths(x) && forSomePaths(y):
 		return false
-	case x.Traits().Indexed && IsHistory(x), y.Traits().Indexed && IsHistory(y):
+	case x.Traits().Indexed && a.doc.history, y.Traits().Indexed && b.doc.history:
 		return false
 	}
 	return a.forbidden == b.forbidden && !claim.HeadingsDiffer(a.section.trail, b.section.trail) &&

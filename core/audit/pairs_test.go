@@ -71,6 +71,24 @@ func TestDuplicates(t *testing.T) {
 		"an item under a ban": {
 			folder{}.note("a.md", "Stack wet pots on the top shelf.").
 				file("CLAUDE.md", "Never:\n- Stack wet pots on the top shelf"), ""},
+		"a rule under two headings": {
+			folder{}.file("CLAUDE.md", "## Welcome\n- "+rinse+"\n## Rules\n- "+rinse), ""},
+		"names of tools that another file's sentences have": {
+			folder{}.file("top/CLAUDE.md", "## Tools\n- Pug mill\n- Slab roller\n- Banding wheel").
+				file("shop/CLAUDE.md", "- Unplug the pug mill during storms.\n- Oil the slab roller with linseed monthly.\n"+
+					"- Lend the banding wheel to visiting students."), ""},
+		"an index section that opens with its note": {
+			folder{}.note("a.md", otherFacts+"\n\n"+glazeRules).listedAt(2).
+				file("memory/MEMORY.md", "## Glazing\n\n"+glazeRules), ""},
+		"an index section far from its note's line": {
+			folder{}.note("a.md", otherFacts+"\n\n"+glazeRules).listedAt(9).
+				file("memory/MEMORY.md", "## Glazing\n\n"+glazeRules), "likely repeat: MEMORY.md repeats a.md"},
+		"an index line that leads to a guide": {
+			folder{}.file("CLAUDE.md", "- "+rinse).file("MEMORY.md", "- [Kiln](../kiln.md) — "+rinse), ""},
+		"a subagent's own copy": {folder{}.note("a.md", rinse).note("agent-memory:potter/a.md", rinse), ""},
+		"two notes of one subagent": {
+			folder{}.note("agent-memory:potter/a.md", rinse).note("agent-memory:potter/b.md", rinse),
+			"likely repeat: b.md repeats a.md"},
 		"session summaries":      {folder{}.note("sessions/a.md", rinse).note("sessions/b.md", rinse), ""},
 		"a note's own summaries": {folder{}.note("a.md", rinse).described(rinse, rinse), ""},
 	} {
@@ -93,6 +111,8 @@ func TestConflicts(t *testing.T) {
 		"a description that only names the subject": {
 			folder{}.note("a.md", port80).described("api port", "").note("b.md", port90).described("api port", ""),
 			"likely two-values: The API listens on port 8080 or 9090?"},
+		"counts that share only the thing counted": {
+			folder{}.note("a.md", "One shelf.").note("b.md", "Two shelves touching one wall crack like eggs."), ""},
 		"two tools": {
 			folder{}.file("CLAUDE.md", "- Use npm to install packages.").note("b.md", "Use pnpm to install packages."),
 			"likely rival-tools: Use npm or pnpm to install packages?"},

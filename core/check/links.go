@@ -66,7 +66,8 @@ func orphanFaults(ix catalog.Index, instructions []*memory.Entry) (findings []me
 		}
 		e := memory.Evidence{Entry: note.ID, Path: note.Path, Line: note.Line, Quote: note.Title, Whole: true}
 		all[confidence] = append(all[confidence], e)
-		if !audit.IsHistory(note) && !note.SetAside() && !audit.ContainsName(leads, filepath.Base(note.Path)) {
+		meant := audit.IsHistory(note) || note.SetAside() || audit.SaysUnlisted(note)
+		if !meant && !audit.ContainsName(leads, filepath.Base(note.Path)) {
 			lost[confidence] = append(lost[confidence], e)
 		}
 	}

@@ -84,6 +84,12 @@ func TestConfidenceAndName(t *testing.T) {
 	}
 }
 
+func TestDockersOwnNetworkIsNoSecret(t *testing.T) {
+	if got := Find("The host is 172.17.0.1 in a container."); len(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestStripPrivateKeepsSecrets(t *testing.T) {
 	if got := StripPrivate("pwd=hunter2 <private>salary</private>!"); got != "pwd=hunter2 !" {
 		t.Errorf("got %q", got)

@@ -91,6 +91,9 @@ func (p pair) twoValues() Verdict {
 	if restA <= 0 || restB <= 0 || p.subjectsDiffer(values) || p.modifiersDiffer(values) {
 		return Verdict{}
 	}
+	if ours.kind == numberValue && !p.countOneThing(values, max(restA, restB)) {
+		return Verdict{}
+	}
 	v := Verdict{Relation: TwoValues, Strength: overlap(p.shared, restA, restB)}
 	v.deciding = [2]span{ours.word.span, theirs.word.span}
 	// A bare number may count anything. A project has many paths, and one that opens its sentence is its subject.
@@ -102,6 +105,16 @@ func (p pair) twoValues() Verdict {
 		return Verdict{}
 	}
 	return v
+}
+
+// countOneThing reports whether two sentences share a subject besides their numbers. A single
+// word may be just the thing counted, so it must be most of what the longer one says.
+func (p pair) countOneThing(numbers []word, longer float32) bool {
+	shared := p.shared
+	for _, number := range numbers {
+		shared -= min(p.a.find(number.term).Weight, p.b.find(number.term).Weight)
+	}
+	return shared >= enoughWords || shared >= leastRepeat*longer
 }
 
 // massWithout is the weight of a sentence without its values for one slot.
