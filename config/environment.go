@@ -4,7 +4,9 @@ package config
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -53,11 +55,22 @@ func Isolated(home string, now func() time.Time) Environment {
 	}
 }
 
-// Get returns a variable's value, or "" when it is unset.
+// Get returns a variable's value, or "" when it is unset. Windows ignores the case of names.
 func (e Environment) Get(name string) string {
 	for _, pair := range slices.Backward(e.Vars) {
-		if key, value, _ := strings.Cut(pair, "="); key == name {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
+		}
+	}
+	return ""
+}
+
+// Find returns the path of a program on PATH, or "". A relative folder there could be a repository's, and is skipped.
+func (e Environment) Find(program string) string {
+	for _, dir := range filepath.SplitList(e.Get("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
+			return path
 		}
 	}
 	return ""

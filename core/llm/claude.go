@@ -8,19 +8,10 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
-// claude finds Claude Code on the environment's PATH. A relative folder there could be a repository's, and is skipped.
-func (c Client) claude() string {
-	for _, dir := range filepath.SplitList(cmp.Or(c.Env.Get("PATH"), c.Env.Get("Path"))) {
-		if program, err := exec.LookPath(filepath.Join(dir, "claude")); err == nil && filepath.IsAbs(dir) {
-			return program
-		}
-	}
-	return ""
-}
+func (c Client) claude() string { return c.Env.Find("claude") }
 
 // claudeFlags ask for one answer with no tool, hook, MCP server, CLAUDE.md, memory or saved transcript.
 // --bare would do as much, but it also hides a subscription's login.

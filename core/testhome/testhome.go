@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 type T interface {
 	Helper()
 	Fatal(args ...any)
+	Skip(args ...any)
 	TempDir() string
 }
 
@@ -51,9 +53,26 @@ func Path(t T) string {
 	return dir
 }
 
+// NeedsUnix skips a test on Windows, and names the facility that is missing there.
+func NeedsUnix(t T, facility string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs", facility)
+	}
+}
+
+// NeedsGit skips a test on a Windows without git, as wine is. Elsewhere a missing git fails the test.
+func NeedsGit(t T) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		NeedsUnix(t, "git")
+	}
+}
+
 // Program puts a shell script on the home's PATH.
 func (h *Home) Program(name, script string) {
 	h.t.Helper()
+	NeedsUnix(h.t, "a shell script")
 	path := filepath.Join(h.Env.Get("PATH"), name)
 	h.must(os.RemoveAll(path)) // never write through a link to the real program
 	h.must(os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
@@ -100,6 +119,7 @@ func (p *Project) File(name, text string) string {
 // Git runs git in the working directory and returns its output.
 func (p *Project) Git(args ...string) string {
 	p.t.Helper()
+	NeedsGit(p.t)
 	git := exec.Command("git", append([]string{"-c", "user.name=dev", "-c", "user.email=dev@example.com"}, args...)...)
 	git.Dir, git.Env = p.Dir, p.Env.With("GIT_CONFIG_NOSYSTEM", "1").Vars
 	out, err := git.CombinedOutput()
