@@ -6,11 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
-	"os/exec"
-	"runtime"
 	"strings"
-
-	native "github.com/atotto/clipboard"
 
 	"memtend/config"
 	"memtend/core/home"
@@ -30,17 +26,22 @@ type Receipt struct {
 // Copy sends text by the surest route there is. hasTerminal says whether the
 // caller can write Receipt.Sequence to a terminal.
 func Copy(ctx context.Context, env config.Environment, text string, hasTerminal bool) (Receipt, error) {
-	if hasDesktop(env) && native.WriteAll(text) == nil {
+	if copyToDesktop(ctx, env, text) {
 		return Receipt{Message: memory.Say("Copied to the clipboard")}, nil
 	}
 	// Stock tmux drops a program's OSC 52 but forwards its own buffer.
-	if env.Get("TMUX") != "" && loadTmuxBuffer(ctx, env, text) == nil {
+	inTmuxBuffer := env.Get("TMUX") != "" && feed(ctx, env, []byte(text), "tmux", "load-buffer", "-w", "-")
+	if inTmuxBuffer && tmuxForwards(ctx, env) {
 		return Receipt{Message: memory.Say("Copied to the tmux buffer and sent on to the terminal")}, nil
 	}
 	// A terminal never confirms OSC 52, so the file is written either way.
 	path, err := save(env, text)
 	if err != nil {
 		return Receipt{}, fmt.Errorf("no clipboard, and %w; write the text to a file of your choice instead", err)
+	}
+	if inTmuxBuffer {
+		message := memory.Say("Copied to the tmux buffer only, as set-clipboard is off; saved in %s", env.Short(path))
+		return Receipt{Message: message}, nil
 	}
 	encoded := base64.StdEncoding.EncodeToString([]byte(text))
 	if !hasTerminal || len(encoded) > maxEncoded {
@@ -52,19 +53,9 @@ func Copy(ctx context.Context, env config.Environment, text string, hasTerminal 
 	}, nil
 }
 
-// hasDesktop is false over SSH, where the native clipboard is the wrong machine's.
-func hasDesktop(env config.Environment) bool {
-	if env.Get("SSH_TTY")+env.Get("SSH_CONNECTION") != "" {
-		return false
-	}
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
-		env.Get("DISPLAY")+env.Get("WAYLAND_DISPLAY")+env.Get("WSL_DISTRO_NAME")+env.Get("TERMUX_VERSION") != ""
-}
-
-func loadTmuxBuffer(ctx context.Context, env config.Environment, text string) error {
-	tmux := exec.CommandContext(ctx, "tmux", "load-buffer", "-w", "-")
-	tmux.Env, tmux.Stdin = env.Vars, strings.NewReader(text)
-	return tmux.Run()
+func tmuxForwards(ctx context.Context, env config.Environment) bool {
+	setting, _ := command(ctx, env, "tmux", "show-options", "-sv", "set-clipboard").Output() // by default it does
+	return strings.TrimSpace(string(setting)) != "off"
 }
 
 func save(env config.Environment, text string) (string, error) {

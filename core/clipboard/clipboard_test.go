@@ -1,17 +1,15 @@
-//go:build unix
-
 package clipboard
 
 import (
-	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"memtend/core/testhome"
 )
 
-const saved = "~/.cache/memtend/copied.md"
+var saved = filepath.FromSlash("~/.cache/memtend/copied.md")
 
 // remoteHome is reached over SSH, so no test touches the desktop's clipboard.
 func remoteHome(t *testing.T) *testhome.Home {
@@ -41,14 +39,14 @@ func TestWhatNoClipboardTakesIsSavedWhole(t *testing.T) {
 	}
 }
 
+// tmux stands in for a server whose set-clipboard is the value of TMUX.
+const tmux = `[ "$TMUX" = gone ] && exit 1
+[ "$1" = show-options ] && echo "$TMUX" || { echo "$@"; cat; } > "$HOME/buffer"`
+
 func TestTmuxGetsABufferAndFailureFallsThrough(t *testing.T) {
 	home := remoteHome(t)
-	tmux := home.Write("~/bin/tmux", "#!/bin/sh\n[ \"$TMUX\" = up ] && { echo \"$@\"; cat; } > \"$HOME/buffer\"\n")
-	if err := os.Chmod(tmux, 0o755); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("PATH", filepath.Dir(tmux))
-	if _, err := Copy(t.Context(), home.Env.With("TMUX", "up"), "text", true); err != nil || home.Exists(saved) {
+	home.Program("tmux", tmux)
+	if _, err := Copy(t.Context(), home.Env.With("TMUX", "on"), "text", true); err != nil || home.Exists(saved) {
 		t.Fatalf("fell through: %v", err)
 	}
 	if got := home.Read("~/buffer"); got != "load-buffer -w -\ntext" {
@@ -56,5 +54,33 @@ func TestTmuxGetsABufferAndFailureFallsThrough(t *testing.T) {
 	}
 	if receipt, _ := Copy(t.Context(), home.Env.With("TMUX", "gone"), "text", true); receipt.Sequence == "" {
 		t.Error("a failing tmux hid the other routes")
+	}
+}
+
+func TestATmuxThatForwardsNothingLeavesAFile(t *testing.T) {
+	home := remoteHome(t)
+	home.Program("tmux", tmux)
+	receipt, err := Copy(t.Context(), home.Env.With("TMUX", "off"), "text", true)
+	if said := receipt.Message.String(); err != nil || !strings.Contains(said, saved) || home.Read(saved) != "text" {
+		t.Errorf("%q, %v", said, err)
+	}
+}
+
+func TestEachDesktopProgramGetsTheEncodingThatItReads(t *testing.T) {
+	type desktop struct{ sign, program, want string }
+	desktops := []desktop{
+		{"WSL_DISTRO_NAME", "clip.exe", "C\xff\xfe\x28\x75a\x00"}, {"WAYLAND_DISPLAY", "wl-copy", "C用a"},
+		{"DISPLAY", "xclip", "C用a"}, {"DISPLAY", "xsel", "C用a"}, {"TERMUX_VERSION", "termux-clipboard-set", "C用a"},
+	}
+	if runtime.GOOS == "darwin" {
+		desktops = []desktop{{"TERM", "pbcopy", "en_US.UTF-8用a"}}
+	}
+	for _, d := range desktops {
+		home := testhome.New(t)
+		home.Program(d.program, `{ printf %s "$LC_ALL"; cat; } > "$HOME/got"`)
+		_, err := Copy(t.Context(), home.Env.With(d.sign, "set").With("LC_ALL", "C"), "用a", true)
+		if got := home.Read("~/got"); err != nil || got != d.want || home.Exists(saved) {
+			t.Errorf("%s got %q, %v", d.program, got, err)
+		}
 	}
 }
