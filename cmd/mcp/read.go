@@ -17,20 +17,6 @@ import (
 	"memtend/search"
 )
 
-// Claude Code refuses a result of over 25,000 tokens, so lists and texts are bounded.
-const (
-	usualLimit = 20
-	mostListed = 100
-	mostText   = 20000 // characters in one answer
-)
-
-func limited[Item any](items []Item, limit int) []Item {
-	if limit <= 0 {
-		limit = usualLimit
-	}
-	return items[:min(len(items), limit, mostListed)]
-}
-
 // line is an entry in an index.
 type line struct {
 	ID           string        `json:"id"`
@@ -46,6 +32,7 @@ type line struct {
 type index struct {
 	Entries []line `json:"entries"`
 	Total   int    `json:"total"`
+	Next    int    `json:"next_offset,omitempty"`
 }
 
 func (t tools) line(entry *memory.Entry) line {
@@ -59,6 +46,7 @@ type searchInput struct {
 	Source      string `json:"source,omitempty" jsonschema:"auto-memory, instructions, store, claude-mem or 3layer"`
 	Order       string `json:"order,omitempty" jsonschema:"relevance (the default), newest or oldest"`
 	Limit       int    `json:"limit,omitempty" jsonschema:"20 by default, at most 100"`
+	Offset      int    `json:"offset,omitempty" jsonschema:"an answer's next_offset, for the following page"`
 	AllProjects bool   `json:"all_projects,omitempty"`
 }
 
@@ -87,12 +75,14 @@ func (t tools) matches(ctx context.Context, in searchInput) ([]*memory.Entry, er
 
 func (t tools) search(ctx context.Context, in searchInput) (index, error) {
 	entries, err := t.matches(ctx, in)
-	return index{report.Each(limited(entries, in.Limit), t.line), len(entries)}, err
+	lines, next := page(entries, in.Offset, in.Limit, t.line)
+	return index{lines, len(entries), next}, err
 }
 
 type timelineInput struct {
-	Query string `json:"query,omitempty" jsonschema:"the topic, as for search_memories"`
-	Limit int    `json:"limit,omitempty" jsonschema:"how many of the latest; 20 by default, at most 100"`
+	Query  string `json:"query,omitempty" jsonschema:"the topic, as for search_memories"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"how many of the latest; 20 by default, at most 100"`
+	Offset int    `json:"offset,omitempty" jsonschema:"an answer's next_offset, for the earlier ones"`
 }
 
 func (t tools) timeline(ctx context.Context, in timelineInput) (index, error) {
@@ -102,40 +92,61 @@ func (t tools) timeline(ctx context.Context, in timelineInput) (index, error) {
 	}
 	events, err := loaded.Recall.Timeline(ctx, in.Query)
 	events = slices.DeleteFunc(events, func(event timeline.Event) bool { return !loaded.Recall.Shows(recall.Model, event.Entry) })
-	latest := events[len(events)-len(limited(events, in.Limit)):]
-	return index{report.Each(latest, func(event timeline.Event) line { return t.line(event.Entry) }), len(events)}, err
+	slices.Reverse(events)
+	latest, next := page(events, in.Offset, in.Limit, func(event timeline.Event) line { return t.line(event.Entry) })
+	slices.Reverse(latest)
+	return index{latest, len(events), next}, err
 }
 
+// bestMatches is how many entries are read for a query.
+const bestMatches = 5
+
 type readInput struct {
-	IDs   []string `json:"ids,omitempty"`
-	Query string   `json:"query,omitempty" jsonschema:"read the five best matches instead"`
+	IDs    []string `json:"ids,omitempty"`
+	Query  string   `json:"query,omitempty" jsonschema:"read the five best matches instead"`
+	Offset int      `json:"offset,omitempty" jsonschema:"an answer's next_offset, to read on in the first entry that it cut"`
 }
 
 type readOutput struct {
 	Entries []report.Entry `json:"entries"`
-	Cut     []string       `json:"cut,omitempty" jsonschema:"ids whose text was cut for length; read them alone, or open their path"`
+	Cut     []string       `json:"cut,omitempty" jsonschema:"ids that were cut or left out for length; read them alone"`
+	Next    int            `json:"next_offset,omitempty"`
 }
 
-func (t tools) read(ctx context.Context, in readInput) (out readOutput, err error) {
+func (t tools) read(ctx context.Context, in readInput) (_ readOutput, err error) {
 	var entries []*memory.Entry
 	if len(in.IDs) == 0 && in.Query != "" {
 		entries, err = t.matches(ctx, searchInput{Query: in.Query})
-		entries = limited(entries, 5)
+		entries = entries[:min(len(entries), bestMatches)]
 	} else {
 		var loaded *core.Loaded
 		loaded, entries, err = t.byIDs(ctx, in.IDs)
 		entries = slices.DeleteFunc(entries, func(entry *memory.Entry) bool { return !loaded.Recall.Shows(recall.Model, entry) })
 	}
-	out.Entries = report.Each(limited(entries, mostListed), t.report.Entry)
-	room := mostText
-	for i, entry := range out.Entries {
-		text := []rune(entry.Text)
-		if len(text) > room {
-			out.Entries[i].Text, out.Cut = string(text[:room]), append(out.Cut, entry.ID)
+	return t.texts(entries, max(in.Offset, 0)), err
+}
+
+// texts fills one answer, starting offset characters into the first entry.
+func (t tools) texts(entries []*memory.Entry, offset int) readOutput {
+	out, room := readOutput{Entries: []report.Entry{}}, mostBytes
+	for i, entry := range entries {
+		shown := t.report.Entry(entry)
+		text := []rune(shown.Text)
+		text = text[min(offset, len(text)):]
+		shown.Text, shown.Description = "", shortened(shown.Description, mostQuote)
+		room -= size(shown)
+		if i > 0 && (room <= 0 || i >= mostListed || len(out.Cut) > 0) {
+			out.Cut = append(out.Cut, entry.ID)
+			continue
 		}
-		room -= min(room, len(text))
+		kept := fitting(text, room)
+		if kept < len(text) {
+			out.Cut, out.Next = []string{entry.ID}, offset+kept
+		}
+		shown.Text = string(text[:kept])
+		out.Entries, room, offset = append(out.Entries, shown), room-size(shown.Text), 0
 	}
-	return out, err
+	return out
 }
 
 type recallInput struct {
@@ -170,11 +181,13 @@ type findingsInput struct {
 	Kind       string `json:"kind,omitempty" jsonschema:"duplicate, conflict, stale, secret or index"`
 	LikelyOnly bool   `json:"likely_only,omitempty"`
 	Limit      int    `json:"limit,omitempty" jsonschema:"20 by default, at most 100"`
+	Offset     int    `json:"offset,omitempty" jsonschema:"an answer's next_offset, for the following page"`
 }
 
 type findingsOutput struct {
 	Findings []report.Finding `json:"findings"`
 	Total    int              `json:"total"`
+	Next     int              `json:"next_offset,omitempty"`
 }
 
 func (t tools) findings(ctx context.Context, in findingsInput) (findingsOutput, error) {
@@ -186,11 +199,16 @@ func (t tools) findings(ctx context.Context, in findingsInput) (findingsOutput, 
 	findings = slices.DeleteFunc(findings, func(f memory.Finding) bool {
 		return in.Kind != "" && string(f.Kind) != in.Kind || in.LikelyOnly && f.Confidence != memory.Likely
 	})
-	return findingsOutput{report.Each(limited(findings, in.Limit), t.finding), len(findings)}, err
+	shown, next := page(findings, in.Offset, in.Limit, t.finding)
+	return findingsOutput{shown, len(findings), next}, err
 }
 
-// finding quotes only the start of a large group.
+// finding quotes only the start of a large group, and of a long text.
 func (t tools) finding(f memory.Finding) report.Finding {
-	f.Evidence = limited(f.Evidence, 6)
-	return t.report.Finding(f)
+	f.Evidence = f.Evidence[:min(len(f.Evidence), mostQuotes)]
+	shown := t.report.Finding(f)
+	for i, evidence := range shown.Evidence {
+		shown.Evidence[i].Quote = shortened(evidence.Quote, mostQuote)
+	}
+	return shown
 }

@@ -28,6 +28,7 @@ type tools struct {
 // NewServer returns a server for a curator's scope.
 func NewServer(curator *core.Curator, version string) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "memtend", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	server.AddReceivingMiddleware(listPlainTypes)
 	t := tools{curator: curator}
 	add(server, t, "store_memory", false, t.store, "Remember something for later conversations: content, or a key and its value. Answers with any duplicate or conflict that this creates.")
 	add(server, t, "search_memories", true, t.search, "Search memory. Returns a short index of ids and titles; read_memory gives the text.")
@@ -42,16 +43,12 @@ func NewServer(curator *core.Curator, version string) *sdk.Server {
 
 // Serve runs the server until its input ends.
 func Serve(ctx context.Context, curator *core.Curator, version string, in io.Reader, out io.Writer) error {
-	err := NewServer(curator, version).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	err := NewServer(curator, version).Run(ctx, newTransport(in, out))
 	if errors.Is(err, io.EOF) || err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) {
 		return nil
 	}
 	return err
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 func add[In, Out any](server *sdk.Server, t tools, name string, readOnly bool, handle func(context.Context, In) (Out, error), description string) {
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}}

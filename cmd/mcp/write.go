@@ -47,8 +47,8 @@ func (t tools) store(ctx context.Context, in storeInput) (storeOutput, error) {
 	if err != nil {
 		return storeOutput{}, err
 	}
-	clashes := check.Clashes(entry, near)
-	return storeOutput{entry.ID, t.report.Plan(plan, true, "").Notes, report.Each(clashes, t.finding)}, t.curator.Apply(ctx, plan)
+	clashes, _ := page(check.Clashes(entry, near), 0, mostListed, t.finding)
+	return storeOutput{entry.ID, t.report.Plan(plan, true, "").Notes, clashes}, t.curator.Apply(ctx, plan)
 }
 
 type deleteInput struct {
