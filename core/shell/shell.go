@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,19 +17,6 @@ import (
 	"memtend/core/home"
 	"memtend/core/textfile"
 )
-
-// Command passes args as arguments, never as part of the line.
-func Command(ctx context.Context, env config.Environment, line string, args ...string) *exec.Cmd {
-	if len(args) > 0 && runtime.GOOS != "windows" {
-		line += ` "$@"`
-	}
-	command := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", line, "sh"}, args...)...)
-	if runtime.GOOS == "windows" {
-		command = exec.CommandContext(ctx, "cmd", slices.Concat([]string{"/C"}, strings.Fields(line), args)...)
-	}
-	command.Env, command.Dir, command.WaitDelay = env.Vars, env.WorkDir, time.Second
-	return command
-}
 
 // Draft is a text in a private file, for the user's editor.
 type Draft struct {
@@ -62,18 +47,14 @@ func NewDraft(env config.Environment, editor, text string, line int) (*Draft, er
 	}
 	_, err = file.WriteString(text)
 	err = errors.Join(err, file.Close(), os.Chtimes(file.Name(), unsaved, unsaved))
-	fallback := "vi"
-	if runtime.GOOS == "windows" {
-		fallback = "notepad"
-	}
-	editor = cmp.Or(editor, env.Get("VISUAL"), env.Get("EDITOR"), fallback)
+	editor = cmp.Or(editor, env.Get("VISUAL"), env.Get("EDITOR"), defaultEditor)
 	return &Draft{file.Name(), Command(context.Background(), env, editor, atLine(editor, file.Name(), line)...)}, err
 }
 
 func atLine(editor, path string, line int) []string {
-	program, _, _ := strings.Cut(strings.TrimSpace(editor), " ")
+	program, _ := cutProgram(editor)
 	if line > 1 {
-		switch strings.TrimSuffix(filepath.Base(program), ".exe") {
+		switch strings.ToLower(strings.TrimSuffix(filepath.Base(program), filepath.Ext(program))) {
 		case "vi", "vim", "nvim", "gvim", "nano", "emacs", "emacsclient", "micro", "kak", "joe":
 			return []string{"+" + strconv.Itoa(line), path}
 		case "hx", "helix", "subl", "zed":

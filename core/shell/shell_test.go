@@ -1,5 +1,3 @@
-//go:build unix
-
 package shell
 
 import (
@@ -10,6 +8,7 @@ import (
 )
 
 func TestADraftIsAbandonedUnlessItIsSavedWithSomeText(t *testing.T) {
+	testhome.NeedsUnix(t, "sh")
 	env := testhome.New(t).Project("shop").Env
 	for editor, want := range map[string]Edited{
 		`true`:                            {"Draft.\n", true},
@@ -30,6 +29,7 @@ func TestADraftIsAbandonedUnlessItIsSavedWithSomeText(t *testing.T) {
 func TestOnlyAKnownEditorIsToldTheLine(t *testing.T) {
 	for editor, want := range map[string]string{
 		"/usr/bin/vim -n": "+7 f.md", "code --wait": "--goto f.md:7", "hx": "f.md:7", "sed -i s/a/b/": "f.md",
+		`"C:/Program Files/VS Code/Code.cmd" -w`: "--goto f.md:7",
 	} {
 		if got := strings.Join(atLine(editor, "f.md", 7), " "); got != want {
 			t.Errorf("%s gets %q, want %q", editor, got, want)
