@@ -10,6 +10,7 @@ import (
 	"slices"
 	"syscall"
 
+	"memtend/core/home"
 	"memtend/core/memory"
 )
 
@@ -107,15 +108,8 @@ func (j *Journal) prepare(tx *transaction) error {
 // publish puts the staged files in place, and counts those that it did.
 func (j *Journal) publish(tx *transaction) (int, error) {
 	for published, edit := range tx.Edits {
-		err := j.do("publish", func() error {
-			if _, err := edit.verify(); err != nil {
-				return err
-			}
-			if edit.After == nil {
-				return removeIfPresent(edit.Path)
-			}
-			return os.Rename(stagingPath(edit.Path), edit.Path)
-		})
+		// Each try looks at the file again, for whoever has it open may be writing.
+		err := j.do("publish", func() error { return home.Retry(edit.publish) })
 		if err != nil {
 			return published, err
 		}
@@ -124,24 +118,37 @@ func (j *Journal) publish(tx *transaction) (int, error) {
 	for _, path := range tx.Paths {
 		if dir := filepath.Dir(path); !synced[dir] {
 			synced[dir] = true
-			syncDir(dir)
+			home.SyncDir(dir)
 		}
 	}
 	return len(tx.Edits), nil
 }
 
+func (e Edit) publish() error {
+	if _, err := e.verify(); err != nil {
+		return err
+	}
+	switch {
+	case e.After != nil:
+		return os.Rename(stagingPath(e.Path), e.Path)
+	case exists(e.Path):
+		return os.Remove(e.Path)
+	}
+	return nil
+}
+
 func (j *Journal) rename(from, to string) error {
-	defer syncDir(j.Dir)
-	return os.Rename(from, to)
+	defer home.SyncDir(j.Dir)
+	return home.Rename(from, to)
 }
 
 func (j *Journal) commit(tx *transaction) error {
-	defer syncDir(j.Dir)
+	defer home.SyncDir(j.Dir)
 	// Hooks write on every turn, and would push the person's steps out of history.
 	if tx.Actor == memory.Hook && len(tx.Edits) == 0 {
-		return os.Remove(j.pendingPath())
+		return removeIfPresent(j.pendingPath())
 	}
-	return os.Rename(j.pendingPath(), j.stepPath(tx.Number))
+	return home.Rename(j.pendingPath(), j.stepPath(tx.Number))
 }
 
 func (j *Journal) do(moment string, write func() error) error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/textfile"
 )
@@ -74,14 +75,14 @@ func stage(staged string, content *Content) error {
 
 // replace sets one file atomically and durably, or removes it when content is nil.
 func replace(path string, content *Content) error {
-	defer syncDir(filepath.Dir(path))
+	defer home.SyncDir(filepath.Dir(path))
 	if content == nil {
 		return removeIfPresent(path)
 	}
 	if err := stage(replacementPath(path), content); err != nil {
 		return errors.Join(err, removeIfPresent(replacementPath(path)))
 	}
-	return os.Rename(replacementPath(path), path)
+	return home.Rename(replacementPath(path), path)
 }
 
 func exists(path string) bool {
@@ -93,13 +94,5 @@ func removeIfPresent(path string) error {
 	if !exists(path) {
 		return nil
 	}
-	return os.Remove(path)
-}
-
-// syncDir makes renames durable. Windows and some network file systems cannot, which is no failure.
-func syncDir(path string) {
-	if dir, err := os.Open(path); err == nil {
-		_ = dir.Sync()
-		dir.Close()
-	}
+	return home.Retry(func() error { return os.Remove(path) })
 }

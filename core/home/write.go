@@ -8,19 +8,19 @@ import (
 
 // Write replaces a file atomically, and has it on the disk before it returns.
 func Write(path string, data []byte) error {
-	if err := replace(path, data, (*os.File).Sync); err != nil {
+	if err := replace(path, data, (*os.File).Sync, Rename); err != nil {
 		return err
 	}
 	SyncDir(filepath.Dir(path))
 	return nil
 }
 
-// WriteDisposable replaces a file whose loss costs only time, so a failure is not reported.
+// WriteDisposable replaces a file whose loss costs only time, so a failure is neither retried nor reported.
 func WriteDisposable(path string, data []byte) {
-	_ = replace(path, data, func(*os.File) error { return nil })
+	_ = replace(path, data, func(*os.File) error { return nil }, os.Rename)
 }
 
-func replace(path string, data []byte, flush func(*os.File) error) error {
+func replace(path string, data []byte, flush func(*os.File) error, rename func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func replace(path string, data []byte, flush func(*os.File) error) error {
 	_, err = file.Write(data)
 	err = errors.Join(err, flush(file), file.Close())
 	if err == nil {
-		err = os.Rename(file.Name(), path)
+		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		os.Remove(file.Name())

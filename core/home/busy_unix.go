@@ -1,0 +1,5 @@
+//go:build unix
+
+package home
+
+func isBusy(error) bool { return false }
