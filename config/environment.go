@@ -21,6 +21,8 @@ type Environment struct {
 	WorkDir string
 	Vars    []string // KEY=value, as os.Environ gives them
 	Now     func() time.Time
+	// SystemLanguage is the language of Windows, such as zh-CN. Elsewhere Vars hold the locale.
+	SystemLanguage string
 	// BeforeWrite is nil except in tests, which inject faults through it. See change.Journal.
 	BeforeWrite func(write string) error
 
@@ -35,11 +37,12 @@ func FromProcess() (Environment, error) {
 		return Environment{}, fmt.Errorf("the working directory is gone (%w); change to one that exists", err)
 	}
 	return Environment{
-		Home: xdg.Home, WorkDir: workDir, Vars: os.Environ(), Now: time.Now,
-		ConfigDir: filepath.Join(xdg.ConfigHome, "memtend"),
-		DataDir:   filepath.Join(xdg.DataHome, "memtend"),
-		CacheDir:  filepath.Join(xdg.CacheHome, "memtend"),
-		StateDir:  filepath.Join(xdg.StateHome, "memtend"),
+		Home: xdg.Home, WorkDir: withCapitalDrive(workDir), Vars: os.Environ(), Now: time.Now,
+		SystemLanguage: systemLanguage(),
+		ConfigDir:      filepath.Join(xdg.ConfigHome, "memtend"),
+		DataDir:        filepath.Join(xdg.DataHome, "memtend"),
+		CacheDir:       filepath.Join(xdg.CacheHome, "memtend"),
+		StateDir:       filepath.Join(xdg.StateHome, "memtend"),
 	}, nil
 }
 
@@ -88,9 +91,17 @@ func (e Environment) Abs(path string) string {
 		return filepath.Join(e.Home, path[1:])
 	}
 	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+		return withCapitalDrive(filepath.Clean(path))
 	}
 	return filepath.Join(e.WorkDir, path)
+}
+
+// withCapitalDrive gives c: and C: one spelling. Editors start their terminals with the first.
+func withCapitalDrive(path string) string {
+	if drive := filepath.VolumeName(path); len(drive) == len("C:") {
+		return strings.ToUpper(drive) + path[len(drive):]
+	}
+	return path
 }
 
 // Short writes a path under the home directory with "~", for display.

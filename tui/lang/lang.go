@@ -17,10 +17,10 @@ import (
 // Language maps English formats to translated ones. English is the nil Language.
 type Language map[string]string
 
-// Load returns the language of the `language` setting, or of the locale for "auto".
+// Load returns the language of the `language` setting, or of the locale or system for "auto".
 func Load(env config.Environment, setting string) (Language, error) {
 	if setting == "auto" {
-		setting = strings.ToLower(cmp.Or(env.Get("LC_ALL"), env.Get("LC_MESSAGES"), env.Get("LANG")))
+		setting = strings.ToLower(cmp.Or(env.Get("LC_ALL"), env.Get("LC_MESSAGES"), env.Get("LANG"), env.SystemLanguage))
 	}
 	if !strings.HasPrefix(setting, "zh") {
 		return nil, nil

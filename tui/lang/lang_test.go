@@ -77,3 +77,13 @@ func TestEverySentenceHasItsChinese(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSystemsLanguageCountsWhereNothingElseNamesOne(t *testing.T) {
+	system := config.Environment{SystemLanguage: "zh-CN"}
+	alone, _ := Load(system, "auto")
+	underLocale, _ := Load(system.With("LANG", "en_US.UTF-8"), "auto")
+	underSetting, _ := Load(system, "en")
+	if alone == nil || underLocale != nil || underSetting != nil {
+		t.Errorf("sentences: %d, %d and %d", len(alone), len(underLocale), len(underSetting))
+	}
+}
