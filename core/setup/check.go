@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,9 +48,10 @@ func Checks(env config.Environment, program, root string) []Check {
 		serverChecks = append(serverChecks, inspect("MCP server", env.ClaudeState(), target.server().check))
 	}
 	checks := slices.Concat(present(hookChecks), present(serverChecks))
-	desktop := inspect("Claude Desktop", desktopFile(env), scopes[0].desktopServer().check)
-	if desktop.State != Absent {
-		checks = append(checks, desktop)
+	for _, file := range desktopFiles(env, runtime.GOOS) {
+		if desktop := inspect("Claude Desktop", file, scopes[0].desktopServer().check); desktop.State != Absent {
+			checks = append(checks, desktop)
+		}
 	}
 	if checks[0].State == Absent {
 		return checks

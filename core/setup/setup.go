@@ -3,7 +3,6 @@
 package setup
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -56,17 +55,6 @@ func (t Target) desktopServer() server {
 	return server{at: path{"mcpServers"}, launch: launch{Command: t.Program, Args: []string{"serve", "--all"}}}
 }
 
-func desktopFile(env config.Environment) string {
-	dir := cmp.Or(env.Get("XDG_CONFIG_HOME"), filepath.Join(env.Home, ".config"))
-	switch runtime.GOOS {
-	case "darwin":
-		dir = filepath.Join(env.Home, "Library", "Application Support")
-	case "windows":
-		dir = cmp.Or(env.Get("APPDATA"), filepath.Join(env.Home, "AppData", "Roaming"))
-	}
-	return filepath.Join(dir, "Claude", "claude_desktop_config.json")
-}
-
 func (t Target) connections(env config.Environment) []connection {
 	hooks := hooks{t.Program}
 	all := []connection{
@@ -75,7 +63,9 @@ func (t Target) connections(env config.Environment) []connection {
 	}
 	if t.Desktop {
 		desktop := t.desktopServer()
-		all = append(all, connection{desktopFile(env), 0o600, desktop.install, desktop.remove})
+		for _, file := range desktopFiles(env, runtime.GOOS) {
+			all = append(all, connection{file, 0o600, desktop.install, desktop.remove})
+		}
 	}
 	return all
 }
