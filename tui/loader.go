@@ -23,7 +23,7 @@ const (
 // loader keeps the State up with memory. Entries are shown at once, and what takes longer follows.
 type loader struct {
 	running  func(pane.JobName) bool
-	watcher  *watcher                 // nil where files cannot be watched
+	watcher  *watcher                 // nil in tests that reload by hand
 	reviewed map[string]*core.Curator // those whose changes were listed, by project or for all
 	// settling says that the load under way follows a key, so later keys wait for it.
 	settling bool
@@ -128,7 +128,11 @@ func load(s pane.State, watcher *watcher) tea.Msg {
 			return pane.Fail(err)
 		}
 		if watcher != nil {
-			watcher.follow(loaded.Places)
+			err = watcher.follow(loaded.Places)
+		}
+		if err != nil {
+			warning := s.T("Outside changes may not show until you restart: %s", s.Masked(err.Error()))
+			return pane.Batch{catalogLoadedMsg{loaded}, pane.Warn(warning)}
 		}
 		return catalogLoadedMsg{loaded}
 	}}

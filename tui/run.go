@@ -8,7 +8,6 @@ import (
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/fsnotify/fsnotify"
 
 	"memtend/core"
 	"memtend/tui/pane"
@@ -36,10 +35,8 @@ func Run(ctx context.Context, curator *core.Curator, options Options) (Outcome, 
 	if err != nil {
 		return Outcome{}, err
 	}
-	if files, err := fsnotify.NewWatcher(); err == nil { // without one, only the person's own changes show
-		defer files.Close()
-		s.loader.watcher = &watcher{files}
-	}
+	s.loader.watcher = newWatcher(curator.Env)
+	defer s.loader.watcher.close()
 	// A terminal that is closed ends the review too, so that what was seen stays seen.
 	attached, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/fsnotify/fsnotify"
 
 	"memtend/core"
 	"memtend/core/testhome"
@@ -160,12 +159,7 @@ func TestEveryPaneAndDialogFitsEverySizeAndHidesControlSequences(t *testing.T) {
 func TestTheScreenFollowsChangesOnDisk(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	d := open(t, project.Env)
-	files, err := fsnotify.NewWatcher()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer files.Close()
-	d.loader.watcher = &watcher{files}
+	d.loader.watcher = watching(t, project.Home)
 	d.reload()
 	project.Note("a.md", "Written meanwhile.\n", 0)
 	if msg := d.loader.watcher.wait(); msg != (pane.FilesChangedMsg{}) {
