@@ -79,9 +79,9 @@ func (ps Projects) all(ctx context.Context, current memory.Project, globalMarks 
 	_ = finders.Wait() // none fails
 
 	projects := []memory.Project{withAliases(current, globalMarks)}
-	folders := map[string]bool{claude.DefaultDir(current): true}
+	folders := map[string]bool{textfile.PathKey(claude.DefaultDir(current)): true}
 	for _, p := range found {
-		if folder := claude.DefaultDir(p); p.Key != "" && !folders[folder] {
+		if folder := textfile.PathKey(claude.DefaultDir(p)); p.Key != "" && !folders[folder] {
 			folders[folder], projects = true, append(projects, withAliases(p, globalMarks))
 		}
 	}

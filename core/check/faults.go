@@ -10,6 +10,7 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
+	"memtend/core/textfile"
 )
 
 // The rules of the index faults that memtend cannot repair.
@@ -82,7 +83,7 @@ func (c *Checker) slugFault(p *catalog.Part, home string) []memory.Finding {
 		return nil
 	}
 	dirs := c.Sources.Claude.Claimants(home)
-	if claudecode.Slug(p.Project.Root) == filepath.Base(home) && !slices.Contains(dirs, p.Project.Root) {
+	if claudecode.HasSlug(p.Project.Root, filepath.Base(home)) && !textfile.HasPath(dirs, p.Project.Root) {
 		dirs = slices.Sorted(slices.Values(append(dirs, p.Project.Root)))
 	}
 	if len(dirs) < 2 {

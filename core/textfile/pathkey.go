@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -13,6 +14,11 @@ func PathKey(path string) string { return pathKey(runtime.GOOS, path) }
 
 // SamePath reports whether two paths have one PathKey.
 func SamePath(a, b string) bool { return a == b || PathKey(a) == PathKey(b) }
+
+// HasPath reports whether one of paths is the same as path.
+func HasPath(paths []string, path string) bool {
+	return slices.ContainsFunc(paths, func(other string) bool { return SamePath(other, path) })
+}
 
 func pathKey(system, path string) string {
 	switch system {

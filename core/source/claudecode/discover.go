@@ -11,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memtend/core/home"
+	"memtend/core/textfile"
 )
 
 const (
@@ -69,7 +72,7 @@ func (in *Installation) Claimants(folder string) []string {
 	slug := filepath.Base(folder)
 	var dirs []string
 	claim := func(dir string) {
-		if dir = filepath.FromSlash(dir); Slug(dir) == slug && !slices.Contains(dirs, dir) {
+		if dir = filepath.FromSlash(dir); HasSlug(dir, slug) && !textfile.HasPath(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -85,6 +88,29 @@ func (in *Installation) Claimants(folder string) []string {
 	}
 	slices.Sort(dirs)
 	return dirs
+}
+
+// HasSlug reports whether Claude Code may have named a folder so for a directory, however that was spelled.
+func HasSlug(dir, slug string) bool { return textfile.HasPath(slugsOf(dir), slug) }
+
+// slugsOf has two slugs on macOS for a name whose accents or kana are stored in parts.
+func slugsOf(dir string) []string {
+	if composed := norm.NFC.String(dir); composed != dir && textfile.SamePath(composed, dir) {
+		return []string{Slug(composed), Slug(dir)}
+	}
+	return []string{Slug(dir)}
+}
+
+// folderOf is a directory's folder under Claude Code's projects.
+func (in *Installation) folderOf(dir string) (folder string) {
+	slugs := slugsOf(dir)
+	for _, slug := range slugs {
+		folder = filepath.Join(in.ProjectsDir(), slug)
+		if len(slugs) > 1 && textfile.Exists(folder) {
+			break
+		}
+	}
+	return folder
 }
 
 // startedIn returns a transcript's first working directory; later ones follow a shell's cd.
@@ -110,14 +136,15 @@ func startedIn(transcript string) string {
 
 // probe walks down from dir along the directories whose slugs start this one.
 func probe(dir, slug string) string {
+	leadsOn := func(start string) bool { return strings.HasPrefix(textfile.PathKey(slug), textfile.PathKey(start)+"-") }
 	children, _ := os.ReadDir(dir)
 	for _, child := range children {
 		path := filepath.Join(dir, child.Name())
-		switch start := Slug(path); {
+		switch {
 		case !child.IsDir():
-		case start == slug:
+		case HasSlug(path, slug):
 			return path
-		case strings.HasPrefix(slug, start+"-"):
+		case slices.ContainsFunc(slugsOf(path), leadsOn):
 			if found := probe(path, slug); found != "" {
 				return found
 			}

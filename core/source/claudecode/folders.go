@@ -55,7 +55,7 @@ func (in *Installation) DefaultDir(project memory.Project) string {
 	case project.Folder != "":
 		return filepath.Join(project.Folder, "memory")
 	case project.Root != "":
-		return filepath.Join(in.ProjectsDir(), Slug(project.Root), "memory")
+		return filepath.Join(in.folderOf(project.Root), "memory")
 	}
 	return ""
 }

@@ -56,7 +56,7 @@ func (l Link) Dead(index string) bool {
 
 // leadsTo reports whether the link names this note.
 func (l Link) leadsTo(note *memory.Entry) bool {
-	return l.Target == note.Path || l.form == wiki && slices.Contains(WikiNames(note), l.name)
+	return textfile.SamePath(l.Target, note.Path) || l.form == wiki && slices.Contains(WikiNames(note), l.name)
 }
 
 // Links finds the links of a Markdown file at path.
@@ -176,8 +176,9 @@ func Retarget(from, old, successor *memory.Entry) string {
 
 // mayName spares the lines that cannot name a note, which keeps a bulk action linear in practice.
 func mayName(note *memory.Entry) func(line string) bool {
-	name := filepath.Base(note.Path)
+	name := textfile.PathKey(filepath.Base(note.Path))
 	return func(line string) bool {
-		return strings.Contains(line, name) || strings.ContainsAny(line, `%\`) || opensWithWikiLink(line)
+		return strings.Contains(textfile.PathKey(line), name) || strings.ContainsAny(line, `%\`) ||
+			opensWithWikiLink(line)
 	}
 }

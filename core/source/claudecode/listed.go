@@ -1,11 +1,13 @@
 package claudecode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"memtend/core/markdown"
 	"memtend/core/memory"
+	"memtend/core/textfile"
 )
 
 // noteSet is a folder's notes, while their index lines are being found.
@@ -20,13 +22,17 @@ type noteSet struct {
 func newNoteSet(notes []*memory.Entry) *noteSet {
 	set := &noteSet{notes: notes, byPath: make(map[string]*memory.Entry, len(notes)), seen: map[*memory.Entry]bool{}}
 	for _, note := range notes {
+		if key := textfile.PathKey(note.Path); set.byPath[key] == nil {
+			set.byPath[key] = note
+		}
 		set.byPath[note.Path] = note
 	}
 	return set
 }
 
 func (s *noteSet) target(link Link) *memory.Entry {
-	if note := s.byPath[link.Target]; note != nil || link.form != wiki {
+	note := cmp.Or(s.byPath[link.Target], s.byPath[textfile.PathKey(link.Target)])
+	if note != nil || link.form != wiki {
 		return note
 	}
 	if s.byName == nil {

@@ -18,7 +18,7 @@ func Relink(text, path, newPath string, old, moved *memory.Entry) string {
 	lines := strings.Split(text, "\n")
 	for _, link := range slices.Backward(Links(path, lines)) {
 		target := link.Target
-		if target == old.Path {
+		if textfile.SamePath(target, old.Path) {
 			target = moved.Path
 		} else if filepath.Dir(path) == filepath.Dir(newPath) || !textfile.Exists(target) {
 			continue

@@ -187,8 +187,13 @@ func (in *Installation) approvals(project memory.Project) approvals {
 	if in.trusts(project) {
 		return approvals{true, true}
 	}
-	root, dir := in.state().Projects[filepath.ToSlash(project.Root)], in.state().Projects[filepath.ToSlash(project.Dir)]
-	return approvals{root.Trusted || dir.Trusted, root.Imports || dir.Imports}
+	var given approvals
+	for path, own := range in.state().Projects {
+		if textfile.HasPath([]string{project.Root, project.Dir}, filepath.FromSlash(path)) {
+			given = approvals{given.Trusted || own.Trusted, given.Imports || own.Imports}
+		}
+	}
+	return given
 }
 
 func exists(path string) bool {
