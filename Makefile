@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 export CGO_ENABLED := 0
 
-.PHONY: build run install test test-client faults race lint bench dist picture
+.PHONY: build run install test test-client test-cross faults race lint bench dist picture
 
 build:
 	go build $(BUILD) -o .build/memtend ./cmd/memtend
@@ -19,6 +19,12 @@ test:
 test-client:
 	$(if $(CLAUDE),,$(error give the path of Claude Code, as in: make test-client CLAUDE=/usr/local/bin/claude))
 	go test ./core -run TestWhatLoadsIsWhatClaudeCodeSends -timeout 0 -count 1 -v -claude '$(abspath $(CLAUDE))'
+
+test-cross:
+	GOOS=darwin go vet ./...
+	GOOS=windows go vet ./...
+	.ci/cross windows ./...
+	.ci/cross arm64 ./...
 
 faults:
 	nice go test ./cmd/memtend -run TestFaultsLoseNothing -timeout 0 -v -faults 10000

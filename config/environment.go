@@ -36,8 +36,12 @@ func FromProcess() (Environment, error) {
 	if err != nil {
 		return Environment{}, fmt.Errorf("the working directory is gone (%w); change to one that exists", err)
 	}
+	home, err := os.UserHomeDir() // on Windows USERPROFILE, which Claude Code follows and xdg does not
+	if err != nil {
+		home = xdg.Home
+	}
 	return Environment{
-		Home: xdg.Home, WorkDir: withCapitalDrive(workDir), Vars: os.Environ(), Now: time.Now,
+		Home: withCapitalDrive(home), WorkDir: withCapitalDrive(workDir), Vars: os.Environ(), Now: time.Now,
 		SystemLanguage: systemLanguage(),
 		ConfigDir:      filepath.Join(xdg.ConfigHome, "memtend"),
 		DataDir:        filepath.Join(xdg.DataHome, "memtend"),
@@ -48,7 +52,7 @@ func FromProcess() (Environment, error) {
 
 // Isolated describes a self-contained home that shares nothing with the real one.
 func Isolated(home string, now func() time.Time) Environment {
-	return Environment{
+	env := Environment{
 		Home: home, WorkDir: home, Now: now,
 		Vars:      []string{"HOME=" + home, "MEMTEND_MANAGED_DIR=" + filepath.Join(home, "managed")},
 		ConfigDir: filepath.Join(home, ".config", "memtend"),
@@ -56,6 +60,12 @@ func Isolated(home string, now func() time.Time) Environment {
 		CacheDir:  filepath.Join(home, ".cache", "memtend"),
 		StateDir:  filepath.Join(home, ".local", "state", "memtend"),
 	}
+	if runtime.GOOS == "windows" { // where HOME moves nothing
+		env = env.With("USERPROFILE", home).
+			With("XDG_CONFIG_HOME", filepath.Dir(env.ConfigDir)).With("XDG_DATA_HOME", filepath.Dir(env.DataDir)).
+			With("XDG_CACHE_HOME", filepath.Dir(env.CacheDir)).With("XDG_STATE_HOME", filepath.Dir(env.StateDir))
+	}
+	return env
 }
 
 // Get returns a variable's value, or "" when it is unset. Windows ignores the case of names.

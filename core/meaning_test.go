@@ -20,6 +20,7 @@ import (
 	"memtend/core/meaning"
 	"memtend/core/memory"
 	"memtend/core/recall"
+	"memtend/core/testhome"
 )
 
 // embeddings is a service whose vectors count the words of two topics, in either language.
@@ -137,6 +138,7 @@ func TestTheRealModelMatchesAcrossLanguagesAndNeverCallsOppositesDuplicates(t *t
 }
 
 func TestASecondOpinionIsRedactedValidatedAndCached(t *testing.T) {
+	testhome.NeedsUnix(t, "sh and cat")
 	w := newWorld(t)
 	w.Note("a.md", "The API listens on port 8080 and its password is tide-Pool-4471x.", 9)
 	w.Note("b.md", "The API listens on port 9090 and its password is tide-Pool-4471x.", 1)

@@ -163,9 +163,7 @@ func TestAModelsFixMakesItsEditsAndLeavesSoundMarkdown(t *testing.T) {
 func TestALinkedNoteComesBackAsALink(t *testing.T) {
 	w := newWorld(t)
 	target, link := w.Write("dotfiles/style.md", "Keep subjects short.\n"), filepath.Join(w.Memory, "style.md")
-	if err := os.Symlink(target, link); err != nil {
-		t.Skip("this system makes no links:", err)
-	}
+	w.Link(target, link)
 	w.archive("subjects")
 	loaded, found := w.find("subjects")
 	w.apply(loaded.Edit.Restore(found))

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,12 @@ func drive(t testing.TB, curator *core.Curator) driver {
 // withOwnPath leaves the screen only git and what the tests' editors need, so that no key can start anything else.
 func withOwnPath(t testing.TB, env config.Environment) config.Environment {
 	dir := t.TempDir()
+	if env.Get("EDITOR") != "" {
+		testhome.NeedsUnix(t, "a shell script as the editor")
+	}
+	if runtime.GOOS == "windows" {
+		return env.With("PATH", dir)
+	}
 	for _, program := range []string{"git", "sh", "sed", "touch"} {
 		path, err := exec.LookPath(program)
 		if err == nil {

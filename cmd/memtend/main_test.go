@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"memtend/config"
 	"memtend/core/change"
 	"memtend/core/setup"
 	"memtend/core/source/claudecode"
@@ -38,13 +39,13 @@ func (m withOwnPath) Run() int {
 
 // TestScripts runs the real command. Each script's folder is its home, and it inherits no variable but PATH.
 func TestScripts(t *testing.T) {
+	testhome.NeedsNative(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			home := change.Resolve(env.WorkDir)
 			env.Cd = filepath.Join(home, "shop")
-			env.Setenv("HOME", home)
-			env.Setenv("MEMTEND_MANAGED_DIR", filepath.Join(home, "managed"))
+			env.Vars = append(env.Vars, config.Isolated(home, nil).Vars...)
 			folder := filepath.Join(home, ".claude", "projects", claudecode.Slug(env.Cd), "memory")
 			env.Setenv("MEMORY", folder)
 			return errors.Join(os.MkdirAll(env.Cd, 0o700), os.MkdirAll(filepath.Join(home, "memory"), 0o700),
@@ -74,6 +75,7 @@ func command(project *testhome.Project, args ...string) *exec.Cmd {
 
 // Processes that write at the same moment must each keep their record.
 func TestFortyConcurrentRecordsLoseNothing(t *testing.T) {
+	testhome.NeedsNative(t)
 	project := testhome.New(t).Project("shop")
 	var writers sync.WaitGroup
 	for n := range 40 {
@@ -92,6 +94,7 @@ func TestFortyConcurrentRecordsLoseNothing(t *testing.T) {
 
 // The linter keeps other code from asking for the real home; this keeps the program to the one that it is given.
 func TestEveryPathIsInsideTheGivenHome(t *testing.T) {
+	testhome.NeedsNative(t)
 	project := testhome.New(t).Project("shop")
 	out, err := command(project, "doctor", "--json").Output()
 	var checks []setup.Check

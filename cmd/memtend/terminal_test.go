@@ -30,6 +30,7 @@ type terminal struct {
 }
 
 func onTerminal(t *testing.T, program *exec.Cmd) *terminal {
+	testhome.NeedsNative(t)
 	program.Env = append(program.Env, "TERM=xterm-256color", "SSH_TTY=/dev/null", "TMPDIR="+t.TempDir())
 	tty, err := pty.StartWithSize(program, &pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {

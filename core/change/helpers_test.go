@@ -143,9 +143,7 @@ func (f *fixture) link(path, target string) {
 	f.t.Helper()
 	f.ok(os.RemoveAll(f.Env.Abs(path)))
 	f.ok(os.MkdirAll(filepath.Dir(f.Env.Abs(path)), 0o755))
-	if err := os.Symlink(f.Env.Abs(target), f.Env.Abs(path)); err != nil {
-		f.t.Skip(err)
-	}
+	f.Link(f.Env.Abs(target), f.Env.Abs(path))
 }
 
 func (f *fixture) ok(err error) {

@@ -26,6 +26,7 @@ type shop struct {
 }
 
 func newShop(t *testing.T) *shop {
+	testhome.NeedsUnix(t, "sh and cat")
 	s := &shop{testhome.New(t).Project("shop"), t}
 	s.set("LLM_COMMAND", "cat >/dev/null; cat reply")
 	s.note("ship", "Sign each commit.\n"+shipRule, 9)

@@ -229,9 +229,7 @@ func TestARepositoryCannotLeadSetupOutside(t *testing.T) {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if err := os.Symlink(outside+strings.TrimPrefix(link, ".claude"), path); err != nil {
-			t.Skip(err)
-		}
+		f.Link(outside+strings.TrimPrefix(link, ".claude"), path)
 		if _, err := Install(f.Env, f.target); err == nil {
 			t.Errorf("followed %s", link)
 		}

@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestQuotesAndPathsWithSpacesReachTheProgram(t *testing.T) {
+	testhome.NeedsNative(t)
 	project := testhome.New(t).Project("shop")
 	self, err := os.Executable()
 	if err != nil {

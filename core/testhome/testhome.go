@@ -69,6 +69,24 @@ func NeedsGit(t T) {
 	}
 }
 
+// NeedsNative skips a test under qemu-user, where a program built for the emulated processor cannot start another.
+func NeedsNative(t T) {
+	t.Helper()
+	if os.Getenv("MEMTEND_TEST_EMULATED") != "" {
+		t.Skip("needs to start a program of this build")
+	}
+}
+
+// Link makes a symbolic link. It skips the test on a Windows that refuses, or that only pretends, as wine does.
+func (h *Home) Link(target, path string) {
+	h.t.Helper()
+	err := os.Symlink(target, path)
+	if err != nil || !h.Exists(path) {
+		NeedsUnix(h.t, "symbolic links")
+	}
+	h.must(err)
+}
+
 // Program puts a shell script on the home's PATH.
 func (h *Home) Program(name, script string) {
 	h.t.Helper()

@@ -141,9 +141,7 @@ func TestBadItemsAreWarningsWithTheirLine(t *testing.T) {
 func TestALinkOutOfTheRepositoryIsNotRead(t *testing.T) {
 	p := testhome.New(t).Project("shop")
 	p.File(itemsPath, "[]")
-	if err := os.Symlink(p.Write("diary.md", "- Not the repository's.\n"), filepath.Join(p.Dir, ".claude/memory/MEMORY.md")); err != nil {
-		t.Skip(err)
-	}
+	p.Link(p.Write("diary.md", "- Not the repository's.\n"), filepath.Join(p.Dir, ".claude/memory/MEMORY.md"))
 	if reading := read(p); len(reading.Entries) > 0 || len(reading.Warnings) != 1 {
 		t.Errorf("%+v", reading)
 	}
