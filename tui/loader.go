@@ -88,7 +88,7 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.MeaningOn, s.MeaningFailed = meaning.On, meaning.Problem != nil
 		next := pane.Batch{pane.LoadedMsg{}, pane.MakeBundle(s)}
 		if s.MeaningFailed {
-			next = append(next, pane.Warn(s.T("Using words only: %s", s.Masked(meaning.Problem.Error()))))
+			next = append(next, pane.Warn(s.T("Using words only: %s", s.Problem(meaning.Problem))))
 		}
 		return s, next
 	case pane.ChoicesChangedMsg:
@@ -152,7 +152,7 @@ func survey(s pane.State, first bool) tea.Msg {
 		var notice tea.Msg
 		switch {
 		case err != nil:
-			notice = pane.Warn(s.Masked(err.Error()))
+			notice = pane.Warn(s.Problem(err))
 		case first && len(loaded.Warnings) > 0:
 			notice = pane.Warn(s.T("Some files could not be read; Health (%s) names them", s.Keys.Key(keys.Health)))
 		case first && len(loaded.Entries) > 0 && s.Curator.Meaning.Mention():
@@ -168,7 +168,7 @@ func runFirstCheck(s pane.State) tea.Msg {
 	work := func(ctx context.Context, report pane.Progress) tea.Msg {
 		findings, err := s.Loaded.Check.Findings(ctx, check.Request{SkipGit: true, Progress: report})
 		if err != nil {
-			return pane.Warn(s.Masked(err.Error()))
+			return pane.Warn(s.Problem(err))
 		}
 		return firstCheckedMsg{findings}
 	}
@@ -183,7 +183,7 @@ func runCheck(s pane.State) tea.Msg {
 			Progress: report, Trouble: func(message memory.Message) { trouble = append(trouble, message) },
 		})
 		if err != nil {
-			return pane.Warn(s.Masked(err.Error()))
+			return pane.Warn(s.Problem(err))
 		}
 		return checkedMsg{findings, trouble}
 	}
@@ -193,7 +193,7 @@ func runCheck(s pane.State) tea.Msg {
 func index(s pane.State) tea.Msg {
 	work := func(ctx context.Context, report pane.Progress) tea.Msg {
 		if err := s.Loaded.Recall.Prepare(ctx, report); err != nil {
-			return pane.Warn(s.Masked(err.Error()))
+			return pane.Warn(s.Problem(err))
 		}
 		return indexedMsg{}
 	}

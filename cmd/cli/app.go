@@ -17,6 +17,7 @@ import (
 	"memtend/config"
 	"memtend/core"
 	"memtend/core/change"
+	"memtend/tui/lang"
 	"memtend/tui/text"
 )
 
@@ -38,9 +39,15 @@ const (
 )
 
 // usageError is a mistake in the command line.
-type usageError struct{ error }
+type usageError struct {
+	error
+	format string
+	args   []any
+}
 
-func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usage(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...), format, args}
+}
 
 var errFindings = errors.New("there are findings")
 
@@ -52,6 +59,7 @@ type call struct {
 	options core.Options
 	curator *core.Curator
 	answers *bufio.Reader
+	spoken  *lang.Language // nil until language has read it
 
 	json, dryRun, yes bool
 	parsed            bool // so an error is no longer one of usage
@@ -66,19 +74,23 @@ func (app App) Run(ctx context.Context, args []string) int {
 	root.SetErr(app.Err)
 	command, err := root.ExecuteC()
 	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" && c.curator.Meaning.Status().Problem != nil {
-		c.warn("using words only: %v", c.curator.Meaning.Status().Problem)
+		c.warn("using words only: %s", c.problem(c.curator.Meaning.Status().Problem.Error()))
 	}
-	_, misused := errors.AsType[usageError](err)
+	mistake, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case misused || !c.parsed:
-		c.warn("%s; see `%s --help`", text.Line(err.Error()), command.CommandPath())
+		cause := c.problem(err.Error())
+		if misused {
+			cause = c.sprintf(mistake.format, mistake.args...)
+		}
+		c.warn("%s; see `%s --help`", text.Line(cause), command.CommandPath())
 		return exitUsage
 	}
-	c.warn("%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+	c.warn("%s", strings.ReplaceAll(c.problem(err.Error()), "\n", "; "))
 	return exitFailed
 }
 
@@ -103,22 +115,22 @@ func rootCommand(c *call) *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look", []*cobra.Command{
+		{"Look:", []*cobra.Command{
 			listCommand(c), filesCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c), checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
 		}},
-		{"Change", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c), findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
-		{"Reorganise", []*cobra.Command{slimCommand(c), renameCommand(c), moveCommand(c), splitCommand(c)}},
-		{"Take back", []*cobra.Command{
+		{"Change:", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c), findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
+		{"Reorganise:", []*cobra.Command{slimCommand(c), renameCommand(c), moveCommand(c), splitCommand(c)}},
+		{"Take back:", []*cobra.Command{
 			reverseCommand(c, change.Undone), reverseCommand(c, change.Redone), historyCommand(c),
 		}},
-		{"Set up and move", []*cobra.Command{
+		{"Set up and move:", []*cobra.Command{
 			initCommand(c), importCommand(c), exportCommand(c), syncCommand(c), adoptCommand(c), modelCommand(c),
 		}},
-		{"Claude Code", []*cobra.Command{
+		{"Claude Code:", []*cobra.Command{
 			setupCommand(c), listenCommand(c), hookCommand(c), serveCommand(c),
 		}},
 	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
 			command.GroupID = group.title
 			root.AddCommand(command)
@@ -126,6 +138,7 @@ func rootCommand(c *call) *cobra.Command {
 	}
 	root.AddCommand(manCommand(c))
 	root.SetHelpCommand(helpCommand(c))
+	translateHelp(c, root)
 	return root
 }
 
@@ -172,13 +185,13 @@ func (c *call) withMemory(run func(loaded *core.Loaded, args []string) error) fu
 }
 
 // wants checks the number of arguments, and names what is missing. most is -1 for no limit.
-func wants(what string, least, most int) cobra.PositionalArgs {
+func wants(what lang.Term, least, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("%s needs %s", command.Name(), what)
+			return usage("%s needs %s", command.Name(), what)
 		case most >= 0 && len(args) > most:
-			return fmt.Errorf("%s takes %s, so %q is one too many", command.Name(), what, args[most])
+			return usage("%s takes %s, so %q is one too many", command.Name(), what, args[most])
 		}
 		return nil
 	}

@@ -159,7 +159,7 @@ func cleanCommand(c *call) *cobra.Command {
 			}
 			if !c.json {
 				c.table(report.Each(sweeps, func(sweep edit.Sweep) []string {
-					return slices.Insert(c.row(loaded, sweep.Entry), 1, sweep.Reason.String())
+					return slices.Insert(c.row(loaded, sweep.Entry), 1, c.language().Say(sweep.Reason))
 				}))
 			}
 			plan.Confirm = plan.Confirm && isTerminal(c.In) // one undo takes it all back, so a script is not asked

@@ -14,6 +14,7 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/check"
 	"memtend/core/memory"
+	"memtend/tui/lang"
 	"memtend/tui/text"
 )
 
@@ -102,21 +103,22 @@ func printFindings(c *call, findings []memory.Finding) {
 		f, rest := found, len(found.Evidence)-mostQuoted
 		f.Evidence = f.Evidence[:min(len(f.Evidence), mostQuoted)]
 		shown := c.Finding(f)
-		fmt.Fprintf(&out, "%s  %s %s: %s\n  %s\n", shown.ID, shown.Confidence, shown.Kind, text.Line(shown.Headline), text.Line(shown.Reason))
+		heading := c.sprintf("%s %s: %s", lang.Term(f.Confidence), lang.Term(f.Kind), text.Line(c.say(f.Headline)))
+		fmt.Fprintf(&out, "%s  %s\n  %s\n", f.ID, heading, text.Line(c.say(f.Reason)))
 		for _, e := range shown.Evidence {
 			fmt.Fprintf(&out, "  %s\n    > %s\n", strings.TrimSpace(e.Entry+"  "+c.place(e.Path, e.Line)), text.Line(e.Quote))
 		}
 		if rest > 0 {
-			fmt.Fprintf(&out, "  and %d more\n", rest)
+			out.WriteString(c.sprintf("  and %d more\n", rest))
 		}
 		if f.Rule == memory.Deep {
-			out.WriteString("  Found by Claude; memtend checked the quotes.\n")
+			out.WriteString(c.word("  Found by Claude; memtend checked the quotes.\n"))
 		}
 		for i, fix := range f.Fixes {
 			fmt.Fprintf(&out, "  fix %s --choice %d: %s\n", f.ID, i+1, text.Line(fix.Label))
 		}
 		if f.Verdict != nil {
-			fmt.Fprintf(&out, "  Second opinion: %s. %s\n", f.Verdict.Answer, f.Verdict.Reason)
+			out.WriteString(c.sprintf("  Second opinion: %s. %s\n", lang.Term(f.Verdict.Answer), f.Verdict.Reason))
 		}
 		if out.WriteString("\n"); f.Confidence == memory.Likely {
 			likely++
@@ -142,14 +144,14 @@ func askJudge(c *call, loaded *core.Loaded, findings []memory.Finding) ([]memory
 	}
 	// Setting llm_command was a yes already, which a script cannot repeat.
 	if (isTerminal(c.In) || c.curator.Settings.LLMCommand == "") && !c.yes {
-		if err := c.confirm("Send?"); err != nil {
+		if err := c.confirm(c.word("Send?")); err != nil {
 			return nil, err
 		}
 	}
 	advance, end := c.meter("Asking")
 	err = question.Send(c.ctx, advance)
 	if end(); err != nil {
-		c.warn("%v", err)
+		c.warn("%s", c.problem(err.Error()))
 	}
 	return loaded.Check.Findings(c.ctx, check.Request{})
 }

@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"memtend/core/deep"
+	"memtend/tui/lang"
 )
 
 var errNotSent = errors.New("nothing was sent; answer y, or add --yes")
@@ -68,7 +68,7 @@ func sendDeep(c *call, question *deep.Question) error {
 }
 
 func askToSend(c *call, question *deep.Question) error {
-	switch c.ask("Send? [y]es, [a]lways for this project, [N]o ") {
+	switch c.ask(c.word("Send? [y]es, [a]lways for this project, [N]o ")) {
 	case "y", "yes":
 		return nil
 	case "a", "always":
@@ -83,13 +83,13 @@ func forgetDeep(c *call) error {
 	if err != nil {
 		return err
 	}
-	const lost = "the deep check's findings and cues, and the yes that was remembered"
+	const lost lang.Term = "the deep check's findings and cues, and the yes that was remembered"
 	if c.dryRun {
 		c.warn("dry run, so nothing was changed; this would delete %s", lost)
 		return nil
 	}
 	if !c.yes {
-		if err := c.confirm(fmt.Sprintf("Delete %s? That cannot be undone.", lost)); err != nil {
+		if err := c.confirm(c.sprintf("Delete %s? That cannot be undone.", lost)); err != nil {
 			return err
 		}
 	}

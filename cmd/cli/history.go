@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"memtend/cmd/report"
 	"memtend/core/change"
+	"memtend/tui/lang"
 )
 
 func number(args []string) (int, error) {
@@ -22,9 +22,9 @@ func number(args []string) (int, error) {
 }
 
 func reverseCommand(c *call, verb change.Verb) *cobra.Command {
-	short, done := "Take back your last change in this project, or change N", "Undid"
+	short, done := "Take back your last change in this project, or change N", "Undid: %s"
 	if verb == change.Redone {
-		short, done = "Make an undone change again", "Redid"
+		short, done = "Make an undone change again", "Redid: %s"
 	}
 	return c.writing(string(verb)+" [N]", short, "memtend "+string(verb), wants("one number", 0, 1), func(args []string) error {
 		action, err := number(args)
@@ -38,9 +38,9 @@ func reverseCommand(c *call, verb change.Verb) *cobra.Command {
 		case c.json:
 			return report.JSON(c.Out, c.Plan(plan, !c.dryRun, c.diff(plan)))
 		case c.dryRun:
-			c.printf("%sWould %s: %s", c.diff(plan), verb, c.Text(plan.Title.String()))
+			c.printf("%sWould %s: %s", c.diff(plan), lang.Term(verb), c.say(plan.Title))
 		default:
-			c.printf("%s: %s", done, c.Text(plan.Title.String()))
+			c.printf(done, c.say(plan.Title))
 		}
 		return nil
 	})
@@ -59,11 +59,11 @@ func historyCommand(c *call) *cobra.Command {
 			return report.JSON(c.Out, report.Each(steps, c.Step))
 		}
 		c.table(report.Each(steps, func(step change.Step) []string {
-			title := c.Text(step.Title.String())
+			title := c.say(step.Title)
 			if step.Verb != change.Done {
-				title = fmt.Sprintf("%s of %d: %s", step.Verb, step.Action, title)
+				title = c.sprintf("%s of %d: %s", lang.Term(step.Verb), step.Action, title)
 			}
-			return []string{strconv.Itoa(step.Number), step.Time.In(c.Env.Now().Location()).Format("2006-01-02 15:04"), string(step.Actor), title}
+			return []string{strconv.Itoa(step.Number), step.Time.In(c.Env.Now().Location()).Format("2006-01-02 15:04"), c.word(string(step.Actor)), title}
 		}))
 		return nil
 	})
@@ -81,6 +81,6 @@ func showStep(c *call, args []string) error {
 	case c.json:
 		return report.JSON(c.Out, c.Plan(plan, true, c.diff(plan)))
 	}
-	c.printf("%s%s", c.diff(plan), c.Text(plan.Title.String()))
+	c.printf("%s%s", c.diff(plan), c.say(plan.Title))
 	return nil
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"memtend/core/recall"
 	"memtend/core/setup"
 	"memtend/search"
+	"memtend/tui/lang"
 )
 
 func listCommand(c *call) *cobra.Command {
@@ -43,16 +43,16 @@ func listCommand(c *call) *cobra.Command {
 func query(args []string) string { return strings.Join(args, " ") + " " }
 
 func (c *call) row(loaded *core.Loaded, entry *memory.Entry) []string {
-	row := []string{entry.ID, entry.Updated.In(loaded.Now.Location()).Format(time.DateOnly), entry.Kind}
+	row := []string{entry.ID, entry.Updated.In(loaded.Now.Location()).Format(time.DateOnly), c.language().Kind(entry.Kind)}
 	if loaded.All {
 		row = append(row, entry.ProjectName)
 	}
-	title := c.Text(entry.Title)
+	title := c.language().Labelled(entry, c.Text(entry.Title))
 	if entry.Sticky {
 		title = "* " + title
 	}
 	if entry.Status != memory.Active {
-		title += " (" + string(entry.Status) + ")"
+		title += " (" + c.word(string(entry.Status)) + ")"
 	}
 	for _, tag := range entry.Tags {
 		title += " #" + c.Text(tag)
@@ -131,15 +131,18 @@ func showCommand(c *call) *cobra.Command {
 		if c.json {
 			return report.JSON(c.Out, c.Shown(entries[0], loaded.Check.Nearest(entries[0], report.NearestShown)))
 		}
+		status := c.word(string(entry.Status))
 		if entry.Sticky {
-			entry.Status += ", sticky"
+			status = c.sprintf("%s, sticky", status)
 		}
-		c.table(slices.DeleteFunc([][]string{
-			{"title", entry.Title}, {"description", entry.Description}, {"id", entry.ID}, {"project", entry.Project},
-			{"source", string(entry.Source)}, {"path", c.place(entry.Path, entry.Line)}, {"kind", entry.Kind}, {"key", entry.Key},
-			{"tags", strings.Join(entry.Tags, ", ")}, {"status", string(entry.Status)}, {"superseded by", entry.SupersededBy}, {"updated", entry.Updated},
-		}, func(row []string) bool { return row[1] == "" }))
-		c.printf("\n%s", entry.Text)
+		fields := slices.DeleteFunc([][]string{
+			{"title", c.language().Labelled(entries[0], entry.Title)}, {"description", entry.Description}, {"id", entry.ID}, {"project", entry.Project},
+			{"source", string(entry.Source)}, {"path", c.place(entry.Path, entry.Line)},
+			{"kind", c.language().Kind(entry.Kind)}, {"key", entry.Key},
+			{"tags", strings.Join(entry.Tags, ", ")}, {"status", status}, {"superseded by", entry.SupersededBy}, {"updated", entry.Updated},
+		}, func(row []string) bool { return row[1] == "" })
+		c.table(report.Each(fields, func(field []string) []string { return []string{c.word(field[0]), field[1]} }))
+		c.printf("\n%s", c.language().Labelled(entries[0], entry.Text))
 		if passage := loaded.Capture.Passage(entries[0]); passage != "" {
 			c.printf("\nCaptured from:\n%s", passage)
 		}
@@ -175,10 +178,10 @@ func timelineCommand(c *call) *cobra.Command {
 			for _, event := range events {
 				row := c.row(loaded, event.Entry)
 				rows = append(rows, row)
-				tie := func(label string, others ...*memory.Entry) {
+				tie := func(label lang.Term, others ...*memory.Entry) {
 					for _, other := range others {
 						if other != nil {
-							rows = append(rows, append(make([]string, len(row)-1), fmt.Sprintf("→ %s %s (%s)", label, c.Text(other.Title), other.ID)))
+							rows = append(rows, append(make([]string, len(row)-1), c.sprintf("→ %s %s (%s)", label, c.Text(other.Title), other.ID)))
 						}
 					}
 				}
@@ -202,10 +205,10 @@ func statsCommand(c *call) *cobra.Command {
 				return report.JSON(c.Out, stats)
 			}
 			c.printf("Entries: %d, sticky: %d, archived or superseded: %d", stats.Entries, stats.Sticky, stats.Retired)
-			for i, counts := range [][]catalog.Count{stats.Projects, stats.Sources, stats.Kinds, stats.Ages} {
-				c.printf("\nBy %s", []string{"project", "source", "kind", "age"}[i])
-				c.table(report.Each(counts, func(count catalog.Count) []string { return []string{"", count.Name, strconv.Itoa(count.Count)} }))
-			}
+			printCounts(c, "project", stats.Projects, strings.Clone)
+			printCounts(c, "source", stats.Sources, strings.Clone)
+			printCounts(c, "kind", stats.Kinds, c.language().Kind)
+			printCounts(c, "age", stats.Ages, c.word)
 			if spent := stats.Hooks; spent.Conversations > 0 {
 				c.printf("\n%s", memory.Say("In %s days the hooks added %s characters to %s conversations, at most %s to one",
 					strconv.Itoa(capture.SpendingDays), strconv.Itoa(spent.Chars), strconv.Itoa(spent.Conversations), strconv.Itoa(spent.Most)))
@@ -218,6 +221,13 @@ func statsCommand(c *call) *cobra.Command {
 			}
 			return nil
 		}))
+}
+
+func printCounts(c *call, by lang.Term, counts []catalog.Count, label func(name string) string) {
+	c.printf("\nBy %s", by)
+	c.table(report.Each(counts, func(count catalog.Count) []string {
+		return []string{"", label(count.Name), strconv.Itoa(count.Count)}
+	}))
 }
 
 func doctorCommand(c *call) *cobra.Command {
@@ -235,7 +245,8 @@ func doctorCommand(c *call) *cobra.Command {
 		}
 		c.printf("memtend %s", c.Version)
 		c.table(report.Each(checks, func(check setup.Check) []string {
-			return []string{string(check.State), check.Name, strings.TrimPrefix(c.Env.Short(check.Path)+": "+check.Detail, ": ")}
+			detail := strings.TrimPrefix(c.Env.Short(check.Path)+": "+c.language().Problem(check.Detail), ": ")
+			return []string{c.word(string(check.State)), c.word(check.Name), detail}
 		}))
 		return nil
 	})

@@ -23,15 +23,16 @@ import (
 
 // printf writes a line. Whatever it is given cannot reach the terminal as a control sequence.
 func (c *call) printf(format string, args ...any) {
-	fmt.Fprintln(c.Out, safe(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.Out, safe(c.sprintf(format, args...)))
 }
 
 func (c *call) warn(format string, args ...any) {
-	fmt.Fprintln(c.Err, "memtend:", safe(c.Text(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(c.Err, "memtend:", safe(c.Text(c.sprintf(format, args...))))
 }
 
 func (c *call) warnAll(warnings []memory.Warning) {
 	for _, warning := range warnings {
+		warning.Problem = c.problem(warning.Problem)
 		c.warn("%s", warning)
 	}
 }
@@ -90,11 +91,11 @@ func (c *call) apply(plan *change.Plan) error {
 		question := "Go ahead?"
 		if plan.Purge != nil {
 			for _, note := range plan.Notes {
-				fmt.Fprintln(c.Err, safe(c.Text(note.String()))+".")
+				fmt.Fprintln(c.Err, safe(c.sprintf("%s.", c.say(note))))
 			}
 			question = "A purge cannot be undone. Go ahead?"
 		}
-		if err := c.confirm(question); err != nil {
+		if err := c.confirm(c.word(question)); err != nil {
 			return err
 		}
 	}
@@ -121,7 +122,7 @@ func (c *call) confirm(question string) error {
 func (c *call) diff(plan *change.Plan) string { return change.Diff(c.curator.Shown(plan), c.Text) }
 
 func (c *call) tell(plan *change.Plan) error {
-	switch title := c.Text(plan.Title.String()); {
+	switch title := c.say(plan.Title); {
 	case c.json:
 		return report.JSON(c.Out, c.Plan(plan, !c.dryRun && !plan.Empty(), c.diff(plan)))
 	case plan.Empty():
@@ -134,7 +135,7 @@ func (c *call) tell(plan *change.Plan) error {
 		c.printf("%s. `memtend undo` takes it back.", title)
 	}
 	for _, note := range plan.Notes {
-		c.printf("%s.", strings.TrimSuffix(c.Text(note.String()), "."))
+		c.printf("%s.", strings.TrimSuffix(c.say(note), "."))
 	}
 	return nil
 }
@@ -146,7 +147,7 @@ func (c *call) meter(label string) (advance func(done, total int), end func()) {
 	advance = func(done, total int) {
 		if percent := 100 * done / max(total, 1); percent != shown && isTerminal(c.Err) && time.Since(began) > 300*time.Millisecond {
 			shown = percent
-			fmt.Fprintf(c.Err, "\r%s [%-*s] %d%%", label, cells, strings.Repeat("#", percent*cells/100), percent)
+			fmt.Fprintf(c.Err, "\r%s [%-*s] %d%%", c.word(label), cells, strings.Repeat("#", percent*cells/100), percent)
 		}
 	}
 	return advance, func() {

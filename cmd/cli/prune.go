@@ -22,7 +22,7 @@ func filesCommand(c *call) *cobra.Command {
 			if c.json {
 				return report.JSON(c.Out, report.Each(files, c.File))
 			}
-			rows := [][]string{{"loads", "tokens", "updated", "kind", "id", "file"}}
+			rows := [][]string{report.Each([]string{"loads", "tokens", "updated", "kind", "id", "file"}, c.word)}
 			tokens := map[catalog.Loads]int{}
 			for _, file := range files {
 				tokens[file.Loads] += file.Tokens
@@ -32,7 +32,8 @@ func filesCommand(c *call) *cobra.Command {
 				}
 				updated := file.Updated.In(loaded.Now.Location()).Format(time.DateOnly)
 				rows = append(rows, []string{
-					string(file.Loads), fmt.Sprintf("%6d", file.Tokens), updated, c.Text(file.Kind), id, c.Text(c.Env.Short(file.Path)),
+					c.word(string(file.Loads)), fmt.Sprintf("%6d", file.Tokens), updated,
+					c.language().Kind(c.Text(file.Kind)), id, c.Text(c.Env.Short(file.Path)),
 				})
 			}
 			c.table(rows)

@@ -89,7 +89,7 @@ func fixOne(c *call, loaded *core.Loaded, finding memory.Finding, choice int) er
 	resolutions := loaded.Edit.Resolutions(c.ctx, finding)
 	var labels []string
 	for i, resolution := range resolutions {
-		labels = append(labels, fmt.Sprintf("%d: %s", i+1, resolution.Label))
+		labels = append(labels, c.sprintf("%d: %s", i+1, resolution.Label))
 	}
 	switch {
 	case len(resolutions) == 0:

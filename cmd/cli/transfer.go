@@ -15,6 +15,7 @@ import (
 	"memtend/core/exchange/replica"
 	"memtend/core/memory"
 	"memtend/core/shell"
+	"memtend/tui/lang"
 )
 
 func initCommand(c *call) *cobra.Command {
@@ -116,7 +117,7 @@ func syncCommand(c *call) *cobra.Command {
 			}
 			c.printf("%s: lines sent: %d, received: %d.", synced.Remote, synced.Sent, synced.Received)
 			for _, note := range synced.Notes {
-				c.printf("%s.", note)
+				c.printf("%s.", c.language().Problem(note))
 			}
 			mentionOffers(c, synced.Offered)
 			return nil
@@ -172,7 +173,7 @@ func printOffers(c *call, offers []exchange.Offer) error {
 		return report.JSON(c.Out, reported)
 	}
 	for _, offer := range reported {
-		if c.printf("%s  %s  %s  %s", offer.ID, offer.Kind, offer.Project, c.Env.Short(offer.Path)); offer.Kind != replica.New {
+		if c.printf("%s  %s  %s  %s", offer.ID, lang.Term(offer.Kind), offer.Project, c.Env.Short(offer.Path)); offer.Kind != replica.New {
 			c.printf("%s", offer.Diff)
 		}
 	}

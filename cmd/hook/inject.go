@@ -14,6 +14,7 @@ import (
 	"memtend/core/memory"
 	"memtend/core/recall"
 	"memtend/core/secret"
+	"memtend/tui/lang"
 )
 
 // start gives the sticky entries, then where work stopped, then a few that Claude Code would not mention.
@@ -28,7 +29,7 @@ func (e event) start(ctx context.Context, curator *core.Curator) (r reply, err e
 		conversation.Resumed = true
 	}
 	if e.Source != "compact" {
-		r.ToUser = waiting(ctx, loaded) // first, so that bundles can mark what it finds
+		r.ToUser = waiting(ctx, curator, loaded) // first, so that bundles can mark what it finds
 		err = loaded.Review.Start()
 	}
 	made, bundleErr := loaded.Recall.AtStart(ctx, conversation, loaded.Sources.MainIndex(loaded.Catalog))
@@ -41,7 +42,7 @@ func (e event) start(ctx context.Context, curator *core.Curator) (r reply, err e
 }
 
 // waiting tells the person what waits for them: proposals, and likely findings if they are known in time.
-func waiting(ctx context.Context, loaded *core.Loaded) string {
+func waiting(ctx context.Context, curator *core.Curator, loaded *core.Loaded) string {
 	ctx, cancel := context.WithTimeout(ctx, patience/2)
 	defer cancel()
 	found := make(chan []memory.Finding, 1)
@@ -55,11 +56,16 @@ func waiting(ctx context.Context, loaded *core.Loaded) string {
 	case <-ctx.Done():
 	}
 	proposed := slices.DeleteFunc(loaded.Live(), func(e *memory.Entry) bool { return e.Status != memory.Proposed })
-	var sentences []string
-	for _, sentence := range notice(len(likely), len(proposed)) {
-		sentences = append(sentences, sentence.String())
+	messages := notice(len(likely), len(proposed))
+	if len(messages) == 0 {
+		return ""
 	}
-	return strings.Join(sentences, " ")
+	language, _ := lang.Load(curator.Env, curator.Settings.Language) // English is better than no notice
+	var sentences []string
+	for _, message := range messages {
+		sentences = append(sentences, language.Say(message))
+	}
+	return strings.ReplaceAll(strings.Join(sentences, " "), "。 ", "。")
 }
 
 func notice(likely, proposed int) (sentences []memory.Message) {

@@ -71,9 +71,9 @@ func TestEverySentenceHasItsChinese(t *testing.T) {
 	for _, english := range slices.Sorted(maps.Keys(sentences(t))) {
 		values := []string{"<1>", "<2>", "<3>", "<4>", "<5>"}[:strings.Count(english, "%s")]
 		said := chinese.Say(memory.Message{Format: english, Args: values})
-		if chinese[english] == "" || strings.Contains(said, "%!") ||
+		if chinese.sentences[english] == "" || strings.Contains(said, "%!") ||
 			slices.ContainsFunc(values, func(value string) bool { return !strings.Contains(said, value) }) {
-			t.Errorf("%q = %q", english, chinese[english])
+			t.Errorf("%q = %q", english, chinese.sentences[english])
 		}
 	}
 }

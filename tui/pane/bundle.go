@@ -32,7 +32,7 @@ func MakeBundle(s State) JobRequestedMsg {
 		request.Lead, request.Forms = s.Choices.parts, s.Choices.forms
 		made, err := s.Loaded.Recall.Bundle(ctx, request)
 		if err != nil {
-			return Warn(s.Masked(err.Error()))
+			return Warn(s.Problem(err))
 		}
 		return BundleMadeMsg{made}
 	}}

@@ -168,7 +168,7 @@ func (c changeRow) nearestLines(s State, width, each int) []string {
 		p.Gap()
 		p.Add(title.Cut(width).Render(), file.Add(s.Theme.Muted, " · "+s.ago(entry.Updated)).Cut(width).Render())
 		body := &widget.Page{Width: width, Brief: true}
-		writeMarkdown(s, body, entry.Text, nil)
+		writeMasked(s, body, s.Language.Labelled(entry, s.Masked(entry.Text)), nil)
 		lines := slices.DeleteFunc(body.Lines, func(line string) bool { return line == "" })
 		p.Add(lines[:min(len(lines), each)]...)
 	}

@@ -10,7 +10,7 @@ import (
 func writeCharts(s State, p *widget.Page) text.Spans {
 	stats := s.Survey.Stats
 	writeChart(s, p, s.T("By age"), stats.Ages, s.Language.Word)
-	writeChart(s, p, s.T("By kind"), stats.Kinds, s.Language.Word)
+	writeChart(s, p, s.T("By kind"), stats.Kinds, s.Language.Kind)
 	writeChart(s, p, s.T("By project"), stats.Projects, text.Line)
 	for _, month := range stats.SpotChecks {
 		share := func(count int) string { return draw.Number(100*count/month.Rated) + "%" }

@@ -27,7 +27,7 @@ func measureCost(s State) tea.Msg {
 	return JobRequestedMsg{Name: costJob, Work: func(ctx context.Context, _ Progress) tea.Msg {
 		cost, err := s.Loaded.StartCost(ctx)
 		if err != nil {
-			return Batch{&cost, Warn(s.Masked(err.Error()))}
+			return Batch{&cost, Warn(s.Problem(err))}
 		}
 		return &cost
 	}}

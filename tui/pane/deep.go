@@ -119,7 +119,7 @@ func (c deepConsent) send(s State, always bool) tea.Msg {
 			lines = append(lines, s.T("A canned reply"))
 		}
 		if err != nil {
-			lines = append(lines, s.Masked(err.Error()))
+			lines = append(lines, s.Problem(err))
 		}
 		for _, line := range outcome.Summary() {
 			lines = append(lines, s.say(line))

@@ -86,7 +86,7 @@ func previewTitle(s State, entry *memory.Entry) string {
 		return s.Masked(fileAndLine(entry.Path, entry.Line))
 	}
 	if entry.Shape == memory.Record {
-		return s.Masked(s.Language.Word(entry.Kind))
+		return s.Masked(s.Language.Kind(entry.Kind))
 	}
 	return s.fileName(entry.Path, false)
 }
@@ -100,7 +100,7 @@ func writeEntry(s State, p *widget.Page, entry *memory.Entry, highlight draw.Hig
 		p.Spans(highlighted(s, draw.Plain(text.Line(s.Masked(entry.Description))), highlight).Under(s.Theme.Emphasis))
 		p.Gap()
 	}
-	writeMarkdown(s, p, entry.Text, highlight)
+	writeMasked(s, p, s.Language.Labelled(entry, s.Masked(entry.Text)), highlight)
 	p.Gap()
 	for _, pointer := range entry.Pointers {
 		if pointer.Hook != "" && pointer.Hook != entry.Description {
@@ -128,7 +128,7 @@ func writeMasked(s State, p *widget.Page, masked string, highlight draw.Highligh
 }
 
 func entryFacts(s State, entry *memory.Entry) text.Spans {
-	facts := []string{s.Language.Word(entry.Kind), string(entry.Source), s.ago(entry.Updated)}
+	facts := []string{s.Language.Kind(entry.Kind), string(entry.Source), s.ago(entry.Updated)}
 	if s.Loaded.All || entry.Project != s.Loaded.Project.Key {
 		facts = append(facts, entry.ProjectName)
 	}

@@ -91,7 +91,7 @@ func (f fileRow) cell(s State, c column) text.Spans {
 	case c == byAge:
 		return text.In(s.Theme.Muted, s.age(f.Updated))
 	case c == byKind:
-		return text.In(s.Theme.Muted, s.Masked(s.Language.Word(f.Kind)))
+		return text.In(s.Theme.Muted, s.Masked(s.Language.Kind(f.Kind)))
 	case f.Loads == catalog.AtStart:
 		return text.In(s.Theme.Special, s.T("start"))
 	case f.Loads == catalog.OnDemand:

@@ -110,7 +110,7 @@ func (f findingRow) choiceLines(s State, c choice, width int, brief bool) []stri
 		body.Words(s.Theme.Warn, s.T("Opens your editor at %s: %s", fileAndLine(wording.Path, wording.Line),
 			s.say(wording.Why)))
 	case c.Err != nil:
-		body.Words(s.Theme.Bad, s.Masked(c.Err.Error()))
+		body.Words(s.Theme.Bad, s.Problem(c.Err))
 	default:
 		writeEdits(s, body, c.Plan)
 		f.writeRecordsLost(s, body, c)

@@ -102,7 +102,7 @@ func (p *partsPane) row(s State, at int) Row {
 func (p *partsPane) writePlan(s State, page *widget.Page) {
 	switch {
 	case p.err != nil:
-		page.Words(s.Theme.Bad, s.Masked(p.err.Error()))
+		page.Words(s.Theme.Bad, s.Problem(p.err))
 	case p.plan != nil:
 		writeEdits(s, page, p.plan)
 	}

@@ -65,7 +65,8 @@ func (p *healthPane) Rows(s State) Listing {
 		}
 	}
 	for _, warning := range s.Loaded.Warnings {
-		row := remark(s, "", fileAndLine(warning.Path, warning.Line), s.Masked(s.env.Short(warning.String())))
+		problem := s.Language.Problem(s.Masked(s.env.Short(warning.String())))
+		row := remark(s, "", fileAndLine(warning.Path, warning.Line), problem)
 		row.id = RowID{"warning", warning.String()}
 		row.line = widget.Row{Symbol: text.Span{Text: "!", Style: s.Theme.Warn}, Title: text.Plain(row.title)}
 		warnings = append(warnings, row)

@@ -59,6 +59,9 @@ func (l *Look) Count(n int, one, many string) string {
 // say translates a sentence from core, which may quote stored text.
 func (l *Look) say(message memory.Message) string { return l.Masked(l.Language.Say(message)) }
 
+// Problem translates an error, which may quote stored text.
+func (l *Look) Problem(err error) string { return l.Language.Problem(l.Masked(err.Error())) }
+
 // Masked is stored text as it may be shown. All stored text passes through here.
 func (l *Look) Masked(stored string) string {
 	if l.Revealed {
@@ -78,7 +81,7 @@ func (l *Look) maskedWithin(quote string, entry *memory.Entry) string {
 }
 
 func (l *Look) entryTitle(entry *memory.Entry) string {
-	return draw.Plain(text.Line(l.Masked(entry.Title)))
+	return draw.Plain(text.Line(l.Language.Labelled(entry, l.Masked(entry.Title))))
 }
 
 // age is how long ago, in a few cells.

@@ -116,7 +116,7 @@ func Warn(what string) NoticeMsg { return NoticeMsg{Text: what, Warning: true} }
 // Fail shows an error whole, since it names a file and the next step.
 func Fail(err error) tea.Msg {
 	return Show(func(s State, p *widget.Page) text.Spans {
-		p.Words(nil, s.Masked(err.Error()))
+		p.Words(nil, s.Problem(err))
 		return text.In(s.Theme.Bad, s.T("That did not work"))
 	})
 }

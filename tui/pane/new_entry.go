@@ -41,7 +41,7 @@ func (n *newEntry) Write(s State, p *widget.Page) text.Spans {
 	n.area.SetWidth(p.Width)
 	p.Add(strings.Split(n.area.View(), "\n")...)
 	p.Cursor = &n.area.Cursor().Position
-	return text.In(s.Theme.Heading, s.T("New entry")).Add(s.Theme.Muted, " · "+s.Language.Word(n.kinds[n.kind]))
+	return text.In(s.Theme.Heading, s.T("New entry")).Add(s.Theme.Muted, " · "+s.Language.Kind(n.kinds[n.kind]))
 }
 
 func (n *newEntry) Actions(s State) []Action {

@@ -174,7 +174,7 @@ func (p *outlinePane) whyEmpty(s State) string {
 	case errors.Is(p.problem, fs.ErrNotExist):
 		return s.T("This file is gone. Press %s to go back.", s.Keys.Key(keys.Back))
 	case p.problem != nil:
-		return s.Masked(p.problem.Error())
+		return s.Problem(p.problem)
 	}
 	return ""
 }

@@ -160,7 +160,7 @@ func (w *waiting) write(s State, p *widget.Page) {
 		p.Words(s.Theme.Muted, s.T("Checking…"))
 		return
 	case w.err != nil:
-		p.Words(s.Theme.Bad, s.Masked(w.err.Error()))
+		p.Words(s.Theme.Bad, s.Problem(w.err))
 	case len(w.changes)+len(w.likely)+w.others == 0:
 		p.Words(s.Theme.Good, s.T("Nothing needs you"))
 	}

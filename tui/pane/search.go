@@ -93,7 +93,7 @@ func runSearch(s State, query string) tea.Msg {
 	return JobRequestedMsg{Name: searchJob, Work: func(ctx context.Context, _ Progress) tea.Msg {
 		results, err := s.Loaded.Recall.Search(ctx, recall.Query{Text: query, GroupRepeats: true, Early: true})
 		if err != nil {
-			return Warn(s.Masked(err.Error()))
+			return Warn(s.Problem(err))
 		}
 		return searchFinishedMsg{query, matches{results, map[*memory.Entry]match{}}}
 	}}

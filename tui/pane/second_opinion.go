@@ -43,7 +43,7 @@ func judging(s State, pairs []memory.Finding) Action {
 func sendToJudge(s State, request *check.JudgeQuestion) tea.Msg {
 	send := func(ctx context.Context, report Progress) tea.Msg {
 		if err := request.Send(ctx, report); err != nil {
-			return Batch{Warn(s.Masked(err.Error())), FindingsChangedMsg{}}
+			return Batch{Warn(s.Problem(err)), FindingsChangedMsg{}}
 		}
 		return Batch{Tell(s.T("The second opinion is in")), FindingsChangedMsg{}}
 	}

@@ -90,7 +90,7 @@ func (v *slimPreview) going(s State) []Action {
 func (p *slimPane) Rows(s State) Listing {
 	list := Listing{Title: s.T("Slim %s", claudecode.IndexName), Awaits: slimJob}
 	if p.problem != nil {
-		list.Empty = s.Masked(p.problem.Error())
+		list.Empty = s.Problem(p.problem)
 		return list
 	}
 	rows := slices.Concat([]Row{p.stillLoadsRow(s), p.targetRow(s)}, p.diffRow(s), p.partRows(s))
