@@ -83,7 +83,7 @@ func TestTheSystemsLanguageCountsWhereNothingElseNamesOne(t *testing.T) {
 	alone, _ := Load(system, "auto")
 	underLocale, _ := Load(system.With("LANG", "en_US.UTF-8"), "auto")
 	underSetting, _ := Load(system, "en")
-	if alone == nil || underLocale != nil || underSetting != nil {
-		t.Errorf("sentences: %d, %d and %d", len(alone), len(underLocale), len(underSetting))
+	if alone.IsEnglish() || !underLocale.IsEnglish() || !underSetting.IsEnglish() {
+		t.Errorf("English: %t, %t and %t", alone.IsEnglish(), underLocale.IsEnglish(), underSetting.IsEnglish())
 	}
 }
