@@ -15,6 +15,7 @@ import (
 
 	"memtend/core/change"
 	"memtend/core/edit"
+	"memtend/core/home"
 	"memtend/core/memory"
 	"memtend/core/setup"
 	"memtend/core/testhome"
@@ -65,9 +66,11 @@ func furnished(t *testing.T) *world {
 	return w
 }
 
-// precious is every file but the journal and the caches. A log's mtime means nothing.
+// precious is every file but the journal, the caches and the token that a purge changes first.
+// A log's mtime means nothing.
 func (w *world) precious() map[string]testhome.FileState {
 	files := w.Snapshot(w.Env.Home)
+	delete(files, home.LastPurge.Path(w.Env))
 	for path, state := range files {
 		if filepath.Ext(path) == ".jsonl" {
 			state.Modified = 0

@@ -138,15 +138,19 @@ func TestSingleNotesCanBeUntickedFromAFix(t *testing.T) {
 }
 
 func TestASelectionOfFindingsShowsItsPlanFirst(t *testing.T) {
-	d := openShipping(t, "true")
+	const steps = "- Sign each commit.\n- Push at once.\n- Tag it. Tell the team.\n"
+	project := testhome.New(t).Project("shop")
+	project.Note("MEMORY.md", "- [Ship](ship.md) — steps\n", 1)
+	project.Note("ship.md", steps, 9)
+	d := open(t, project.Env)
 	d.found(likely(memory.Stale, "Signing is gone", memory.Evidence{Path: "ship.md", Quote: "Sign each commit."}),
 		likely(memory.Stale, "Pushing is gone", memory.Evidence{Path: "ship.md", Quote: "Push at once."}))
 	d.press("g")
 	d.press("4", "ctrl+a", "b")
 	d.shows("Make this change?", "- - Sign each commit.", "- - Push at once.")
-	d.has(d.file("ship.md"), shipNote)
+	d.has(d.file("ship.md"), steps)
 	d.press("y")
-	d.has(d.file("ship.md"), "Shipping:\n\n- Tag it. Tell the team.\n")
+	d.has(d.file("ship.md"), "- Tag it. Tell the team.\n", "!Sign", "!Push")
 }
 
 func TestProofIsShownAsProofAndAFloodIsCapped(t *testing.T) {

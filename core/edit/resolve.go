@@ -133,7 +133,7 @@ func (e *Editor) RemoveStale(findings []memory.Finding) (*change.Plan, error) {
 // Of an entry that is also about other things, only the quoted blocks go.
 func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, error) {
 	a := e.Begin()
-	var winner *memory.Entry
+	var winner string
 	touched, settled := map[string]bool{}, 0
 	for _, finding := range findings {
 		sides := finding.Sides()
@@ -168,10 +168,18 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 		for _, evidence := range finding.Evidence {
 			touched[evidence.Entry] = true
 		}
-		winner, settled = w.winner, settled+1
+		winner, settled = keptName(w.winner), settled+1
 	}
 	if len(findings) == 1 {
-		return a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(winner.Title)))
+		return a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(winner)))
 	}
 	return a.Plan(memory.Say("Settled %s findings", strconv.Itoa(settled)))
+}
+
+// keptName is an entry's title, or for a passage its file, since the side that it stands for may have many passages.
+func keptName(winner *memory.Entry) string {
+	if winner.Shape == memory.Passage {
+		return filepath.Base(winner.Path)
+	}
+	return winner.Title
 }
