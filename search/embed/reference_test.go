@@ -29,7 +29,7 @@ func TestRealModelMatchesTheReferenceLibrary(t *testing.T) {
 func realModel(t testing.TB) string {
 	dir := os.Getenv("MEMTEND_TEST_MODEL")
 	if dir == "" {
-		t.Skip("MEMTEND_TEST_MODEL does not name a model's folder; .ci/model fetches one")
+		t.Skip("MEMTEND_TEST_MODEL does not name a model's folder; .ci/run fetches one")
 	}
 	return dir
 }
