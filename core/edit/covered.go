@@ -73,7 +73,7 @@ func (w withdrawal) whyNeeded(document *markdown.Document, block *markdown.Block
 	case led && !slices.ContainsFunc(block.Parent.Children, stays) && (goes(block.Parent.Line) || !document.Introduced(block)):
 	case document.Introduced(block), led && w.stale() && block.Kind != markdown.Row:
 		return memory.Say("the line above it leads in to it")
-	case document.Numbered(block) && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):
+	case block.Numbered && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):
 		return memory.Say("it is one of some numbered steps")
 	}
 	return memory.Message{}

@@ -131,7 +131,7 @@ func lastNumberFirst(document *markdown.Document, parts []indexPart) []indexPart
 	var later *indexPart
 	for i := range slices.Backward(parts) {
 		part := &parts[i]
-		if !document.Numbered(part.Block) {
+		if !part.Block.Numbered {
 			later = nil
 			continue
 		}

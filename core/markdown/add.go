@@ -11,7 +11,7 @@ func (d *Document) Replace(first, last int, replacement string) Cutting {
 		return d.CutLines(first, last)
 	}
 	cut := Cut{Line: first, Text: strings.Join(d.lines[first-1:last], "\n"), Left: replacement}
-	if above := d.filledUpTo(first - 1); above > 0 {
+	if above := d.lines.filledUpTo(first - 1); above > 0 {
 		cut.Above, cut.Gap = d.lines[above-1], first-1-above
 	}
 	rest := slices.Concat(d.lines[:first-1], []string{replacement}, d.lines[last:])
@@ -52,9 +52,9 @@ func (d *Document) Excerpt(blocks ...*Block) string {
 func (d *Document) Add(section *Block, text string) string {
 	text = strings.Trim(text, "\n")
 	if section == nil {
-		return d.insert(d.filledUpTo(len(d.lines)), text, (*Document).numberedOn)
+		return d.insert(d.lines.filledUpTo(len(d.lines)), text, numberedOn)
 	}
-	return d.addUnder(section, text, (*Document).numberedOn)
+	return d.addUnder(section, text, numberedOn)
 }
 
 // AddFirst returns the text with more blocks at its top, below its front matter and title.
@@ -84,7 +84,7 @@ func (d *Document) addUnder(parent *Block, text string, number numbering) string
 	var line int
 	switch fellows, section := d.fellows(parent, text), opensSection(text); {
 	case section && parent == nil:
-		line = d.filledUpTo(len(d.lines))
+		line = d.lines.filledUpTo(len(d.lines))
 	case section:
 		line = parent.Last
 	case len(fellows) > 0:
@@ -116,7 +116,7 @@ func (d *Document) insert(line int, text string, number numbering) string {
 		}
 		return false
 	}
-	lines, below := slices.Clone(d.lines[:line]), d.filledFrom(line+1)
+	lines, below := slices.Clone(d.lines[:line]), d.lines.filledFrom(line+1)
 	if line > 0 && !carriesOn(first, line) {
 		lines = append(lines, "")
 	}

@@ -45,7 +45,7 @@ type Cutting struct {
 func (d *Document) Cut(blocks ...*Block) Cutting {
 	all := Cutting{Rest: d.Text}
 	height, reached := len(d.lines), 0
-	for _, block := range d.runs(Outermost(blocks)) {
+	for _, block := range joinNeighbours(d.lines, Outermost(blocks)) {
 		if block.Line <= reached {
 			continue // a rule that went with its section
 		}
@@ -60,14 +60,14 @@ func (d *Document) Cut(blocks ...*Block) Cutting {
 	return all
 }
 
-// runs joins neighbours of one kind, so that a range of them is one cut: the text is parsed again after each.
+// joinNeighbours joins neighbours of one kind, so that a range of them is one cut: the text is parsed again after each.
 // Numbered items stay apart, as each is numbered anew when it is put back.
-func (d *Document) runs(blocks []*Block) (runs []Block) {
+func joinNeighbours(lines lineList, blocks []*Block) (runs []Block) {
 	for _, block := range blocks {
 		last := len(runs) - 1
 		joins := last >= 0 && runs[last].Kind == block.Kind && runs[last].Parent == block.Parent &&
-			d.filledFrom(runs[last].Last+1) == block.Line && block.Kind != Rule &&
-			numberOf(d.lines[runs[last].Line-1]) < 0 && numberOf(d.lines[block.Line-1]) < 0
+			lines.filledFrom(runs[last].Last+1) == block.Line && block.Kind != Rule &&
+			!runs[last].Numbered && !block.Numbered
 		if joins {
 			runs[last].Last, runs[last].End = block.Last, block.End
 		} else {
@@ -93,7 +93,7 @@ func (d *Document) CutLines(first, last int) Cutting {
 	var cutting Cutting
 	cut := Cut{Under: d.openingsAbove(first)}
 	asked := first
-	for parent := d.above(first); parent != nil && d.emptied(parent, first, last); parent = parent.Parent {
+	for parent := d.above(first); parent != nil && emptied(parent, first, last); parent = parent.Parent {
 		if opening := d.Opening(parent); !d.onlyIntroduces(parent) {
 			if parent.Kind != Section && endsInColon(opening) {
 				cutting.Stranded = opening
@@ -106,8 +106,8 @@ func (d *Document) CutLines(first, last int) Cutting {
 		}
 	}
 	lines := slices.Clone(d.lines)
-	cut.Numbered = d.closeNumbers(lines, first, last)
-	above, below := d.filledUpTo(first-1), d.filledFrom(last+1)
+	cut.Numbered = numbersOf(d).closeGap(lines, first, last)
+	above, below := d.lines.filledUpTo(first-1), d.lines.filledFrom(last+1)
 	cut.Line, cut.Along, cut.Gap = first, asked-first, first-1-above
 	if above > 0 {
 		cut.Above = d.lines[above-1]
@@ -127,14 +127,6 @@ func (d *Document) CutLines(first, last int) Cutting {
 	return cutting
 }
 
-// filledFrom returns the nearest line at or below this one that is not blank, or one past the last.
-func (d *Document) filledFrom(line int) int {
-	for line <= len(d.lines) && strings.TrimSpace(d.lines[line-1]) == "" {
-		line++
-	}
-	return line
-}
-
 // above returns the innermost block whose opening a line stands under, or nil.
 func (d *Document) above(line int) *Block {
 	block := d.holding(line, line)
@@ -152,7 +144,7 @@ func (d *Document) openingsAbove(line int) []string {
 	return openings
 }
 
-func (d *Document) emptied(parent *Block, first, last int) bool {
+func emptied(parent *Block, first, last int) bool {
 	return !slices.ContainsFunc(parent.Children, func(child *Block) bool {
 		return child.Kind != Rule && (child.Line < first || child.Last > last)
 	})

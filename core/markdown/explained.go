@@ -1,10 +1,6 @@
 package markdown
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
+import "slices"
 
 // Explained reports whether a paragraph is followed by a labelled one, such as "**Why:** …", that would be left
 // explaining nothing if it went.
@@ -21,11 +17,6 @@ func (d *Document) Explained(block *Block) bool {
 // and that would be untrue of fewer. A bare label or a table's header does not.
 func (d *Document) Introduced(block *Block) bool {
 	return block.Parent != nil && block.Parent.Kind != Section && !d.onlyIntroduces(block.Parent)
-}
-
-// Numbered reports whether a block is an item of a numbered list.
-func (d *Document) Numbered(block *Block) bool {
-	return block.Kind == Item && unicode.IsDigit(rune(strings.TrimSpace(d.Of(block))[0]))
 }
 
 // Labelled reports whether a block starts with a label, such as "**Why:**".

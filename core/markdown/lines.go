@@ -183,3 +183,22 @@ func clip(line string) string {
 	}
 	return strings.TrimRight(string(runes[:end]), " ,;:") + "…"
 }
+
+// lineList is a file's lines. Its methods count them from 1.
+type lineList []string
+
+// filledUpTo returns the nearest line at or above this one that is not blank, or 0.
+func (l lineList) filledUpTo(line int) int {
+	for line > 0 && strings.TrimSpace(l[line-1]) == "" {
+		line--
+	}
+	return line
+}
+
+// filledFrom returns the nearest line at or below this one that is not blank, or one past the last.
+func (l lineList) filledFrom(line int) int {
+	for line <= len(l) && strings.TrimSpace(l[line-1]) == "" {
+		line++
+	}
+	return line
+}

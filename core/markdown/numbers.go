@@ -40,18 +40,25 @@ func sameLine(a, b string) bool {
 	return a == b || unnumbered(a) == unnumbered(b)
 }
 
-// nextNumbered returns the neighbouring numbered item of the same list, above (step -1) or below (+1), or -1.
-// Lines count from 0 here.
-func (d *Document) nextNumbered(item, step int) int {
-	depth := len(indentOf(d.lines[item]))
-	for i := item + step; i >= 0 && i < len(d.lines) && d.roles[i] != headingLine; i += step {
-		if d.roles[i] != itemLine {
+// numbers reads a file's numbered lists. An item is its line, from 0.
+type numbers struct {
+	lines []string
+	roles []role
+}
+
+func numbersOf(d *Document) numbers { return numbers{d.lines, d.roles} }
+
+// next returns the neighbouring numbered item of the same list, above (step -1) or below (+1), or -1.
+func (n numbers) next(item, step int) int {
+	depth := len(indentOf(n.lines[item]))
+	for i := item + step; i >= 0 && i < len(n.lines) && n.roles[i] != headingLine; i += step {
+		if n.roles[i] != itemLine {
 			continue
 		}
-		switch indent := len(indentOf(d.lines[i])); {
+		switch indent := len(indentOf(n.lines[i])); {
 		case indent < depth:
 			return -1
-		case indent == depth && numberOf(d.lines[i]) >= 0:
+		case indent == depth && numberOf(n.lines[i]) >= 0:
 			return i
 		}
 	}
@@ -59,28 +66,28 @@ func (d *Document) nextNumbered(item, step int) int {
 }
 
 // counting returns an item and those beyond it, for as long as their numbers go by one.
-func (d *Document) counting(item, step int) []int {
+func (n numbers) counting(item, step int) []int {
 	var items []int
-	for item >= 0 && (items == nil || numberOf(d.lines[item]) == numberOf(d.lines[items[len(items)-1]])+step) {
-		items, item = append(items, item), d.nextNumbered(item, step)
+	for item >= 0 && (items == nil || numberOf(n.lines[item]) == numberOf(n.lines[items[len(items)-1]])+step) {
+		items, item = append(items, item), n.next(item, step)
 	}
 	return items
 }
 
-// closeNumbers renumbers, in lines, the items that follow those being cut. A list of all "1." stays so.
-func (d *Document) closeNumbers(lines []string, first, last int) (counted bool) {
+// closeGap renumbers, in lines, the items that follow those being cut. A list of all "1." stays so.
+func (n numbers) closeGap(lines []string, first, last int) (counted bool) {
 	item := first - 1
-	if d.roles[item] != itemLine || numberOf(d.lines[item]) < 0 {
+	if n.roles[item] != itemLine || numberOf(n.lines[item]) < 0 {
 		return false
 	}
-	following, number := d.counting(item, 1), numberOf(d.lines[item])
+	following, number := n.counting(item, 1), numberOf(n.lines[item])
 	for _, i := range following {
 		if i >= last {
-			lines[i] = withNumber(lines[i], number, d.lines[item])
+			lines[i] = withNumber(lines[i], number, n.lines[item])
 			number++
 		}
 	}
-	return len(following) > 1 || len(d.counting(item, -1)) > 1
+	return len(following) > 1 || len(n.counting(item, -1)) > 1
 }
 
 // numbering returns a document's text with the items that were just put on a line numbered to fit.
@@ -88,33 +95,33 @@ type numbering func(d *Document, line int) string
 
 func (c Cut) numbering() numbering {
 	if c.Numbered {
-		return (*Document).numberedAround
+		return numberedAround
 	}
 	return nil
 }
 
 // numberedOn counts new items on from the item that they stand right below.
-func (d *Document) numberedOn(line int) string {
-	item := line - 1
-	above := d.nextNumbered(item, -1)
+func numberedOn(d *Document, line int) string {
+	item, list := line-1, numbersOf(d)
+	above := list.next(item, -1)
 	if above < 0 || d.roles[item] != itemLine || numberOf(d.lines[item]) < 0 || d.At(above+1).Last != line-1 {
 		return d.Text
 	}
 	lines := slices.Clone(d.lines)
-	for n, i := range d.counting(item, 1) {
+	for n, i := range list.counting(item, 1) {
 		lines[i] = withNumber(lines[i], numberOf(lines[above])+1+n, lines[above])
 	}
 	return strings.Join(lines, "\n")
 }
 
 // numberedAround returns the text with an item that was just put on this line counted into its list.
-func (d *Document) numberedAround(line int) string {
-	item := line - 1
+func numberedAround(d *Document, line int) string {
+	item, list := line-1, numbersOf(d)
 	start := numberOf(d.lines[item])
 	if d.roles[item] != itemLine || start < 0 {
 		return d.Text
 	}
-	before, after := d.counting(d.nextNumbered(item, -1), -1), d.counting(d.nextNumbered(item, 1), 1)
+	before, after := list.counting(list.next(item, -1), -1), list.counting(list.next(item, 1), 1)
 	if len(before) > 0 && start <= numberOf(d.lines[before[len(before)-1]]) {
 		before = nil // another list
 	}

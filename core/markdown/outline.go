@@ -11,106 +11,34 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"memtend/core/secret"
-)
-
-// role is what a line does in its file.
-type role uint8
-
-const (
-	blankLine role = iota
-	frontLine
-	textLine
-	itemLine
-	headingLine
-	ruleLine
-	codeLine    // opens fenced code
-	commentLine // opens a comment or a generated block
-	joinedLine  // is one piece with the line above: fenced code, a comment, a private span, an underline
 )
 
 // maxIndent bounds the nesting, and so the parser's work on each line. Deeper items count as siblings.
 const maxIndent = 64
 
-func rolesOf(whole string, lines []string) []role {
-	roles := make([]role, len(lines))
-	front := ParseFront(whole).Lines
-	for i := range front {
-		roles[i] = frontLine
-	}
-	for i, line := range lines[front:] {
-		roles[front+i] = roleOf(line)
-	}
-	for enclosed := range enclosures(lines[front:]) {
-		first := front + enclosed.first
-		switch {
-		case enclosed.kind != Fenced:
-			roles[first] = commentLine
-		case roles[first] != itemLine:
-			roles[first] = codeLine
-		}
-		join(roles, first, front+enclosed.last)
-	}
-	first, counted := 0, 0
-	for _, span := range secret.Indivisible(whole) {
-		first, counted = first+strings.Count(whole[counted:span.Start], "\n"), span.Start
-		last := first + strings.Count(strings.TrimRight(whole[span.Start:span.End], " \t\n"), "\n")
-		if last < front {
-			continue
-		}
-		opening := indexFrom(lines, max(first, front), func(line string) bool { return strings.TrimSpace(line) != "" })
-		if opening > last {
-			continue
-		}
-		if role := roles[opening]; role == headingLine || role == ruleLine {
-			roles[opening] = textLine
-		}
-		join(roles, opening, last)
-	}
-	return roles
-}
-
-func join(roles []role, first, last int) {
-	for i := first + 1; i <= last; i++ {
-		roles[i] = joinedLine
-	}
-}
-
-func roleOf(line string) role {
-	switch level, _ := HeadingOf(line); {
-	case strings.TrimSpace(line) == "":
-		return blankLine
-	case level > 0:
-		return headingLine
-	case isRule(line):
-		return ruleLine
-	case BulletWidth(line) > 0:
-		return itemLine
-	}
-	return textLine
-}
-
 // outline is a file with its words taken out and its marks made regular, which is what goldmark reads.
 // CommonMark knows no "•" or "1、", nests nothing that is two spaces under "1.", and ends fenced code
 // that is indented carelessly; the people who write these files mean otherwise.
 type outline struct {
-	source []byte
-	starts []int // of each line of the source
-	lines  []int // the file's line, from 0, that each stands for
+	lines []string // of the file
+	roles []role
+
+	source  []byte
+	starts  []int // of each line of the source
+	origins []int // the file's line, from 0, that each stands for
 }
 
 func (o *outline) add(line int, indent, mark string) {
-	o.starts, o.lines = append(o.starts, len(o.source)), append(o.lines, line)
+	o.starts, o.origins = append(o.starts, len(o.source)), append(o.origins, line)
 	indent = strings.ReplaceAll(indent, "\t", "    ") // goldmark's positions are off after a tab
 	o.source = append(append(append(o.source, indent[:min(len(indent), maxIndent)]...), mark...), '\n')
 }
 
-func (d *Document) outline() *outline {
-	o := &outline{}
+func newOutline(lines []string, roles []role) *outline {
+	o := &outline{lines: lines, roles: roles}
 	inList, inTable := false, false
-	for i, line := range d.lines {
-		role, indent := d.roles[i], indentOf(line)
+	for i, line := range o.lines {
+		role, indent := o.roles[i], indentOf(line)
 		mark := "x"
 		switch role {
 		case frontLine, joinedLine:
@@ -123,12 +51,12 @@ func (d *Document) outline() *outline {
 			mark = "#" // a leaf that may interrupt a paragraph
 		case ruleLine:
 			mark = "***"
-			if d.underlines(i) {
+			if o.underlines(i) {
 				mark = strings.TrimSpace(line)[:3]
 			}
 		case textLine:
 			mark = textMark(line[len(indent):])
-			if inTable && mark == "x" || mark == "x" && indent == "" && d.opensParagraph(i, inList) {
+			if inTable && mark == "x" || mark == "x" && indent == "" && o.opensParagraph(i, inList) {
 				o.add(i, "", "")
 				inList = false
 			}
@@ -153,18 +81,18 @@ func textMark(words string) string {
 }
 
 // underlines tells a heading's underline from a rule that was put straight below a paragraph.
-func (d *Document) underlines(i int) bool {
-	if i == 0 || d.roles[i-1] != textLine || i > 1 && d.roles[i-2] == textLine {
+func (o *outline) underlines(i int) bool {
+	if i == 0 || o.roles[i-1] != textLine || i > 1 && o.roles[i-2] == textLine {
 		return false
 	}
-	above, bar := d.lines[i-1], strings.TrimSpace(d.lines[i])
+	above, bar := o.lines[i-1], strings.TrimSpace(o.lines[i])
 	return strings.Trim(bar, "=") == "" || strings.Trim(bar, "-") == "" && isShort(above) && !endsInStop(above)
 }
 
 // opensParagraph is true of "**Why:** …" and of "Steps:", which are often written with no blank line above.
-func (d *Document) opensParagraph(i int, inList bool) bool {
-	line := d.lines[i]
-	if i > 0 && isLabel(line) && (inList || endsInStop(d.lines[i-1])) {
+func (o *outline) opensParagraph(i int, inList bool) bool {
+	line := o.lines[i]
+	if i > 0 && isLabel(line) && (inList || endsInStop(o.lines[i-1])) {
 		return true
 	}
 	return !inList && startsWithLabel(line)
@@ -185,15 +113,15 @@ func (o *outline) lineOf(node ast.Node) int {
 	} else if node.Lines().Len() > 0 {
 		at = node.Lines().At(0).Start
 	}
-	return o.lines[sort.SearchInts(o.starts, at+1)-1]
+	return o.origins[sort.SearchInts(o.starts, at+1)-1]
 }
 
 // blocksOf turns a node's children into blocks that know only their kind, first line and children.
-func (d *Document) blocksOf(o *outline, parent ast.Node) []*Block {
+func (o *outline) blocksOf(parent ast.Node) []*Block {
 	var blocks []*Block
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() == ast.KindList {
-			blocks = append(blocks, d.blocksOf(o, node)...)
+			blocks = append(blocks, o.blocksOf(node)...)
 			continue
 		}
 		first := o.lineOf(node)
@@ -201,11 +129,12 @@ func (d *Document) blocksOf(o *outline, parent ast.Node) []*Block {
 			continue // its parent's own words
 		}
 		block := &Block{Kind: Text, Line: first + 1}
-		switch role := d.roles[first]; {
+		switch role := o.roles[first]; {
 		case node.Kind() == ast.KindListItem:
-			block.Kind, block.Children = Item, d.blocksOf(o, node)
+			block.Kind, block.Children = Item, o.blocksOf(node)
+			block.Numbered = numberOf(o.lines[first]) >= 0
 		case node.Kind() == tables.KindTable:
-			block.Kind, block.Children = Table, d.blocksOf(o, node)
+			block.Kind, block.Children = Table, o.blocksOf(node)
 		case node.Kind() == tables.KindTableRow:
 			block.Kind = Row
 		case role == commentLine:
@@ -216,17 +145,18 @@ func (d *Document) blocksOf(o *outline, parent ast.Node) []*Block {
 			block.Kind = Rule
 		case role == headingLine:
 			block.Kind = Section
-			block.Level, block.Title = HeadingOf(d.lines[first])
+			block.Level, block.Title = HeadingOf(o.lines[first])
 		case node.Kind() == ast.KindHeading && parent.Kind() == ast.KindDocument && node.Lines().Len() == 1:
-			block.Kind, block.Level, block.Title = Section, node.(*ast.Heading).Level, strings.TrimSpace(d.lines[first])
-			d.roles[first], d.roles[first+1] = headingLine, joinedLine
+			block.Kind, block.Level, block.Title = Section, node.(*ast.Heading).Level, strings.TrimSpace(o.lines[first])
+			o.roles[first], o.roles[first+1] = headingLine, joinedLine
 		}
 		blocks = append(blocks, block)
 	}
 	return blocks
 }
 
-func (d *Document) parseBlocks() []*Block {
-	o := d.outline()
-	return d.blocksOf(o, blockParser().Parse(text.NewReader(o.source)))
+// parseBlocks returns the blocks, not yet nested by heading. It corrects the roles of underlined headings.
+func parseBlocks(lines []string, roles []role) []*Block {
+	o := newOutline(lines, roles)
+	return o.blocksOf(blockParser().Parse(text.NewReader(o.source)))
 }

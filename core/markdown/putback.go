@@ -7,9 +7,17 @@ import (
 )
 
 // Locate returns the line on which whole lines stand, nearest to the line near, or 0. List numbers may differ.
-func (d *Document) Locate(wanted string, near int) int { return d.locateIn(nil, wanted, near) }
+func (d *Document) Locate(wanted string, near int) int { return locate(d.lines, nil, wanted, near) }
 
-func locate(lines []string, wanted string, near, first, last int) int {
+// locate looks only within a block, or in all the lines for nil.
+func locate(lines []string, within *Block, wanted string, near int) int {
+	if wanted == "" {
+		return 0
+	}
+	first, last := 1, len(lines)
+	if within != nil {
+		first, last = within.Line, within.Last
+	}
 	wantedLines, best := strings.Split(wanted, "\n"), 0
 	for line := first; line+len(wantedLines)-1 <= last; line++ {
 		nearer := best == 0 || distance(line, near) < distance(best, near)
@@ -23,9 +31,19 @@ func locate(lines []string, wanted string, near, first, last int) int {
 // PutBack returns cut lines to where they stood: under the same headings, which it writes again if they have
 // gone, and below the same line. Lines that are back already are left alone.
 func PutBack(text string, cut Cut) string {
-	d := Parse(text)
+	return (&restorer{Parse(text), cut}).putBack()
+}
+
+// restorer finds the place of one cut in a file that may have changed since.
+type restorer struct {
+	file *Document
+	cut  Cut
+}
+
+func (r *restorer) putBack() string {
+	d, cut, text := r.file, &r.cut, r.file.Text
 	if cut.Left != "" {
-		if line := d.locateIn(nil, cut.Left, cut.Line); line > 0 && !d.standsOver(cut, line) {
+		if line := d.Locate(cut.Left, cut.Line); line > 0 && !r.standsOver(line) {
 			return d.Replace(line, line+strings.Count(cut.Left, "\n"), cut.Text).Rest
 		}
 		if cut.Alone != "" && strings.Contains(text, cut.Alone[BulletWidth(cut.Alone):]) {
@@ -33,10 +51,10 @@ func PutBack(text string, cut Cut) string {
 		}
 		cut.Text = cmp.Or(cut.Alone, cut.Text)
 	}
-	parent, missing := d.descend(cut.Under, cut.Line)
-	above := d.locateIn(parent, cut.Above, cut.Line-cut.Gap-1)
+	parent, missing := r.descend()
+	above := locate(d.lines, parent, cut.Above, cut.Line-cut.Gap-1)
 	switch {
-	case len(missing) == 0 && d.holds(parent, cut.Own()):
+	case len(missing) == 0 && r.isBack(parent):
 		return text
 	case len(missing) == 0 && cut.Along > 0: // its heading is back without it
 		return d.addUnder(parent, cut.Own(), cut.numbering())
@@ -47,43 +65,33 @@ func PutBack(text string, cut Cut) string {
 		return d.addUnder(parent, underOpenings(missing, cut.Own()), nil)
 	}
 	if above > 0 || cut.Line == cut.Gap+1 {
-		return d.insertBelow(above, cut)
+		return r.insertBelow(above)
 	}
-	return d.insertNear(parent, cut)
+	return r.insertNear(parent)
 }
 
 // standsOver reports whether the cut text is back, where what was left in its place is a part of it.
-func (d *Document) standsOver(cut Cut, left int) bool {
-	line := d.locateIn(nil, cut.Text, left)
-	return line > 0 && line <= left && left <= line+strings.Count(cut.Text, "\n")
+func (r *restorer) standsOver(left int) bool {
+	line := r.file.Locate(r.cut.Text, left)
+	return line > 0 && line <= left && left <= line+strings.Count(r.cut.Text, "\n")
 }
 
-func (d *Document) locateIn(parent *Block, wanted string, near int) int {
-	switch {
-	case wanted == "":
-		return 0
-	case parent == nil:
-		return locate(d.lines, wanted, near, 1, len(d.lines))
-	}
-	return locate(d.lines, wanted, near, parent.Line, parent.Last)
+// isBack reports whether the cut stands under a block and in none of its subsections, or anywhere in the file for nil.
+func (r *restorer) isBack(parent *Block) bool {
+	line := locate(r.file.lines, parent, r.cut.Own(), 0)
+	return line > 0 && (parent == nil || r.file.above(line) == parent)
 }
 
-// holds reports whether lines stand under a block and in none of its subsections, or anywhere in the file for nil.
-func (d *Document) holds(parent *Block, wanted string) bool {
-	line := d.locateIn(parent, wanted, 0)
-	return line > 0 && (parent == nil || d.above(line) == parent)
-}
-
-// descend follows openings as far as the file still has them. Of twins it takes the last one above a line.
-func (d *Document) descend(openings []string, line int) (parent *Block, missing []string) {
-	for i, opening := range openings {
-		twins := d.openedBy(parent, opening)
+// descend follows the cut's openings as far as the file still has them. Of twins it takes the last one above the cut.
+func (r *restorer) descend() (parent *Block, missing []string) {
+	for i, opening := range r.cut.Under {
+		twins := r.file.openedBy(parent, opening)
 		if len(twins) == 0 {
-			return parent, openings[i:]
+			return parent, r.cut.Under[i:]
 		}
 		parent = twins[0]
 		for _, twin := range twins {
-			if twin.Line < line {
+			if twin.Line < r.cut.Line {
 				parent = twin
 			}
 		}
@@ -111,7 +119,8 @@ func underOpenings(openings []string, text string) string {
 }
 
 // insertBelow undoes what CutLines did to the lines and gaps below the line above.
-func (d *Document) insertBelow(above int, cut Cut) string {
+func (r *restorer) insertBelow(above int) string {
+	d, cut := r.file, r.cut
 	lines, added := slices.Clone(d.lines), strings.Split(cut.Text, "\n")
 	end := len(lines)
 	if lines[end-1] == "" {
@@ -131,15 +140,16 @@ func (d *Document) insertBelow(above int, cut Cut) string {
 	gap := make([]string, cut.Gap-(at-above))
 	text := strings.Join(slices.Replace(lines, at, at+replaced, append(gap, added...)...), "\n")
 	if cut.Numbered {
-		return Parse(text).numberedAround(at + len(gap) + 1)
+		return numberedAround(Parse(text), at+len(gap)+1)
 	}
 	return text
 }
 
 // insertNear puts a cut among a block's children, before the first that starts at or below its old line.
-func (d *Document) insertNear(parent *Block, cut Cut) string {
+func (r *restorer) insertNear(parent *Block) string {
+	d, cut := r.file, r.cut
 	text := strings.TrimRight(cut.Text, " \t\n")
-	if line := d.filledUpTo(min(cut.Line-1, len(d.lines))); parent == nil && !opensSection(text) {
+	if line := d.lines.filledUpTo(min(cut.Line-1, len(d.lines))); parent == nil && !opensSection(text) {
 		parent = d.holding(line, line) // older cuts do not say what they stood under
 		for parent != nil && parent.Kind != Section && (parent.Kind == Item || len(parent.Children) == 0) {
 			parent = parent.Parent
@@ -147,7 +157,7 @@ func (d *Document) insertNear(parent *Block, cut Cut) string {
 	}
 	for _, sibling := range d.fellows(parent, text) {
 		if sibling.Line >= cut.Line {
-			return d.insert(d.filledUpTo(sibling.Line-1), text, cut.numbering())
+			return d.insert(d.lines.filledUpTo(sibling.Line-1), text, cut.numbering())
 		}
 	}
 	return d.addUnder(parent, text, cut.numbering())
