@@ -13,7 +13,6 @@ import (
 
 	"memtend/core/change"
 	"memtend/core/edit"
-	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/source"
@@ -137,24 +136,6 @@ func (in *importer) add(project memory.Project, record store.Record) error {
 		in.Expired++
 	}
 	return in.sources.StoreOf(project).Add(in.draft, project, record)
-}
-
-// list adds a fact for each line. A secret that only another line gives away, as a table's header does, is masked.
-func (in *importer) list(text string) error {
-	text = secret.StripPrivate(text)
-	whole, end := secret.Scan(text), 0
-	for line := range secret.Lines(text) {
-		end += len(line)
-		line = strings.TrimSpace(whole.Quote(end-len(line), end))
-		if level, _ := markdown.HeadingOf(line); level == 0 && strings.Trim(line, "-=*_ ") != "" {
-			record := store.Record{Kind: memory.KindFact, Content: line[markdown.BulletWidth(line):]}
-			record.Timestamp.Time = in.catalog.Now
-			if err := in.add(in.catalog.Project, record); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func (in *importer) rows(path string, data []byte, fileTime time.Time) error {
