@@ -80,7 +80,7 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	var ranges sync.Map
 	hub := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
 		data, err := os.ReadFile(filepath.Join("../search/embed/testdata/tiny-unigram", strings.TrimPrefix(in.URL.Path, "/org/tiny/resolve/main/")))
-		if err != nil {
+		if err != nil || in.Header.Get("Authorization") != "Bearer made-up" {
 			http.NotFound(out, in)
 			return
 		}
@@ -98,7 +98,7 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	}))
 	defer hub.Close()
 	w := newWorld(t)
-	w.Env = w.Env.With("HF_ENDPOINT", hub.URL)
+	w.Env = w.Env.With("HF_ENDPOINT", hub.URL).With("HF_TOKEN", "made-up\n")
 	w.settings("# mine\n[projects.shop]\ntop_k = 3\n")
 	pull := func(name, with string) error {
 		fault.Store(with)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"memtend/config"
@@ -26,7 +27,7 @@ type Receipt struct {
 // Copy sends text by the surest route there is. hasTerminal says whether the
 // caller can write Receipt.Sequence to a terminal.
 func Copy(ctx context.Context, env config.Environment, text string, hasTerminal bool) (Receipt, error) {
-	if copyToDesktop(ctx, env, text) {
+	if copyToDesktop(ctx, env, runtime.GOOS, text) {
 		return Receipt{Message: memory.Say("Copied to the clipboard")}, nil
 	}
 	// Stock tmux drops a program's OSC 52 but forwards its own buffer.

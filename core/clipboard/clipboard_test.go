@@ -2,7 +2,6 @@ package clipboard
 
 import (
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -67,20 +66,19 @@ func TestATmuxThatForwardsNothingLeavesAFile(t *testing.T) {
 }
 
 func TestEachDesktopProgramGetsTheEncodingThatItReads(t *testing.T) {
-	type desktop struct{ sign, program, want string }
-	desktops := []desktop{
-		{"WSL_DISTRO_NAME", "clip.exe", "C\xff\xfe\x28\x75a\x00"}, {"WAYLAND_DISPLAY", "wl-copy", "C用a"},
-		{"DISPLAY", "xclip", "C用a"}, {"DISPLAY", "xsel", "C用a"}, {"TERMUX_VERSION", "termux-clipboard-set", "C用a"},
-	}
-	if runtime.GOOS == "darwin" {
-		desktops = []desktop{{"TERM", "pbcopy", "en_US.UTF-8用a"}}
-	}
-	for _, d := range desktops {
+	for _, d := range []struct{ system, sign, program, want string }{
+		{"linux", "WSL_DISTRO_NAME", "clip.exe", "C\xff\xfe\x28\x75a\x00"},
+		{"linux", "WAYLAND_DISPLAY", "wl-copy", "C用a"},
+		{"linux", "DISPLAY", "xclip", "C用a"},
+		{"linux", "DISPLAY", "xsel", "C用a"},
+		{"linux", "TERMUX_VERSION", "termux-clipboard-set", "C用a"},
+		{"darwin", "TERM", "pbcopy", "en_US.UTF-8用a"},
+	} {
 		home := testhome.New(t)
 		home.Program(d.program, `{ printf %s "$LC_ALL"; cat; } > "$HOME/got"`)
-		_, err := Copy(t.Context(), home.Env.With(d.sign, "set").With("LC_ALL", "C"), "用a", true)
-		if got := home.Read("~/got"); err != nil || got != d.want || home.Exists(saved) {
-			t.Errorf("%s got %q, %v", d.program, got, err)
+		copied := copyToDesktop(t.Context(), home.Env.With(d.sign, "set").With("LC_ALL", "C"), d.system, "用a")
+		if got := home.Read("~/got"); !copied || got != d.want {
+			t.Errorf("%s got %q; copied: %v", d.program, got, copied)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"os/exec"
-	"runtime"
 
 	native "github.com/atotto/clipboard"
 	"golang.org/x/text/encoding/unicode"
@@ -12,14 +11,14 @@ import (
 	"memtend/config"
 )
 
-// copyToDesktop reports whether the desktop's clipboard took the text.
-func copyToDesktop(ctx context.Context, env config.Environment, text string) bool {
+// copyToDesktop reports whether the desktop's clipboard took the text. system is a value of GOOS.
+func copyToDesktop(ctx context.Context, env config.Environment, system, text string) bool {
 	switch {
 	case env.Get("SSH_TTY")+env.Get("SSH_CONNECTION") != "": // it would be the wrong machine's
 		return false
-	case runtime.GOOS == "windows":
+	case system == "windows":
 		return native.WriteAll(text) == nil
-	case runtime.GOOS == "darwin": // pbcopy reads the locale's encoding, which may be Mac Roman
+	case system == "darwin": // pbcopy reads the locale's encoding, which may be Mac Roman
 		const utf8 = "en_US.UTF-8"
 		return feed(ctx, env.With("LANG", utf8).With("LC_ALL", utf8), []byte(text), "pbcopy")
 	}

@@ -39,7 +39,7 @@ func Pull(ctx context.Context, env config.Environment, name string, progress fun
 	}
 	hub := embed.Hub{
 		Endpoint: cmp.Or(env.Get("HF_ENDPOINT"), "https://huggingface.co"),
-		Token:    strings.TrimSpace(env.Get("HF_TOKEN")), Progress: progress,
+		Token:    strings.TrimSpace(env.Get("HF_TOKEN")), Progress: progress, Rename: home.Rename,
 	}
 	if err := hub.Pull(ctx, name, Dir(env, name)); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"memtend/core/catalog"
 	"memtend/core/change"
+	"memtend/core/home"
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/snapshot"
@@ -73,7 +73,7 @@ func (t tracker) compare() (comparison, error) {
 // startAgain replaces a damaged snapshot, and says so. The damaged one may hold the only copy of a note, so it is kept.
 func startAgain(path string, now snapshot.Snapshot) error {
 	kept := path + ".damaged"
-	if err := os.Rename(path, kept); err != nil {
+	if err := home.Rename(path, kept); err != nil {
 		return fmt.Errorf("the last review is damaged and cannot be moved aside (%w); move it by hand", err)
 	}
 	if err := now.Save(path); err != nil {

@@ -24,6 +24,8 @@ type Hub struct {
 	Token string
 	// Progress, which may be nil, is told how many bytes of the model are on disk.
 	Progress func(done, total int64)
+	// Rename gives a finished download its name. On Windows it has to outlast a virus scanner.
+	Rename func(from, to string) error
 
 	silence time.Duration // in place of maxSilence
 }
@@ -154,7 +156,7 @@ func (h Hub) fetch(ctx context.Context, f remoteFile, path string, report func(s
 		mismatch := fmt.Errorf("%s: what arrived does not match its checksum; run the command again", f.url)
 		return errors.Join(mismatch, os.Remove(partial))
 	}
-	return os.Rename(partial, path)
+	return h.Rename(partial, path)
 }
 
 func (f remoteFile) isAt(path string) bool {

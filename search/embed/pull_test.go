@@ -37,7 +37,7 @@ func pullWeights(t *testing.T, hub Hub, path string) error {
 
 func TestABusyHubIsAskedAgain(t *testing.T) {
 	var requests atomic.Int64
-	hub := Hub{Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
+	hub := Hub{Rename: os.Rename, Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
 		if requests.Add(1)%2 == 1 {
 			out.WriteHeader(http.StatusTooManyRequests)
 			return
@@ -74,7 +74,7 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 		}
 		serveWeights(out, in)
 	})
-	hub := Hub{Token: "t0ken", Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
+	hub := Hub{Rename: os.Rename, Token: "t0ken", Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
 		if in.Header.Get("Authorization") != "Bearer t0ken" {
 			out.WriteHeader(http.StatusUnauthorized)
 			return
@@ -88,7 +88,7 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 
 func TestASilentHubIsGivenUpOnAndWhatCameIsKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "w")
-	hub := Hub{silence: time.Second, Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
+	hub := Hub{Rename: os.Rename, silence: time.Second, Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
 		if in.Header.Get("Range") != "bytes=0-" {
 			serveWeights(out, in)
 			return
