@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,6 +172,9 @@ func setFromText(field reflect.Value, text string) (err error) {
 	return nil
 }
 
+// firstByteOfWideCharacter matches how the parser names a character outside ASCII, as if it were Latin-1.
+func firstByteOfWideCharacter() *regexp.Regexp { return regexp.MustCompile(`U\+00[C-F]`) }
+
 func explain(path string, err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
@@ -184,7 +188,12 @@ func explain(path string, err error) error {
 		path = fmt.Sprintf("%s:%d", path, line)
 	}
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
-	if strings.HasPrefix(cause, "cannot decode") {
+	switch {
+	case firstByteOfWideCharacter().MatchString(cause):
+		cause = "a curly quote, a full-width mark or a no-break space stands where TOML needs the plain one"
+	case strings.Contains(cause, "escape"), strings.Contains(cause, "hex"):
+		cause = errBackslash.Error()
+	case strings.HasPrefix(cause, "cannot decode"):
 		cause = "the value has the wrong type (text needs quotes; numbers, true and false take none)"
 	}
 	return fmt.Errorf("%s: %s; correct it, or see `memtend help settings`", path, cause)

@@ -50,6 +50,10 @@ func TestBadSettingsNameTheirPlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ntopk = 1":                   `config.toml:2: unknown setting "topk"; use one of`,
 		"top_k = 'five'":               "config.toml:1: the value has the wrong type",
+		"language = “zh”":              "config.toml:1: a curly quote",
+		`memory_dir = "C:\Users\dev"`:  "config.toml:1: between double quotes a backslash",
+		`memory_dir = "D:\memory"`:     "config.toml:1: between double quotes a backslash",
+		`memory_dir = "D:\notes"`:      `config.toml: "D:\notes": between double quotes a backslash`,
 		"top_k 5":                      "config.toml:1:",
 		"min_score = 4":                "min_score is 4; use a number from 0 to 1",
 		"[projects.a]\ntheme = 'neon'": `[projects.a]: theme is "neon"`,

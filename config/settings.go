@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Settings are the user's choices. assets/docs/settings.md explains each.
@@ -82,7 +83,14 @@ func managedDir() string {
 	return "/etc/claude-code"
 }
 
+var errBackslash = errors.New("between double quotes a backslash starts an escape, so a Windows path needs single ones")
+
 func (s *Settings) validate() error {
+	for _, path := range []string{s.MemoryDir, s.ManagedDir, s.Model, s.Editor} {
+		if strings.ContainsFunc(strings.TrimSpace(path), unicode.IsControl) { // as "C:\notes" has
+			return fmt.Errorf("%q: %w", path, errBackslash)
+		}
+	}
 	switch {
 	case s.MemoryDir == "":
 		return errors.New("memory_dir is empty; name a folder or remove the setting")

@@ -13,6 +13,14 @@ const (
 	firstMilli, lastMilli   = 1e11, 1e13
 )
 
+// UnixTime reads a count of seconds or of milliseconds, which its size tells apart.
+func UnixTime(count int64) time.Time {
+	if count >= firstSecond && count < lastSecond {
+		return time.Unix(count, 0)
+	}
+	return time.UnixMilli(count)
+}
+
 // ParseTime reads a date, with or without a time, as people and programs write
 // it. One with no zone is in local. It refuses to guess the order of 01/02/2026.
 func ParseTime(text string, local *time.Location) (time.Time, error) {

@@ -320,6 +320,15 @@ func BenchmarkSixtyThousandRows(b *testing.B) {
 	}
 }
 
+func TestATimeInSecondsIsNotTakenForMilliseconds(t *testing.T) {
+	for _, epoch := range []string{"1781000000", "1781000000000"} {
+		text := `{"observations": [{"id": 1, "project": "shop", "title": "T", "created_at_epoch": ` + epoch + `}]}`
+		if rows, _, err := ParseExport("mem.json", text); err != nil || rows[0].Updated.Unix() != 1781000000 {
+			t.Errorf("%s: %+v, %v", epoch, rows, err)
+		}
+	}
+}
+
 func TestRowsAboutAnotherRepositoryOfTheSameNameStayThere(t *testing.T) {
 	home := testhome.New(t)
 	db := sourcetest.NewClaudeMem(t, home.Env.Home, sourcetest.Schemas[len(sourcetest.Schemas)-1])

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode/utf8"
 
 	"memtend/core/markdown"
@@ -101,7 +100,7 @@ func (r *row) entry(table, path string) *memory.Entry {
 		// Row ids repeat between machines, so a synced mark needs the time as well.
 		Locator: fmt.Sprintf("%s#%d-%d", table, r.ID, r.Epoch),
 		Session: cmp.Or(r.Session, r.OldSession),
-		Updated: time.UnixMilli(r.Epoch).UTC(),
+		Updated: textfile.UnixTime(r.Epoch).UTC(),
 	}
 	if table == summaries {
 		r.fillSummary(entry)

@@ -85,7 +85,7 @@ func parseLine[Item any, Line line[Item]](text []byte, fileTime time.Time) (item
 	err = json.Unmarshal(text, &item)
 	envelope := Line(&item).envelope()
 	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrongType.Field != "" {
-		err = fmt.Errorf("%q cannot be a %s", wrongType.Field, wrongType.Value)
+		err = fmt.Errorf("%q cannot be a %s", strings.TrimPrefix(wrongType.Field, "Envelope."), wrongType.Value)
 	} else if _, broken := errors.AsType[*json.SyntaxError](err); broken || ok {
 		err = errors.New("the line is not one JSON object")
 	}

@@ -71,6 +71,7 @@ func TestABadLineIsReportedWithItsNumberAndTheRestLoads(t *testing.T) {
 	for line, cause := range map[string]string{
 		`{"content": "torn`:             "not one JSON object",
 		`["content"]`:                   "not one JSON object",
+		`{"v": "1", "content": "x"}`:    `"v" cannot be a string`,
 		`{"content": 5}`:                `"content" cannot be a number`,
 		`{"kind": "fact"}`:              `no "content"`,
 		`{"content": "x", "refs": 5}`:   "not a list of texts",
