@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memtend/core/change"
 	"memtend/core/source/claudecode"
 )
@@ -114,6 +116,9 @@ func (l *layout) oneIn(n int) bool { return l.random.IntN(n) == 0 }
 func (l *layout) pick(choices ...string) string { return choices[l.random.IntN(len(choices))] }
 
 func (l *layout) put(path, text string) {
+	if l.oneIn(6) {
+		text = savedAs[l.pick("BOM", "CRLF", "blank lines", "no last LF")](text)
+	}
 	l.Write(path, text)
 	fmt.Fprintf(&l.story, "%s: %q\n", l.Env.Short(path), text)
 }
@@ -234,8 +239,8 @@ func (l *layout) settingsAt(path string) {
 	if !l.oneIn(3) {
 		return
 	}
-	folder := fmt.Sprint("memory", l.story.Len())
-	l.put(filepath.Join(l.Env.Home, folder, "MEMORY.md"), "- A fact.\n")
+	folder := fmt.Sprint(l.pick("memory", "记忆", "me\u0301moire"), l.story.Len())
+	l.put(filepath.Join(l.Env.Home, norm.NFC.String(folder), "MEMORY.md"), "- A fact.\n")
 	setting := l.pick(`"autoMemoryDirectory": "~/`+folder+`"`, `"autoMemoryDirectory": "`+l.pick("~/", "")+folder+`"`,
 		`"autoMemoryEnabled": `+l.pick("true", "false"),
 		`"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "`+l.pick("1", "0")+`"}`,

@@ -45,6 +45,7 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 		"Cursor's rule":         {rule + "c", "x\n", "likely misnamed-file", ""},
 		"local file in .claude": {".claude/CLAUDE.local.md", "x\n", "likely misnamed-file", ""},
 		"merge markers":         {"", "<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> main\n", "possible merge-markers", ""},
+		"UTF-16":                {"", "\xff\xfex\x00\n\x00", "likely garbled-file", ""},
 		"comment in settings":   {local, "{ // mine\n}", "likely ignored-settings", ""},
 		"relative folder": {
 			local, `{"autoMemoryDirectory": "mem"}`, "likely relative-folder", `{"autoMemoryDirectory": "~/code/shop/mem"}`,
@@ -68,6 +69,14 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 			equal(w, w.faults(), nil)
 		})
 	}
+}
+
+func TestAnIndexInUTF16IsReportedUntilItIsSavedAsUTF8(t *testing.T) {
+	w := newWorld(t)
+	w.Note("MEMORY.md", savedAs["UTF-16 BE"]("- 周二发布\n"), 2)
+	equal(w, w.faults(), []string{"likely garbled-file"})
+	w.Note("MEMORY.md", savedAs["BOM"]("- 周二发布\n"), 1)
+	equal(w, w.faults(), nil)
 }
 
 func TestWhatIsNoImportIsNoFinding(t *testing.T) {

@@ -46,9 +46,9 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 	}
 	findings := c.cached("faults", p, stamp, func() (found outcome) {
 		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
+			file := c.loadedFile(p, index.Path, strings.Join(index.Text, "\n"))
 			found.findings = slices.Concat(found.findings, cutFault(index), danglingFault(index),
-				repeatedLineFault(index), orphanFaults(index, instructions),
-				markerFault(c.loadedFile(p, index.Path, strings.Join(index.Text, "\n"))))
+				repeatedLineFault(index), orphanFaults(index, instructions), markerFault(file), encodingFault(file))
 		}
 		found.findings = append(found.findings, c.slugFault(p, home)...)
 		found.partial = !stamp.Settled()

@@ -22,6 +22,7 @@ const (
 	ignoredScope    memory.Rule = "ignored-scope"
 	misnamedFile    memory.Rule = "misnamed-file"
 	mergeMarkers    memory.Rule = "merge-markers"
+	garbledFile     memory.Rule = "garbled-file"
 	generatedStub   memory.Rule = "generated-stub"
 	ignoredSettings memory.Rule = "ignored-settings"
 	relativeFolder  memory.Rule = "relative-folder"
@@ -37,7 +38,7 @@ func (c *Checker) loadingFaults(ctx context.Context, p *catalog.Part) (findings 
 		}
 		file := c.loadedFile(p, instructions.Path, instructions.Text)
 		findings = slices.Concat(findings, importFaults(file, loading.FailedImports(instructions)),
-			scopeFault(file, instructions), markerFault(file))
+			scopeFault(file, instructions), markerFault(file), encodingFault(file))
 		if target, ok := loading.FlattenedLink(instructions); ok {
 			findings = append(findings, linkFault(file, target))
 		}
@@ -106,6 +107,17 @@ func markerFault(file loadedFile) []memory.Finding {
 	return []memory.Finding{faultIn(mergeMarkers, memory.Possible,
 		memory.Say("%s has an unfinished merge", filepath.Base(file.path)),
 		memory.Say("Claude reads both sides, and the markers. Edit the file to keep what holds"), evidence)}
+}
+
+// encodingFault finds a file that reads well in memtend and in an editor, but not in Claude Code.
+func encodingFault(file loadedFile) []memory.Finding {
+	if !textfile.IsUTF16(file.path) {
+		return nil
+	}
+	name := filepath.Base(file.path)
+	return []memory.Finding{faultIn(garbledFile, memory.Likely, memory.Say("%s reaches Claude garbled", name),
+		memory.Say("It is saved as UTF-16, which Claude Code does not read; save it as UTF-8"),
+		[]memory.Evidence{{Path: file.path, Quote: name}})}
 }
 
 func stubFault(stubs []loadedFile) []memory.Finding {

@@ -91,6 +91,12 @@ func EncodeLike(original []byte, text string) ([]byte, error) {
 	return like.NewEncoder().Bytes([]byte(text))
 }
 
+// IsUTF16 reports whether a file starts with a byte order mark of UTF-16, as what Windows PowerShell writes does.
+func IsUTF16(path string) bool {
+	data, _, _ := ReadBytes(path, MaxNote)
+	return bytes.HasPrefix(data, []byte{0xFF, 0xFE}) || bytes.HasPrefix(data, []byte{0xFE, 0xFF})
+}
+
 // LF gives text Unix line ends.
 func LF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 

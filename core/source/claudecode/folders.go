@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memtend/core/change"
 	"memtend/core/memory"
 )
@@ -71,7 +73,7 @@ func (in *Installation) Main(project memory.Project) (folder Folder, global bool
 		} else if isRelative(dir) {
 			break // Claude Code then takes the default, and asks no weaker setting
 		}
-		dir = in.env.Abs(dir)
+		dir = norm.NFC.String(in.env.Abs(dir)) // as Claude Code does, even where accents of two forms make two names
 		ownSetting := layer.path != in.userSettings().path && layer.path != in.managedSettings().path
 		if ownSetting && !staysInRepo(project, dir) && !in.approvals(project).Trusted {
 			problem := "autoMemoryDirectory leads outside the repository, so it is not followed; " + howToTrust

@@ -117,6 +117,13 @@ func TestARepositoryMovesItsMemoryOutsideOnlyOnceTrusted(t *testing.T) {
 	}
 }
 
+func TestAMemoryFoldersAccentsAreComposed(t *testing.T) {
+	in, project, home := install(t, map[string]string{".claude/settings.json": `{"autoMemoryDirectory": "~/cafe\u0301"}`})
+	if folder, _, _ := in.Main(project); folder.Dir != filepath.Join(home, "caf\u00e9") {
+		t.Errorf("got %+q", folder.Dir)
+	}
+}
+
 func TestTheStrongestSettingSwitchesMemory(t *testing.T) {
 	const disabled = `{"autoMemoryEnabled": false}`
 	for local, want := range map[string]bool{
