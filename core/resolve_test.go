@@ -94,7 +94,13 @@ func TestANoteThatRepeatsARuleKeepsWhatOnlyItSays(t *testing.T) {
 
 	w.Write(path, rule+"\n\n**Why:** They went mouldy.\n\nBrush them first.\n")
 	loaded, found = w.only(memory.Duplicate)
-	w.fails(loaded.Edit.Resolutions(t.Context(), found[0])[0].Err, "explains")
+	choices := loaded.Edit.Resolutions(t.Context(), found[0])
+	w.fails(choices[0].Err, "explains")
+
+	whole := choices[len(choices)-1]
+	equal(w, whole.Archives, true)
+	w.apply(whole.Plan, whole.Err)
+	equal(w, having(w.load(), "mouldy")[0].Status, memory.Superseded)
 }
 
 func TestAStaleLineGoesOnlyIfItIsAboutNothingElse(t *testing.T) {
@@ -207,7 +213,7 @@ func TestEveryResolutionWritesWhatItShowsAndUndoRestoresAll(t *testing.T) {
 		loaded, before := w.load(), w.Snapshot(w.Memory)
 		finding := quoting(kind, having(loaded, statements[0])[0], having(loaded, "Ovens")[0], quotes...)
 		for _, resolution := range loaded.Edit.Resolutions(t.Context(), finding) {
-			if _, forEditor := errors.AsType[*edit.WordingError](resolution.Err); forEditor {
+			if resolution.NeedsWording() {
 				continue
 			}
 			shown := map[string]string{}
@@ -225,11 +231,14 @@ func TestEveryResolutionWritesWhatItShowsAndUndoRestoresAll(t *testing.T) {
 				}
 			}
 			left := after[path].Text
+			if resolution.Archives && left != "" {
+				t.Fatalf("an archived note left:\n%s", left)
+			}
 			for line := range strings.Lines(body) {
 				unquoted := slices.ContainsFunc(statements, func(s string) bool {
 					return strings.Contains(line, s) && !slices.Contains(quotes, s)
 				})
-				if unquoted && !strings.Contains(left, listNumber.ReplaceAllString(line, "")) {
+				if unquoted && !resolution.Archives && !strings.Contains(left, listNumber.ReplaceAllString(line, "")) {
 					t.Fatalf("%q is not left whole in:\n%s", line, left)
 				}
 			}

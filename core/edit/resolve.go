@@ -20,9 +20,17 @@ type Resolution struct {
 	Side int
 	// Repairs says that it is a rename or a repair to an index, which takes no side and retires nothing.
 	Repairs bool
+	// Archives says that it takes a whole entry, because no block of that can go alone.
+	Archives bool
 	// Plan is what it would change. Where there is none, Err says why: a *WordingError asks for the editor.
 	Plan *change.Plan
 	Err  error
+}
+
+// NeedsWording reports whether only the person's editor can carry it out.
+func (r Resolution) NeedsWording() bool {
+	_, needed := errors.AsType[*WordingError](r.Err)
+	return needed
 }
 
 const (
@@ -74,7 +82,43 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 	case Fixable(&finding):
 		repair(memory.Say("Repair the index"))
 	}
+	for _, resolution := range all {
+		if !resolution.NeedsWording() || resolution.Repairs || len(finding.Fixes) > 0 {
+			continue
+		}
+		if whole, ok := e.archiving(finding, resolution.Side); ok {
+			return append(all, whole)
+		}
+	}
 	return all
+}
+
+// archiving gives up the one entry that is stale, or that the kept side largely repeats.
+func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) {
+	quotes := finding.StaleText()
+	var winner *memory.Entry
+	if finding.IsPair() {
+		sides := finding.Sides()
+		quotes = slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
+		winner = e.Catalog.ByID(sides[kept][0].Entry)
+		if finding.Kind != memory.Duplicate || !slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole }) {
+			return Resolution{}, false
+		}
+	}
+	losers := e.Catalog.Quoted(quotes)
+	if len(losers) != 1 || losers[0].Shape == memory.Passage || losers[0] == winner {
+		return Resolution{}, false
+	}
+	whole := Resolution{Label: memory.Say("Archive the whole entry"), Side: kept, Archives: true}
+	if winner == nil {
+		whole.Plan, whole.Err = e.Archive(losers, memory.Person)
+		return whole, true
+	}
+	a := e.Begin()
+	if whole.Err = a.supersede(winner, losers, true); whole.Err == nil {
+		whole.Plan, whole.Err = a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(keptName(winner))))
+	}
+	return whole, true
 }
 
 // sidesToOffer is the newest side and the oldest; but of a duplicate, an instruction file's comes first.

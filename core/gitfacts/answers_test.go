@@ -76,7 +76,7 @@ func TestAnIgnoredPathIsNotGoneWithItsCopy(t *testing.T) {
 	})
 }
 
-func TestALooseLikenessIsARenameOnlyUnderTheSameName(t *testing.T) {
+func TestALooseLikenessIsNoRename(t *testing.T) {
 	text := func(common, own string) string { return strings.Repeat(common+"\n", 13) + strings.Repeat(own+"\n", 7) }
 	c := newCheckout(t)
 	c.commit("Start", map[string]string{"oven.py": text("import a", "oven = 1"), "a/van.py": text("import b", "vans = 1")})
@@ -85,7 +85,7 @@ func TestALooseLikenessIsARenameOnlyUnderTheSameName(t *testing.T) {
 	})
 	c.expect(map[Question]string{
 		aboutPath("oven.py"):  "gone " + tidy,
-		aboutPath("a/van.py"): "gone " + tidy + " b/van.py",
+		aboutPath("a/van.py"): "gone " + tidy,
 	})
 }
 

@@ -2,7 +2,6 @@ package gitfacts
 
 import (
 	"iter"
-	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -150,29 +149,14 @@ func (in *inquiry) renames(c commit) map[string]string {
 	if changed.Matched {
 		return changed.Renames
 	}
-	out, ok := in.git(
-		"",
-		"diff-tree",
-		"-r",
-		"-z",
-		"-M",
-		"--no-rename-empty",
-		mostCandidates,
-		"--name-status",
-		"--diff-filter=R",
-		c.parent,
-		c.id,
-		"--",
-	)
+	out, ok := in.git("", "diff-tree", "-r", "-z", "-M"+strconv.Itoa(leastKept)+"%", "--no-rename-empty",
+		mostCandidates, "--name-status", "--diff-filter=R", c.parent, c.id, "--")
 	if !ok {
 		return nil
 	}
 	changed.Renames, changed.Matched, in.known.grown = map[string]string{}, true, true
 	for fields := strings.Split(out, "\x00"); len(fields) > 2; fields = fields[3:] { // status, old path, new path
-		kept, _ := strconv.Atoi(strings.TrimPrefix(fields[0], "R"))
-		if kept >= leastKept || path.Base(fields[1]) == path.Base(fields[2]) {
-			changed.Renames[fields[1]] = fields[2]
-		}
+		changed.Renames[fields[1]] = fields[2]
 	}
 	return changed.Renames
 }

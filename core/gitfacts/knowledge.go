@@ -9,7 +9,7 @@ import (
 )
 
 // knowledgeFormat changes with these types, and whenever the same file would give other terms.
-const knowledgeFormat = "2"
+const knowledgeFormat = "3"
 
 // knowledge is what was read so far. Its keys are git's hashes, so nothing in it goes out of date.
 type knowledge struct {

@@ -41,38 +41,30 @@ func (findingRow) Awaited() []keys.Name {
 func (f findingRow) Prepare(ctx context.Context, s State) Row {
 	resolutions := s.Loaded.Edit.Resolutions(ctx, *f.Finding)
 	if f.IsPair() && len(f.Fixes) == 0 {
-		slices.SortFunc(resolutions, func(a, b edit.Resolution) int { return a.Side - b.Side })
+		slices.SortStableFunc(resolutions, func(a, b edit.Resolution) int { return a.Side - b.Side })
 	}
 	if f.Kind == memory.Stale && len(f.Fixes) == 0 {
 		keeping := edit.Resolution{Label: memory.Say("It still holds"), Side: edit.NoSide}
 		keeping.Plan, keeping.Err = s.Loaded.Edit.Keep(f.entries(s))
-		resolutions = slices.Insert(resolutions, len(resolutions)-1, keeping) // after any rename
+		afterRename := slices.IndexFunc(resolutions, func(r edit.Resolution) bool { return !r.Repairs })
+		resolutions = slices.Insert(resolutions, afterRename, keeping)
 	}
 	unused := choiceKeys
+	var last []choice
 	for _, resolution := range resolutions {
 		switch {
 		case resolution.Repairs:
 			f.choices = append(f.choices, choice{keys.Fix, resolution})
+		case resolution.Archives:
+			last = append(last, choice{keys.Archive, resolution})
 		case f.Rule == memory.AcrossProjects:
 			f.choices = append(f.choices, choice{keys.StickyEverywhere, resolution})
 		case len(unused) > 0:
 			f.choices, unused = append(f.choices, choice{unused[0], resolution}), unused[1:]
 		}
 	}
-	// Where no block can go, archiving is the way to settle it with one key.
-	blamed := f.entries(s)
-	isOneNote := f.Kind == memory.Stale && len(blamed) == 1 && blamed[0].Shape != memory.Passage
-	if isOneNote && slices.ContainsFunc(f.choices, choice.needsWording) {
-		whole := edit.Resolution{Label: memory.Say("Archive the whole entry"), Side: edit.NoSide}
-		whole.Plan, whole.Err = archive(blamed)(s.Loaded.Edit)
-		f.choices = append(f.choices, choice{keys.Archive, whole})
-	}
+	f.choices = append(f.choices, last...)
 	return f
-}
-
-func (c choice) needsWording() bool {
-	_, needed := errors.AsType[*edit.WordingError](c.Err)
-	return needed
 }
 
 // showsAll reports whether the preview has every line of a choice in view.
