@@ -44,8 +44,8 @@ func listBeside(draft *change.Draft, winner *memory.Entry, losers []*memory.Entr
 		}
 		old := loser.Pointers[0]
 		line := claudecode.IndexLine(old.Path, winner)
-		if bullet := markdown.BulletWidth(old.Text); bullet > 0 {
-			line = old.Text[:bullet] + line[markdown.BulletWidth(line):]
+		if markdown.BulletWidth(old.Text) > 0 {
+			line = markdown.WithMarkOf(old.Text, line[markdown.BulletWidth(line):])
 			_, err := source.ReplaceLines(draft, old.Path, old.Line, old.Text, line+"\n"+old.Text)
 			return err
 		}

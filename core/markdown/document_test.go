@@ -17,7 +17,9 @@ func TestListsAndHeadingsAsPeopleWriteThem(t *testing.T) {
 	}
 	want := keys("# Style\n\n- Run the linter.\n- 先写测试。\n")
 	for _, heading := range []string{"# Style", "#\tStyle", "# Style #", "#\u3000Style", "Style\n=====", "Style\n---"} {
-		for _, mark := range []string{"* ", "-\t", "-\u3000", "• ", "•", "1. ", "2) ", "1、", "3）"} {
+		for _, mark := range []string{
+			"* ", "-\t", "-\u3000", "\t- ", "– ", "－ ", "• ", "•", "· ", "1. ", "2) ", "1、", "3）", "4．", "（5）", "⑥",
+		} {
 			text := heading + "\n" + mark + "Run the linter.\n" + mark + "先写测试。\n"
 			if got := keys(text); len(got) != 2 || !slices.Equal(got, want) {
 				t.Errorf("%q gives %q, want %q", text, got, want)
@@ -26,9 +28,19 @@ func TestListsAndHeadingsAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestNewWordsStayAnItem(t *testing.T) {
+	for item, want := range map[string]string{"  * Old": "  * New", "1、旧": "1、New", "1.旧": "1. New"} {
+		if got := WithMarkOf(item, "New"); got != want {
+			t.Errorf("after %q: %q", item, got)
+		}
+	}
+}
+
 func TestPassages(t *testing.T) {
 	for text, want := range map[string][]string{
-		"- a\n  - b\n\nOne.\n\nTwo.\n---\nThree.":          {"- a\n  - b", "One.\n\nTwo.", "Three."},
+		"- a\n  - b\n\nOne.\n\nTwo.\n---\nThree.": {"- a\n  - b", "One.\n\nTwo.", "Three."},
+		"1.先写\n2.再跑\n-发布\n*注意*\n1.5 倍\n（见上）":      {"1.先写", "2.再跑", "-发布\n*注意*\n1.5 倍\n（见上）"},
+		"- a\n\t- b\n- c":                                  {"- a\n\t- b", "- c"},
 		"Never:\n- a\n<!-- b\n- c -->\n- d":                {"- a", "- d"},
 		"- ```sh\n  - x\n  ```\n- b":                       {"- ```sh\n  - x\n  ```", "- b"},
 		"- a\n  ```\n- x\n  ```\n- b":                      {"- a\n  ```\n- x\n  ```", "- b"},

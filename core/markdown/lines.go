@@ -124,12 +124,16 @@ func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(
 // BulletWidth is the length of a line's indent, list mark and following space, or 0 when it is no list item.
 func BulletWidth(line string) int {
 	rest := strings.TrimLeft(line, " \t")
-	afterDigits := strings.TrimLeft(rest, digits)
-	needSpace, needNone := "-*+", "•●◦▪・"
-	if count := len(rest) - len(afterDigits); count > longestNumber {
+	number := strings.TrimPrefix(rest, "（")
+	afterDigits := strings.TrimLeft(number, digits)
+	needSpace, needNone := "-*+–－＊", "•●◦▪・·①②③④⑤⑥⑦⑧⑨⑩"
+	switch count := len(number) - len(afterDigits); {
+	case count > longestNumber, number != rest && count == 0:
 		return 0
-	} else if count > 0 {
-		needSpace, needNone = ".)", "、）"
+	case number != rest:
+		needSpace, needNone = "", "）"
+	case count > 0:
+		needSpace, needNone = ".)", "、）．"
 	}
 	mark, markSize := utf8.DecodeRuneInString(afterDigits)
 	isMark := strings.ContainsRune(needSpace, mark)
@@ -140,10 +144,19 @@ func BulletWidth(line string) int {
 	switch space, size := utf8.DecodeRuneInString(line[width:]); {
 	case isGapAfterMark(space):
 		return width + size
-	case isMark:
+	case isMark && (strings.ContainsRune("*＊", mark) || !unicode.Is(unicode.Han, space)): // Chinese needs no space
 		return 0
 	}
 	return width
+}
+
+// WithMarkOf makes words an item of the same list as another.
+func WithMarkOf(item, words string) string {
+	mark := item[:BulletWidth(item)]
+	if BulletWidth(mark+words) == 0 { // the mark needed no space only before Chinese
+		mark += " "
+	}
+	return mark + words
 }
 
 func isRule(line string) bool {

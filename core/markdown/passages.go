@@ -24,7 +24,7 @@ func Passages(text string, skip map[int]bool) []Passage { return Parse(text).Pas
 func (d *Document) Passages(skip map[int]bool) []Passage {
 	s := splitter{Document: d, start: -1, seen: map[string]int{}}
 	for i, line := range d.lines {
-		indent := len(indentOf(line))
+		indent := len(strings.ReplaceAll(indentOf(line), "\t", "    "))
 		switch role := d.roles[i]; {
 		case role == commentLine, role == ruleLine, skip[i+1] && role != joinedLine:
 			s.end(i)
@@ -36,7 +36,7 @@ func (d *Document) Passages(skip map[int]bool) []Passage {
 		case role == headingLine:
 			s.end(i)
 			s.leadIn = ""
-		case role == itemLine && (!s.bullet || indent <= s.indent && !strings.HasPrefix(line, "\t")):
+		case role == itemLine && (!s.bullet || indent <= s.indent):
 			s.takeLeadIn(i)
 			s.end(i)
 			s.start, s.bullet, s.indent = i, true, indent

@@ -25,8 +25,8 @@ func RewritePassage(draft *change.Draft, entry *memory.Entry, revision Revision)
 	if text == "" {
 		return "", errors.New("the text is empty; archive the entry instead")
 	}
-	if width := markdown.BulletWidth(entry.Text); width > 0 && markdown.BulletWidth(text) == 0 {
-		text = entry.Text[:width] + text
+	if markdown.BulletWidth(entry.Text) > 0 && markdown.BulletWidth(text) == 0 {
+		text = markdown.WithMarkOf(entry.Text, text)
 	}
 	if _, err := ReplaceLines(draft, entry.Path, entry.Line, entry.Text, text); err != nil {
 		return "", err
