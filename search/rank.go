@@ -173,17 +173,17 @@ func (t Task) Bearing(passage string) float64 {
 	return total
 }
 
-// Shared counts the task's telling words that a text has, up to most. Everyday words and lone characters do not count.
-func (t Task) Shared(text string, most int) int {
+// Shared lists the task's telling words that a text has. Everyday words and lone characters do not count.
+func (t Task) Shared(text string) (shared []string) {
 	left := slices.DeleteFunc(slices.Clone(t.words), func(w weighted) bool { return w.weight < partWeight })
-	telling := len(left)
 	for token := range tokens(text) {
 		if at := slices.IndexFunc(left, func(w weighted) bool { return w.closeness(token.term) != unrelated }); at >= 0 {
+			shared = append(shared, left[at].term)
 			left = slices.Delete(left, at, at+1)
 		}
-		if telling-len(left) == most {
+		if len(left) == 0 {
 			break
 		}
 	}
-	return telling - len(left)
+	return shared
 }

@@ -56,8 +56,10 @@ type Material struct {
 	Relevance []float64
 	// Bearing says how much a passage has to do with the task.
 	Bearing func(passage string) float64
-	// Chance, when set, tells the matches that only happen to share a word with the task.
-	Chance func(*memory.Entry) bool
+	// Overlap says which of the task's words an entry has.
+	Overlap func(*memory.Entry) Overlap
+	// ByMeaning says that Relevance counts meaning too, so a match may have none of those words.
+	ByMeaning bool
 	// Findings returns open findings about a few entries; it may return others too.
 	Findings func([]*memory.Entry) []memory.Finding
 	// ByID finds an entry that a finding quotes, or returns nil.

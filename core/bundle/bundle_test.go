@@ -23,13 +23,20 @@ type bench struct {
 	Material
 	Options
 	findings []memory.Finding
-	compared int // the most entries given to Findings at once
+	overlaps map[string]Overlap // by id; any other entry is about a word of its own
+	compared int                // the most entries given to Findings at once
 }
 
 func newBench() *bench {
 	b := &bench{Options: Options{TopK: 5, MinScore: 0.2, MaxChars: 12000}}
 	b.Now = now
 	b.Bearing = func(passage string) float64 { return float64(strings.Count(passage, "needle")) }
+	b.Overlap = func(e *memory.Entry) Overlap {
+		if own, given := b.overlaps[e.ID]; given {
+			return own
+		}
+		return Overlap{Heading: []string{e.ID}, All: []string{e.ID, "needle"}}
+	}
 	b.ByID = func(id string) *memory.Entry {
 		if at := slices.IndexFunc(b.Entries, func(e *memory.Entry) bool { return e.ID == id }); at >= 0 {
 			return b.Entries[at]
@@ -179,9 +186,9 @@ func ladder() *bench {
 	b := newBench()
 	b.TopK = 9
 	b.add("best", 0.6, 1, "Best. "+filler(3500))
-	b.add("close", 0.58, 1, "## Other\n\n"+filler(3000)+"\n\n## Sewing\n\nThread the needle.")
+	b.add("close", 0.58, 1, "## Other\n\n"+filler(4200)+"\n\n## The needle\n\nThread it.")
 	b.add("near", 0.55, 1, "Near. "+filler(1000))
-	b.add("weaker", 0.4, 1, "Weaker. "+filler(1000)).Description = "What it is about"
+	b.add("weaker", 0.54, 1, "Weaker. "+filler(1000)).Description = "What it is about"
 	b.add("tiny", 0.38, 1, "A short fact.")
 	b.add("far", 0.25, 1, "Far.")
 	return b
@@ -194,7 +201,7 @@ func TestWeakerMatchesGiveLessUntilRelevanceDrops(t *testing.T) {
 	if forms(made) != want {
 		t.Error(forms(made))
 	}
-	mustHave(t, made.Text, "[…]\n\n## Sewing\n\nThread the needle.\n(Shortened. Full text: /notes/close.md)\n",
+	mustHave(t, made.Text, "[…]\n\n## The needle\n\nThread it.\n(Shortened. Full text: /notes/close.md)\n",
 		"] Title weaker — What it is about (Only a pointer. Full text: /notes/weaker.md)\n")
 
 	b.Dropped = []string{"best"}
@@ -211,7 +218,7 @@ func TestWeakerMatchesGiveLessUntilRelevanceDrops(t *testing.T) {
 
 func TestUnaskedOnlyAStrongMatchGivesTextAndNothingGoesTwice(t *testing.T) {
 	b := ladder()
-	b.Unasked = true
+	b.Unasked, b.TopK = true, 3
 	for _, step := range []struct {
 		given map[string]Form
 		want  string

@@ -8,12 +8,14 @@ import (
 
 // How a match's score compares with the best one's.
 const (
-	closeShare = 0.8  // from here up, it gives text
+	tieShare   = 0.95 // from here up, it may as well be the best
+	closeShare = 0.85 // from here up, it gives text
+	hookShare  = 0.8  // below this, a bundle that nobody asked for ends
 	leastShare = 0.55 // below this, relevance has dropped and the bundle ends
 )
 
 // strongScore is where a match becomes strong. Below it, about half of the best matches are beside the point.
-const strongScore = 0.35
+const strongScore = 0.38
 
 // The most characters that an entry gets. One that needs more is shortened.
 const (
@@ -21,6 +23,7 @@ const (
 	closeMatch  = 2500
 	shortNote   = 1200
 	unaskedText = 4000
+	tiedMatch   = 4000
 )
 
 // spareMatches are compared besides those wanted, to stand in for repeats and for what is out of date.
@@ -30,6 +33,8 @@ const spareMatches = 2
 type wish struct {
 	*candidate
 	limit int
+	// weaker says that it follows a better match for the task.
+	weaker bool
 }
 
 // contenders returns the first matches, which could go in, and omits the rest.
@@ -41,7 +46,7 @@ func (p *packer) contenders(matches []*candidate) (kept []*candidate) {
 		case *left <= 0 && mayPass:
 			p.passed = append(p.passed, passedOver{c, memory.Say("past top_k")})
 		case *left <= 0:
-		case p.Chance != nil && p.Chance(c.Entry):
+		case p.Unasked && p.Relevance != nil && p.byChance(c):
 			p.passed = append(p.passed, passedOver{c, memory.Say("shares only one word with the task")})
 		default:
 			kept = append(kept, c)
@@ -109,7 +114,7 @@ func (p *packer) current(matches, fixed []*candidate) []*candidate {
 func (p *packer) wishes(matches []*candidate) (wishes []wish) {
 	slots, least := p.slots(0), leastShare
 	if p.Unasked {
-		least = closeShare
+		least = hookShare
 	}
 	for rank, c := range matches {
 		share := c.score / matches[0].score
@@ -118,9 +123,12 @@ func (p *packer) wishes(matches []*candidate) (wishes []wish) {
 			p.passed = append(p.passed, passedOver{c, memory.Say("past top_k")})
 		case p.Relevance != nil && p.MinScore > 0 && share < least:
 			p.passed = append(p.passed, passedOver{c, memory.Say("far behind the best match")})
+		case p.Relevance != nil && p.MinScore > 0 && rank > 0 && !p.belongs(c, matches[0]):
+			*left-- // one that is weaker still must not take its place
+			p.passed = append(p.passed, passedOver{c, memory.Say("less to the point than the best match")})
 		default:
 			*left--
-			wishes = append(wishes, wish{c, p.limit(c, rank, share)})
+			wishes = append(wishes, wish{c, p.limit(c, rank, share), p.Relevance != nil && rank > 0})
 		}
 	}
 	return wishes
@@ -137,9 +145,12 @@ func (p *packer) limit(c *candidate, rank int, share float64) int {
 		return closeMatch
 	case hasTask && rank == 0:
 		return p.MaxChars
-	case hasTask && rank < closeRanks && share >= closeShare && c.score >= strongScore:
+	case !hasTask || rank >= closeRanks || share < closeShare || !p.onSubject(c):
+	case c.score >= strongScore && share >= tieShare:
+		return tiedMatch
+	case c.score >= strongScore:
 		return closeMatch
-	case hasTask && rank < closeRanks && share >= closeShare:
+	case share >= tieShare:
 		return shortNote
 	}
 	return tinyEntry

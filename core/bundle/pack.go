@@ -37,7 +37,7 @@ func (p *packer) pack(l lists) {
 	p.examine(slices.Concat(fixed, matches))
 	p.placeSticky(l.sticky)
 	for _, c := range l.picked {
-		p.place(wish{c, p.MaxChars})
+		p.place(wish{candidate: c, limit: p.MaxChars})
 	}
 	for _, w := range p.wishes(p.current(matches, fixed)) {
 		p.place(w)
@@ -71,7 +71,7 @@ func (p *packer) examine(candidates []*candidate) {
 func (p *packer) placeSticky(sticky []*candidate) {
 	byLength := func(a, b *candidate) int { return len(a.Text) - len(b.Text) }
 	for _, c := range slices.SortedStableFunc(slices.Values(sticky), byLength) {
-		p.place(wish{c, p.MaxChars})
+		p.place(wish{candidate: c, limit: p.MaxChars})
 	}
 	p.result.StickyOver = len(p.leftOut) > 0 ||
 		slices.ContainsFunc(p.blocks, func(b *block) bool { return b.form != Whole && p.Forms[b.ID] != Sections })
@@ -121,12 +121,15 @@ func (p *packer) shape(w wish) *block {
 	if size <= min(limit, p.room) {
 		return whole
 	}
+	if w.weaker && p.Forms[w.ID] != Whole {
+		limit = min(limit, closeMatch)
+	}
 	main := limit > closeMatch
 	if main && p.Relevance != nil { // what cannot go in whole must not crowd out the rest
 		limit = min(limit, max(closeMatch, p.MaxChars/2))
 	}
 	if main || limit > tinyEntry && p.Relevance != nil {
-		if shorter := p.asSections(whole, min(limit, p.room), main); shorter != nil {
+		if shorter := p.asSections(whole, min(limit, p.room), main, w.weaker); shorter != nil {
 			return shorter
 		}
 	}

@@ -17,7 +17,8 @@ type candidate struct {
 	score   float64
 	repeats []*memory.Entry // older entries that say exactly the same
 	// bar is why it is no match; its Format is empty when it is one.
-	bar memory.Message
+	bar     memory.Message
+	overlap *Overlap // once it was asked for
 }
 
 // lists are the entries in the running, each list best first. A picked entry may be in two.

@@ -22,8 +22,8 @@ type piece struct {
 }
 
 // asSections shortens an entry to the pieces that bear most on the task, or returns nil. The main entry of a
-// bundle gets its introduction and a few pieces, and may be divided below its headings; any other gets one section.
-func (p *packer) asSections(whole *block, limit int, main bool) *block {
+// bundle gets its introduction and, if it is a strong match, a few pieces, and may be divided below its headings; any other gets one section.
+func (p *packer) asSections(whole *block, limit int, main, weaker bool) *block {
 	d := markdown.Parse(whole.text)
 	blocks := d.Blocks
 	if title := d.Title(); title != nil {
@@ -36,7 +36,13 @@ func (p *packer) asSections(whole *block, limit int, main bool) *block {
 	if len(pieces) == 0 {
 		return nil
 	}
-	wanted := p.bestPieces(d, pieces, main)
+	wanted := p.bestPieces(d, pieces)
+	if p.Relevance != nil && (!main || whole.score < strongScore) {
+		if !p.standsFor(d, wanted) || weaker && !p.namesTask(d, wanted[0]) {
+			return nil
+		}
+		wanted = wanted[:1]
+	}
 	first := pieces[0]
 	if main && first.start == blocks[0].Start && p.measure(d.Text[first.start:first.end]) <= shortNote {
 		wanted = append(wanted, first) // a note says its main point first
@@ -56,7 +62,7 @@ func (p *packer) asSections(whole *block, limit int, main bool) *block {
 }
 
 // bestPieces returns those that stand out from the rest of the note, best first. With no task, all are wanted in order.
-func (p *packer) bestPieces(d *markdown.Document, pieces []piece, main bool) []piece {
+func (p *packer) bestPieces(d *markdown.Document, pieces []piece) []piece {
 	if p.Relevance == nil {
 		return pieces
 	}
@@ -68,14 +74,19 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece, main bool) []p
 	ranked := slices.Clone(pieces)
 	slices.SortStableFunc(ranked, func(a, b piece) int { return cmp.Compare(b.worth, a.worth) })
 	best, usual := ranked[0].worth, ranked[len(ranked)/2].worth
-	switch {
-	case main:
-		ranked = ranked[:min(len(ranked), mostSections)]
-		return slices.DeleteFunc(ranked, func(p piece) bool { return p.worth == 0 || p.worth < (best+usual)/2 })
-	case best > 0 && p.Bearing(d.Text[ranked[0].start:ranked[0].end]) >= p.Bearing(d.Text)/2:
-		return ranked[:1]
-	}
-	return nil // its match is spread over the note, so no one section can stand for it
+	ranked = ranked[:min(len(ranked), mostSections)]
+	return slices.DeleteFunc(ranked, func(p piece) bool { return p.worth == 0 || p.worth < (best+usual)/2 })
+}
+
+// standsFor is false when a note's match is spread over it, so that not even its best piece has most of it.
+func (p *packer) standsFor(d *markdown.Document, best []piece) bool {
+	return len(best) > 0 && p.Bearing(d.Text[best[0].start:best[0].end]) > p.Bearing(d.Text)/2
+}
+
+// namesTask tells a piece whose heading, or first line, has a word of the task.
+func (p *packer) namesTask(d *markdown.Document, of piece) bool {
+	heading, _, _ := strings.Cut(d.Text[of.start:of.end], "\n")
+	return p.Bearing(heading) > 0
 }
 
 // piecesOf divides blocks as little as it takes for each piece to fit.
@@ -153,5 +164,5 @@ func join(d *markdown.Document, pieces []piece) string {
 		}
 		add(next.start, d.Text[next.start:next.end])
 	}
-	return strings.Join(parts, "\n\n")
+	return strings.TrimSuffix(strings.Join(parts, "\n\n"), "\n\n---") // a rule before nothing
 }

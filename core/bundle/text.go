@@ -65,11 +65,19 @@ func (b *block) asLine() *block {
 	return &line
 }
 
+// clip shortens a gist at the end of a sentence, or else of a word, unless that would lose most of it.
 func clip(text string) string {
-	if runes := []rune(text); len(runes) > longestGist {
-		return strings.TrimSpace(string(runes[:longestGist])) + "…"
+	runes := []rune(text)
+	if len(runes) <= longestGist {
+		return text
 	}
-	return text
+	text = string(runes[:longestGist])
+	for _, end := range []string{". ", "。", "; ", "；", " ", "，"} {
+		if at := strings.LastIndex(text, end); at > len(text)/3 {
+			return strings.TrimSpace(text[:at+len(end)]) + " …"
+		}
+	}
+	return text + "…"
 }
 
 func printable(text string) string {
@@ -164,7 +172,7 @@ func (p *packer) warnings(b *block, voice *phrases) (lines []string) {
 		switch {
 		case m.rival != nil:
 			line = p.conflictLine(b, m, voice)
-		case m.whole:
+		case m.whole || b.form == Line: // a line is too short to need quoting
 			line = fmt.Sprintf(voice.staleWhole, oneLine(m.stale.String()))
 		default:
 			line = fmt.Sprintf(voice.stale, oneLine(m.stale.String()), clip(quote))
@@ -214,8 +222,19 @@ func (p *packer) text(voice *phrases) string {
 		written.WriteString(voice.stickyHolds)
 	}
 	written.WriteString("\n")
+	above := ""
 	for _, item := range p.result.Included {
-		written.WriteString(item.Text)
+		// Bullets of one section stand under one heading.
+		head, rest, _ := strings.Cut(item.Text[1:], "\n")
+		if item.Entry.Shape != memory.Passage || item.Entry.Section == "" || markdown.BulletWidth(rest) == 0 {
+			head = ""
+		}
+		if head != "" && head == above {
+			written.WriteString(rest)
+		} else {
+			written.WriteString(item.Text)
+		}
+		above = head
 	}
 	body := written.String()
 	if len(p.leftOut) == 0 {

@@ -11,7 +11,6 @@ import (
 	"memtend/core/catalog"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
-	"memtend/search"
 )
 
 const (
@@ -93,16 +92,4 @@ func (f *Finder) ForTask(ctx context.Context, conversation Conversation, task st
 		made = &bundle.Bundle{}
 	}
 	return made, err
-}
-
-// chance tells the matches that have one word of a task, and that only in passing. Small talk has many of those.
-func (f *Finder) chance(task search.Task) func(*memory.Entry) bool {
-	return func(entry *memory.Entry) bool {
-		indexed := document(entry, f.cues()[entry.ID])
-		if task.Shared(entry.Title+"\n"+indexed.Heading, 1) > 0 {
-			return false
-		}
-		shared := task.Shared(indexed.Body, 2)
-		return shared == 1 || shared == 0 && !f.model.On()
-	}
 }

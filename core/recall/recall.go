@@ -40,14 +40,12 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 	material := bundle.Material{
 		Entries: f.catalog.Entries, Bearing: task.Bearing, NameProjects: f.catalog.All, Now: f.catalog.Now,
 		ByID: f.catalog.ByID, Redact: f.redact, Findings: f.findings(ctx, request.Early),
+		Overlap: f.overlap(task), ByMeaning: f.model.On(),
 	}
 	for _, kind := range request.Kinds {
 		request.Kinds = slices.Concat(request.Kinds, inEnglish(kind))
 	}
 	request.Lead = append(f.lead(request), request.Lead...)
-	if request.Unasked && request.Task != "" {
-		material.Chance = f.chance(task)
-	}
 	partial := false
 	if strings.TrimSpace(request.Task) != "" {
 		ranking, err := f.index().Rank(ctx, task, search.Patience(request.Early))
@@ -65,6 +63,14 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 	made := bundle.Build(material, request.Options)
 	made.Partial = partial
 	return made, nil
+}
+
+func (f *Finder) overlap(task search.Task) func(*memory.Entry) bundle.Overlap {
+	return func(entry *memory.Entry) bundle.Overlap {
+		indexed := document(entry, f.cues()[entry.ID])
+		heading := entry.Title + "\n" + indexed.Heading
+		return bundle.Overlap{Heading: task.Shared(heading), All: task.Shared(heading + "\n" + indexed.Body)}
+	}
 }
 
 func (f *Finder) findings(ctx context.Context, early bool) func([]*memory.Entry) []memory.Finding {

@@ -1,0 +1,87 @@
+package bundle
+
+import (
+	"strings"
+	"testing"
+
+	"memtend/core/memory"
+)
+
+func TestBesideAStrongMatchOnlyCloseOnesOnTheSubjectGoIn(t *testing.T) {
+	b := newBench()
+	b.add("best", 0.5, 1, "Best.")
+	b.add("aside", 0.49, 1, "Aside. "+filler(900))
+	b.add("near", 0.46, 1, "Near. "+filler(900))
+	b.add("behind", 0.38, 1, "Behind. "+filler(900))
+	b.add("fact", 0.36, 1, "Staging deploys need a tag.")
+	b.add("echo", 0.35, 1, "Deploys are slow.")
+	b.overlaps = map[string]Overlap{
+		"aside": {All: []string{"deploy", "staging"}}, "echo": {Heading: []string{"deploy"}, All: []string{"deploy"}},
+	}
+	b.TopK = 9
+	const reason = "less to the point than the best match"
+	b.expect(t, "best near fact", map[string]string{"aside": reason, "behind": reason, "echo": reason})
+
+	b.overlaps["aside"] = Overlap{} // found by meaning alone
+	b.expect(t, "best aside near fact", nil)
+}
+
+func TestBesideAWeakMatchOthersGetALineUnlessTheyMatchByChance(t *testing.T) {
+	b := newBench()
+	b.TopK = 4
+	for id, relevance := range map[string]float64{"best": 0.3, "tied": 0.295, "chance": 0.24, "behind": 0.22, "last": 0.21} {
+		b.add(id, relevance, 1, id+" "+filler(900))
+	}
+	b.overlaps = map[string]Overlap{"chance": {All: []string{"deploy"}}}
+	if got := forms(b.build()); got != "best:whole tied:whole behind:line" {
+		t.Error(got)
+	}
+}
+
+func TestALongNoteGivesASectionOnlyWhenThatIsWhatMatched(t *testing.T) {
+	long := "## Other\n\n" + filler(13000) + "\n\n"
+	for name, c := range map[string]struct {
+		relevance float64
+		second    bool
+		text      string
+		want      Form
+	}{
+		"a weak best match":            {0.3, false, "## Sewing\n\nThread the needle.", Sections},
+		"a weak one that is spread":    {0.3, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Line},
+		"a strong one that is spread":  {0.5, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Sections},
+		"a second match, by a heading": {0.5, true, "## The needle\n\nThread it.", Sections},
+		"a second match, in passing":   {0.5, true, "## Sewing\n\nThread the needle.", Line},
+	} {
+		b := newBench()
+		b.add("long", c.relevance, 1, long+c.text+"\n\n---\n\n## End\n\nNo more.")
+		if c.second {
+			b.add("best", c.relevance+0.01, 1, "Best.")
+		}
+		made := b.build()
+		if got := made.Included[len(made.Included)-1]; got.Form != c.want || strings.Contains(got.Text, "---\n(") {
+			t.Errorf("%s:\n%s", name, made.Text)
+		}
+	}
+}
+
+func TestALineEndsAtASentenceOrAWord(t *testing.T) {
+	sentence := strings.Repeat("word ", 30) + "ends."
+	for text, want := range map[string]string{
+		sentence + " " + sentence:     sentence + " …",
+		strings.Repeat("longer ", 40): strings.Repeat("longer ", 34) + "…",
+		strings.Repeat("长", 300):      strings.Repeat("长", longestGist) + "…",
+	} {
+		if got := clip(text); got != want {
+			t.Errorf("%q, want %q", got, want)
+		}
+	}
+}
+
+func TestBulletsOfOneSectionShareTheirHeading(t *testing.T) {
+	b := newBench()
+	for n, bullet := range [][2]string{{"Ports", "- The API is on 80."}, {"Ports", "- Mail is on 25."}, {"Hosts", "- One."}} {
+		e := b.add(bullet[1], 0.6-float64(n)/100, 1, bullet[1])
+		e.Shape, e.Section, e.Title = memory.Passage, bullet[0], bullet[1][2:]
+	}
+	mustHave(t, b.build().Text, "] Ports\n- The API is on 80.\n- Mail is on 25.\n\n[project · 1 day old] Hosts\n- One.")
+}
