@@ -39,10 +39,13 @@ type coverage struct {
 	repeats map[*statement][]*claim.Claim
 	firm    map[*statement]bool
 	quoted  []*statement // in their order
+	// inInstructions says that the other side is an instruction file.
+	inInstructions bool
 }
 
 func newCoverage(matches []match, side int) coverage {
 	c := coverage{repeats: map[*statement][]*claim.Claim{}, firm: map[*statement]bool{}}
+	c.inInstructions = matches[0].sides[1-side].doc.entry.Traits().Instructs
 	for _, m := range matches {
 		s := m.sides[side]
 		if c.repeats[s] == nil {
@@ -111,7 +114,9 @@ func (c coverage) noteExtent(s *statement) extent {
 		return substantial
 	case !s.gist(): // a date or a credit can be most of a short note, and is not what it says
 		return passing
-	case firm > 0 && share >= muchOf && (c.firm[s] || share >= nearlyAll), firm >= several && share >= someOf:
+	case firm > 0 && share >= muchOf && (c.firm[s] || share >= nearlyAll):
+		return substantial
+	case firm >= several && share >= someOf && (c.inInstructions || s.doc.entry.IsPreference()):
 		return substantial
 	case share >= muchOf || s.alone() || c.repeated(s) && s.orders():
 		return notable

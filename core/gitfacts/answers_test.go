@@ -116,6 +116,7 @@ func TestNamesAndValues(t *testing.T) {
 			`}, "dependencies": {"react": "^18.2.0", "zod": "4.1.0"}}`,
 		"go.mod":  "module shop\n\ngo 1.22\n\nrequire example.com/pgx/v5 v5.4.1\n",
 		"VERSION": "2.1.0\n",
+		"schema":  "class OvenTimer {\n}\n",
 	})
 	tidy := c.commit("Tidy", map[string]string{
 		"user.js":      "function fetchUserRecord(id) {}\n",
@@ -129,10 +130,12 @@ func TestNamesAndValues(t *testing.T) {
 		"package.json": `{"dependencies": {"react": "^19.1.0", "@types/react": "18.0.0", "zod": "4.2.0"}}`,
 		"go.mod":       "module shop\n\ngo 1.24\n\nrequire example.com/pgx/v5 v5.5.0\n",
 		"VERSION":      "2.4.0\n",
+		"schema":       "class FlourBin {\n}\n",
 	})
 	c.commit("Later", map[string]string{"user.js": "function fetchUserRecord(id) {}\n// more\n"})
 	c.expect(map[Question]string{
 		aboutName("loadUserRecord"):                 "gone " + tidy + " fetchUserRecord",
+		aboutName("OvenTimer"):                      "gone " + tidy,
 		aboutName("dropUserRecord"):                 "gone " + tidy,
 		aboutName("stillInUse"):                     "present",
 		aboutName("authSlice"):                      "present",

@@ -2,6 +2,7 @@ package gitfacts
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -136,10 +137,19 @@ func (w whereabouts) removal(lost loss, t term, name string, defined bool) Answe
 	}
 	answer := Answer{State: Gone, Commit: lost.commit.cited(), File: lost.Path, Defined: defined}
 	successor := replacement(string(line), name, before, after)
-	if successor != "" && w.stillHas(lost.Path, successor) {
+	if shareWord(name, successor) && w.stillHas(lost.Path, successor) {
 		answer.Successor = successor
 	}
 	return answer
+}
+
+var wordOfName = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+
+// shareWord tells a rename from one declaration taking the place of another.
+func shareWord(a, b string) bool {
+	return slices.ContainsFunc(wordOfName.FindAllString(a, -1), func(word string) bool {
+		return len(word) > 2 && strings.Contains(strings.ToLower(b), strings.ToLower(word))
+	})
 }
 
 // replacement is the new word that stands where a name stood, in a line that is otherwise the same.

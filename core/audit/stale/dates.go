@@ -57,7 +57,7 @@ func (c *checker) passedDate(s *statement) {
 		end := endOfDay(datePattern.FindStringSubmatch(date), entry.Updated)
 		foreseen := end.After(entry.Updated.Add(memory.Day))
 		aside := strings.LastIndexAny(s.text[:at[0]], "(（") > strings.LastIndexAny(s.text[:at[0]], ")）")
-		if aside || !foreseen && !s.gist() || !c.hasPassed(end) {
+		if aside || !foreseen && (!s.gist() || s.ofItsDay()) || !c.hasPassed(end) {
 			continue
 		}
 		c.report(entry, s.evidence(date), cause{
@@ -84,7 +84,7 @@ func (c *checker) relativeDate(s *statement) {
 	entry := s.doc.entry
 	standing := entry.Traits().Instructs || entry.IsPreference()
 	if !s.has(tomorrow|nextWeek) || s.has(condition) || s.recounts() || s.part == inCode || standing ||
-		entry.Updated.IsZero() {
+		s.ofItsDay() && !s.gist() || entry.Updated.IsZero() {
 		return
 	}
 	word, over := s.words(tomorrow|nextWeek), entry.Updated.AddDate(0, 0, afterTomorrow)

@@ -31,12 +31,12 @@ func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
 		if fact.State != gitfacts.Gone || s.has(missing) || !s.means(cited, fact) ||
-			s.doc.knowsOf(cited.Name, fact.Successor) {
+			s.doc.knowsOf(cited.Name, fact.Successor) || s.doc.knowsOf(cited.Name, newName(cited.Name, fact)) {
 			continue
 		}
 		why := cause{
-			key: "deleted " + cited.Name, since: fact.Commit.When, rule: ruleDeleted, firm: s.timeless(),
-			commit: fact.Commit.Hash, passing: s.inRemark(cited.start),
+			key: "deleted " + cited.Name, since: fact.Commit.When, rule: ruleDeleted, firm: true,
+			commit: fact.Commit.Hash, passing: s.ofItsDay() || s.inRemark(cited.start),
 			headline: memory.Say("%s is gone", cited.Name),
 			reason:   memory.Say("Commit %s deleted %s on %s: %s", around(fact.Commit, cited.Name)...),
 		}
@@ -59,11 +59,19 @@ func (c *checker) goneNames(s *statement) {
 	}
 }
 
-// joinDeletions makes one cause of the names that one commit deleted and one entry cites.
+// newName is a renamed file's name without its folder, or nothing if it only moved.
+func newName(old string, fact gitfacts.Answer) string {
+	if fact.Successor == "" || path.Base(fact.Successor) == path.Base(old) {
+		return ""
+	}
+	return path.Base(fact.Successor)
+}
+
+// joinDeletions makes one cause of the names that one commit deleted and one file cites.
 func (c *checker) joinDeletions(entry *memory.Entry, why cause) {
 	at := slices.IndexFunc(c.causes, func(other *cause) bool {
 		return other.rule == ruleDeleted && other.commit == why.commit &&
-			slices.ContainsFunc(other.stale, func(e memory.Evidence) bool { return e.Entry == entry.ID })
+			slices.ContainsFunc(other.stale, func(e memory.Evidence) bool { return e.Path == entry.Path })
 	})
 	if at >= 0 && why.rule == ruleDeleted && c.byKey[why.key] == nil {
 		c.byKey[why.key] = c.causes[at]
@@ -116,7 +124,7 @@ func (c *checker) movedDefinitions(s *statement) {
 		}
 		c.report(s.doc.entry, s.evidence(cited.Detail), cause{
 			key: "moved " + fact.File + " " + fact.Successor, commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: ruleMoved, firm: s.timeless(),
+			since: fact.Commit.When, rule: ruleMoved, firm: true, passing: s.ofItsDay(),
 			headline: memory.Say("%s is now in %s", cited.Name, path.Base(fact.Successor)),
 			reason: memory.Say(
 				"Commit %s took %s out of %s on %s: %s",

@@ -1,6 +1,8 @@
 package stale
 
 import (
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +19,7 @@ const longestSentence = 1200
 type document struct {
 	entry      *memory.Entry
 	plain      bool         // its body hides nothing
+	dated      bool         // it is a note named for a day, and no standing preference
 	statements []*statement // the body first, then the description, then index lines
 }
 
@@ -47,12 +50,15 @@ type statement struct {
 	citations []citation
 }
 
+var dayInName = regexp.MustCompile(`20\d\d[-_]?[01]\d[-_]?[0-3]\d`)
+
 func read(entry *memory.Entry) *document {
 	doc := &document{entry: entry, plain: secret.Redact(entry.Text) == entry.Text}
+	doc.dated = entry.Shape == memory.Note && !entry.IsPreference() && dayInName.MatchString(path.Base(entry.File()))
 	doc.readBody()
-	summary := func(part part, path string, line int, text string) {
+	summary := func(part part, file string, line int, text string) {
 		for i, sentence := range audit.VisibleSentences(text) {
-			doc.add(&statement{path: path, line: line, quote: sentence.In(text), part: part, opens: i == 0})
+			doc.add(&statement{path: file, line: line, quote: sentence.In(text), part: part, opens: i == 0})
 		}
 	}
 	summary(inDescription, entry.Path, entry.DescriptionLine, entry.Description)
@@ -165,8 +171,8 @@ func (s *statement) has(cues cue) bool { return s.cues&cues != 0 }
 // recounts is true of a sentence that tells what was or what might be, and so cannot go out of date.
 func (s *statement) recounts() bool { return (s.cues|s.above)&(past|gone|renamed|example) != 0 }
 
-// timeless is false under a dated heading, where a sentence may be meant as true of that day only.
-func (s *statement) timeless() bool { return s.above&dated == 0 }
+// ofItsDay is true under a dated heading or file name, where a sentence is meant as true of that day only.
+func (s *statement) ofItsDay() bool { return s.above&dated != 0 || s.doc.dated }
 
 // gist reports whether the sentence sums up its entry.
 func (s *statement) gist() bool {

@@ -102,7 +102,9 @@ func TestOneNote(t *testing.T) {
 		"Shifts are planned in rota.py:40.":                        "rota.py is gone",
 		"排班由 `./tools/rota.py` 生成。":                                "tools/rota.py is gone",
 		"```sh\npython tools/rota.py\n```":                         "tools/rota.py is gone",
-		"## 2026-03-02\n\nShifts come from `tools/rota.py`.":       "tools/rota.py is gone?",
+		"## 2026-03-02\n\nShifts come from `tools/rota.py`.":       "",
+		"只删了 `tools/rota.py`。":                                     "",
+		"`src/jwt.ts` → `token.ts`":                                "",
 		"Shifts were planned by `tools/rota.py`.":                  "",
 		"Added `tools/rota.py` for shifts.":                        "",
 		"Use the planner, not `tools/rota.py`.":                    "",
@@ -201,6 +203,7 @@ func TestTwoNotes(t *testing.T) {
 		{"Jobs go through Redis.", "**Supersedes:** [[feedback-old]]", "Superseded: feedback_old"},
 		{"Jobs go through Redis.", "It supersedes [[feedback_old]] for staging.", ""},
 		{"Aprons are green.", "See `feedback_night.md`.", "feedback_night.md does not exist"},
+		{"Aprons are green.", "- [Nights](./feedback_night.md)", ""},
 		{"Aprons are green.", "See `feedback_old.md` and [[feedback_night]].", ""},
 		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Nights".`, `feedback_old.md has no "Nights"`},
 		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Aprons".`, ""},
@@ -208,6 +211,29 @@ func TestTwoNotes(t *testing.T) {
 		if got := rows(check(note("feedback_old", test.older, 21), note("new", test.newer, 2))); got != test.want {
 			t.Errorf("%q, then %q: got %q, want %q", test.older, test.newer, got, test.want)
 		}
+	}
+}
+
+func TestANoteNamedForADayTellsOfThatDay(t *testing.T) {
+	const story = "The ovens are in.\n\nShifts come from `tools/rota.py`. The vans come tomorrow."
+	if got := rows(check(note("visit_2026-05-30", story, 21))); got != "" {
+		t.Errorf("alone: %s", got)
+	}
+	findings := check(note("visit_2026-05-30", story, 21), note("shifts", "Run `tools/rota.py`.", 9))
+	if rows(findings) != "tools/rota.py is gone" || len(findings[0].Evidence) != 2 {
+		t.Errorf("beside a note of today: %+v", findings)
+	}
+	waiting := note("cards_2026-05-30", "PR #14 is still open.", 21)
+	if got := rows(check(waiting)); got != "PR #14 was merged" {
+		t.Errorf("open work: %s", got)
+	}
+}
+
+func TestWhatOneCommitDeletedIsOneFindingForAFile(t *testing.T) {
+	first, second := note("a", "Run `tools/rota.py`.", 10), note("b", "Call `parsePrices()`.", 9)
+	second.Path = first.Path
+	if got := rows(check(first, second)); got != "tools/rota.py and 1 more are gone" {
+		t.Errorf("got %s", got)
 	}
 }
 

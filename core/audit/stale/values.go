@@ -93,7 +93,7 @@ func (c *checker) changedSettings(s *statement) {
 		}
 		c.report(s.doc.entry, s.evidence(s.text[cited.start:cited.end]), cause{
 			key: "changed " + strings.ToLower(cited.Name), commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: ruleChanged, firm: s.timeless(),
+			since: fact.Commit.When, rule: ruleChanged, firm: true, passing: s.ofItsDay(),
 			headline: memory.Say("%s is now %s, not %s", cited.Name, fact.Successor, cited.Detail),
 			reason: memory.Say(
 				"Commit %s changed %s from %s on %s: %s",
