@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,6 +35,7 @@ func (ix *Index) Find(ctx context.Context, q Query, patience Patience) (Matches,
 	if err != nil {
 		return Matches{}, err
 	}
+	defer runtime.KeepAlive(v) // and so its mappings
 	size := len(v.rows)
 	f := finder{
 		scorer: newScorer(v), document: ix.collection.Document,

@@ -3,21 +3,18 @@ package search
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"io"
 	"log"
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
 	blugeindex "github.com/blugelabs/bluge/index"
-	"github.com/blugelabs/bluge/index/lock"
 	"github.com/blugelabs/bluge/index/mergeplan"
-	api "github.com/blugelabs/bluge_segment_api"
 	"github.com/gofrs/flock"
 )
 
@@ -32,10 +29,7 @@ const (
 	mergedShare, leastMerged, mostMerged = 32, 128, 512
 )
 
-var (
-	errDamaged = errors.New("the search index is damaged")
-	errBusy    = errors.New("the search index is being written")
-)
+var errBusy = errors.New("the search index is being written")
 
 // folder holds a bluge index, and knows the ways in which one fails.
 type folder struct {
@@ -51,31 +45,6 @@ func newFolder(path string, documents int) folder {
 	return folder{path, merges}
 }
 
-func (f folder) directory() blugeindex.Directory {
-	directory := blugeindex.NewFileSystemDirectory(f.path)
-	directory.SetLoadMMapFunc(readChecked)
-	return directory
-}
-
-// readChecked verifies the checksum that ends each file, since bluge crashes on a damaged one. It reads
-// instead of mapping, so that nothing needs closing and no later change to the file can reach a query.
-func readChecked(file lock.LockedFile) (*api.Data, io.Closer, error) {
-	defer file.Close()
-	info, err := file.File().Stat()
-	if err != nil {
-		return nil, nil, err
-	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file.File(), data); err != nil {
-		return nil, nil, err
-	}
-	end := len(data) - crc32.Size
-	if end <= 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		return nil, nil, errDamaged
-	}
-	return api.NewDataBytes(data), nil, nil
-}
-
 func (f folder) configure(config blugeindex.Config) blugeindex.Config {
 	log.SetOutput(io.Discard) // bluge logs a bad snapshot there, which would scribble on the screen
 	// A failed write is also the error of its batch, and a failed merge loses nothing.
@@ -87,18 +56,26 @@ func (f folder) configure(config blugeindex.Config) blugeindex.Config {
 	return config
 }
 
-func (f folder) config() blugeindex.Config {
-	return f.configure(blugeindex.DefaultConfigWithDirectory(f.directory))
+func (f folder) config(load blugeindex.LoadMMapFunc) blugeindex.Config {
+	return f.configure(blugeindex.DefaultConfigWithDirectory(func() blugeindex.Directory {
+		directory := blugeindex.NewFileSystemDirectory(f.path)
+		directory.SetLoadMMapFunc(load)
+		return directory
+	}))
 }
 
 // read returns what is stored, or nothing when that is missing or damaged.
-func (f folder) read() []*blugeindex.Snapshot {
+// The files stay mapped for as long as the snapshot is reachable.
+func (f folder) read() ([]*blugeindex.Snapshot, mappings) {
 	for range openTries {
-		if snapshot, err := blugeindex.OpenReader(f.config()); err == nil {
-			return []*blugeindex.Snapshot{snapshot}
+		var files mappings
+		if snapshot, err := blugeindex.OpenReader(f.config(files.load)); err == nil {
+			runtime.AddCleanup(snapshot, mappings.release, files)
+			return []*blugeindex.Snapshot{snapshot}, files
 		}
+		files.release()
 	}
-	return nil
+	return nil, nil
 }
 
 // write hands use the folder's one writer.
@@ -144,15 +121,16 @@ func (f folder) finishMerges(ctx context.Context, writer *blugeindex.Writer, lim
 // openWriter starts afresh when the index is damaged, and clears out the segments that no snapshot has.
 // bluge would keep for ever what a killed writer left.
 func (f folder) openWriter() (*blugeindex.Writer, error) {
-	directory := f.directory()
+	config := f.config(readChecked)
+	directory := config.DirectoryFunc()
 	segments, _ := directory.List(blugeindex.ItemKindSegment)
-	writer, err := blugeindex.OpenWriter(f.config())
+	writer, err := blugeindex.OpenWriter(config)
 	if err != nil {
 		snapshots, _ := directory.List(blugeindex.ItemKindSnapshot)
 		for _, id := range snapshots {
 			_ = directory.Remove(blugeindex.ItemKindSnapshot, id)
 		}
-		if writer, err = blugeindex.OpenWriter(f.config()); err != nil {
+		if writer, err = blugeindex.OpenWriter(config); err != nil {
 			return nil, err
 		}
 	}

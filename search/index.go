@@ -68,8 +68,9 @@ type Index struct {
 	collection Collection
 
 	building chan struct{} // holds a token while documents are being indexed
-	mutex    sync.Mutex    // guards view
+	mutex    sync.Mutex    // guards view and mapped
 	view     func() (*view, error)
+	mapped   mappings
 }
 
 // New returns the index of a collection, cached in a directory that belongs to
@@ -77,8 +78,19 @@ type Index struct {
 // the directory cannot be written, the index lives in memory.
 func New(path string, collection Collection) *Index {
 	ix := &Index{folder: newFolder(path, len(collection.Keys)), collection: collection, building: make(chan struct{}, 1)}
-	ix.view = sync.OnceValues(func() (*view, error) { return newView(collection.Keys, ix.folder.read()) })
+	ix.view = ix.stored()
 	return ix
+}
+
+// stored gives the view of what the folder has when it is first asked for.
+func (ix *Index) stored() func() (*view, error) {
+	return sync.OnceValues(func() (*view, error) {
+		snapshots, files := ix.folder.read()
+		ix.mutex.Lock()
+		ix.mapped = files
+		ix.mutex.Unlock()
+		return newView(ix.collection.Keys, snapshots)
+	})
 }
 
 // Build indexes whatever is missing. It tells progress, which may be nil, how
@@ -117,6 +129,9 @@ func (ix *Index) prepared(ctx context.Context, patience Patience) (*view, error)
 
 func (ix *Index) current() (*view, error) {
 	ix.mutex.Lock()
+	if ix.mapped.cutShort() {
+		ix.view, ix.mapped = ix.stored(), nil
+	}
 	view := ix.view
 	ix.mutex.Unlock()
 	return view()

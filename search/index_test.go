@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -96,7 +97,8 @@ func TestSmallUpdatesLeaveFewSegments(t *testing.T) {
 	if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) {
 		t.Error("merging changed the answers")
 	}
-	if stored, _ := newFolder(dir, 0).read()[0].Count(); stored != 100 {
+	snapshots, _ := newFolder(dir, 0).read()
+	if stored, _ := snapshots[0].Count(); stored != 100 {
 		t.Errorf("%d documents are stored", stored)
 	}
 }
@@ -154,13 +156,31 @@ func TestDamageCostsOnlyARebuild(t *testing.T) {
 }
 
 func TestAFileTruncatedWhileOpenChangesNothing(t *testing.T) {
-	dir := t.TempDir()
-	ix := New(dir, collectionOf(generated(200, 20)).Collection)
-	want := answers(t, ix)
+	dir, collection := t.TempDir(), collectionOf(generated(200, 20)).Collection
+	writer, reader := New(dir, collection), New(dir, collection)
+	want := answers(t, writer)
+	answers(t, reader)
 	if err := os.Truncate(files(t, dir, "*.seg")[0], 0); err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(answers(t, ix), want) {
+	if !slices.Equal(answers(t, writer), want) || !slices.Equal(answers(t, reader), want) {
+		t.Error("the answers changed")
+	}
+}
+
+func TestAnOpenIndexKeepsNoFileFromBeingRemoved(t *testing.T) {
+	dir, documents := t.TempDir(), generated(40, 20)
+	want, _ := once(t, dir, documents[:20])
+	first := files(t, dir, "*.seg")[0]
+	reader := New(dir, collectionOf(documents[:20]).Collection)
+	answers(t, reader)
+	once(t, dir, documents[20:30])
+	once(t, dir, documents[30:])
+	if slices.Contains(files(t, dir, "*.seg"), first) {
+		t.Error("a segment whose documents are all gone is still there")
+	}
+	runtime.GC()
+	if !slices.Equal(answers(t, reader), want) {
 		t.Error("the answers changed")
 	}
 }

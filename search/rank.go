@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -118,6 +119,7 @@ func (ix *Index) Rank(ctx context.Context, task Task, patience Patience) (Rankin
 	if err != nil {
 		return Ranking{}, err
 	}
+	defer runtime.KeepAlive(v) // and so its mappings
 	scores, err := newScorer(v).rank(ctx, task)
 	if err != nil {
 		return Ranking{}, err
