@@ -13,7 +13,7 @@ const (
 	termsField = "terms"
 
 	// format starts each document's id. Change it with the analyser, and older documents are indexed again.
-	format  = 4
+	format  = 5
 	idBytes = 17
 
 	// A posting's frequency holds two counts: the heading's in its low bits.

@@ -75,6 +75,13 @@ func TestAKoreanWordFindsItsNoun(t *testing.T) {
 	}
 }
 
+func TestAChineseWordIsFoundAcrossALineEnd(t *testing.T) {
+	ix := indexOf(t, bodies("先通知运\n维同事", "- 先通知运\r\n  维同事", "按时装运\n\n维修另算", "- 装运\n- 维修"))
+	if got := best(find(t, ix, "运维").Scores); !slices.Equal(slices.Sorted(slices.Values(got)), []int{0, 1}) {
+		t.Errorf("found %v", got)
+	}
+}
+
 func TestAQuestionFindsWhatATaskFinds(t *testing.T) {
 	texts := append(slices.Clone(notes), "How we should write up a failed release: blame nobody.")
 	ix := indexOf(t, bodies(texts...))

@@ -41,7 +41,8 @@ func tokens(text string) iter.Seq[token] {
 				if !yield(next) {
 					return
 				}
-				if last.term != "" && last.End == at && !yield(token{last.term + next.term, pair, Range{last.Start, next.End}}) {
+				paired := last.term != "" && (last.End == at || words.IsHan(r) && isLineBreak(text[last.End:at]))
+				if paired && !yield(token{last.term + next.term, pair, Range{last.Start, next.End}}) {
 					return
 				}
 				last = next
@@ -54,6 +55,12 @@ func tokens(text string) iter.Seq[token] {
 			at += size
 		}
 	}
+}
+
+// isLineBreak is true of one line end and the indent after it. Chinese is wrapped in the middle of words.
+func isLineBreak(gap string) bool {
+	indent, broken := strings.CutPrefix(strings.TrimPrefix(gap, "\r"), "\n")
+	return broken && strings.TrimLeft(indent, " \t") == ""
 }
 
 func isWordRune(r rune) bool {
