@@ -20,6 +20,7 @@ const (
 	rememberAfter cue = "remember_after"
 	notRemember   cue = "not_remember"
 	setOff        cue = "set_off"
+	reminder      cue = "reminder"
 	clause        cue = "clause"
 	several       cue = "several"
 	polite        cue = "polite"

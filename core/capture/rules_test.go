@@ -87,6 +87,7 @@ func TestWhatIsKept(t *testing.T) {
 		{"a command is no list", "", "Remember: build with `cd a; make; cd ..`", []Candidate{asked(Fact, "build with `cd a; make; cd ..`")}},
 		{"a mention is no order", "", "你记住的地址过期了", nil},
 		{"a feature is only proposed", "", "Remember the last open tab after a reload", []Candidate{{Kind: Fact, Text: "the last open tab after a reload"}}},
+		{"so is a reminder for the task", "", "Remember to free the buffer in that loop", []Candidate{{Kind: Fact, Text: "free the buffer in that loop"}}},
 		{"a statement needs no colon", "", "记住我们的域名是 example.org", []Candidate{asked(Fact, "我们的域名是 example.org")}},
 		{"a standing preference", "", "这个项目以后都用 pnpm", []Candidate{{Kind: Preference, Text: "这个项目以后都用 pnpm"}}},
 		{"a private address", "", "Remember: the NAS is 10.0.4.7", []Candidate{asked(Fact, "the NAS is 10.0.4.7")}},
