@@ -31,11 +31,18 @@ func helpCommand(c *call) *cobra.Command {
 		Example: "  memtend help recall\n  memtend help settings",
 		RunE: func(help *cobra.Command, args []string) error {
 			name := strings.Join(args, " ")
+			command, rest, err := help.Root().Find(args)
+			isCommand := err == nil && len(rest) == 0
 			if page, err := assets.FS.ReadFile("docs/" + name + ".md"); err == nil {
+				if isCommand { // only a command's own help has its flags, and is translated
+					if err := command.Help(); err != nil {
+						return err
+					}
+					c.printf("")
+				}
 				return printPage(c, string(page))
 			}
-			command, rest, err := help.Root().Find(args)
-			if err != nil || len(rest) > 0 {
+			if !isCommand {
 				return usage("%q is no command and no topic; the topics are %s", name, strings.Join(topics(), ", "))
 			}
 			if err = command.Help(); len(args) == 0 {

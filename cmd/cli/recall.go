@@ -34,6 +34,9 @@ func recallCommand(c *call) *cobra.Command {
 			}
 			if made.StickyOver {
 				c.warn("the sticky entries alone pass the budget; unpin some, or raise --max-chars")
+			} else if made.Text == "" && !c.json {
+				c.warn("the bundle is empty: nothing is sticky, and nothing matches well enough; " +
+					"try other words, or a lower --min-score")
 			}
 			if err := deliver(c, loaded, made.Text, out, copying); err != nil {
 				return err
@@ -81,9 +84,6 @@ func withFlags(request, given recall.Request, changed func(string) bool) (recall
 }
 
 func deliver(c *call, loaded *core.Loaded, bundle, out string, copying bool) error {
-	if bundle == "" && !c.json {
-		c.warn("the bundle is empty: nothing is sticky, and nothing matches well enough; try other words, or a lower --min-score")
-	}
 	if out != "" {
 		if err := c.writeFile(loaded, out, bundle); err != nil {
 			return err
