@@ -15,6 +15,7 @@ import (
 	"memtend/core/capture"
 	"memtend/core/capture/capturetest"
 	"memtend/core/change"
+	"memtend/core/check"
 	"memtend/core/edit"
 	"memtend/core/memory"
 	"memtend/core/source/claudecode"
@@ -131,6 +132,31 @@ func TestAPromptBringsItsNoteOnceUntilCompaction(t *testing.T) {
 	project.Write(project.Env.SettingsFile(), "[projects.shop]\ntrust_repo = true\n")
 	expect(t, s.prompt(task), "five times")
 	expect(t, converse(t, project, "three").prompt(task), "stranger")
+}
+
+func TestAPrivateAddressIsGivenOnceItIsCalledNoSecret(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	s := converse(t, project, "one")
+	s.User("Remember that the label printer is at 10.0.4.7.")
+	s.fire("Stop", "")
+	expect(t, converse(t, project, "two").start("startup"), "label printer", "!10.0.4.7")
+	curator, loaded := s.loaded()
+	findings, _ := loaded.Check.Findings(t.Context(), check.Request{})
+	plan, err := loaded.Edit.Dismiss(findings)
+	if err != nil || curator.Apply(t.Context(), plan) != nil {
+		t.Fatal("cannot dismiss", err)
+	}
+	expect(t, converse(t, project, "three").start("startup"), "10.0.4.7")
+}
+
+func TestAStandingPreferenceWaitsAndTheNoticeSaysSo(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	project.Write(project.Env.SettingsFile(), "language = 'zh'\n")
+	s := converse(t, project, "one")
+	s.User("这个项目以后都用 pnpm")
+	s.fire("Stop", "")
+	r := converse(t, project, "two").fire("SessionStart", `,"source":"startup"`)
+	expect(t, r.ToUser+r.ToModel.Context, "1 条提议", "!pnpm")
 }
 
 func TestAConversationHasOneBudget(t *testing.T) {

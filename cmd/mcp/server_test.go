@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -11,8 +12,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"memtend/cmd/hook"
 	"memtend/cmd/report"
 	"memtend/core"
+	"memtend/core/capture/capturetest"
 	"memtend/core/review"
 	"memtend/core/testhome"
 )
@@ -98,6 +101,17 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.call("delete_memory", `{"ids":["`+id+`"]}`, "ERROR", "sticky")
+}
+
+func TestAModelFindsTheLastWorkWithoutItsWords(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	work := capturetest.New(t, project, "one")
+	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude("The root cause was an open cursor.")
+	hook.Run(project.Env, nil, strings.NewReader(fmt.Sprintf(
+		`{"hook_event_name":"Stop","session_id":"one","transcript_path":%q,"cwd":%q}`, work.Path, project.Dir)), io.Discard)
+	c := connect(t, project)
+	c.call("recall", `{"task":"What did we fix last time?"}`, "open cursor")
+	c.call("search_memories", `{"query":"上次修了什么？"}`, "Mend the export")
 }
 
 func TestTheToolsAreTheDocumentedOnes(t *testing.T) {
