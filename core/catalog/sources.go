@@ -128,12 +128,15 @@ func (s *Sources) InstructionFiles(project memory.Project) []string {
 func (s *Sources) Relocate(project memory.Project, label archive.Label) archive.Label {
 	file, _, _ := strings.Cut(label.Locator, "#")
 	former, inMainFolder := strings.CutSuffix(filepath.ToSlash(label.Path), "/"+strings.ReplaceAll(file, "%23", "#"))
-	dir := project.Checkout()
-	if label.Source == memory.AutoMemory {
+	var dir string
+	switch traits := label.Source.Traits(); {
+	case traits.Indexed:
 		main, _, _ := s.Claude.Main(project)
 		dir = main.Dir
+	case traits.Instructs:
+		dir = project.Checkout()
 	}
-	if !inMainFolder || dir == "" || label.Source == memory.ThreeLayer {
+	if !inMainFolder || dir == "" {
 		return label
 	}
 	return label.WithPaths(func(path string) string {

@@ -16,7 +16,6 @@ import (
 	"memtend/core/deep"
 	"memtend/core/llm"
 	"memtend/core/memory"
-	"memtend/core/source/threelayer"
 )
 
 // Checker finds what may need the person in one catalog.
@@ -73,7 +72,7 @@ func (c *Checker) Findings(ctx context.Context, request Request) ([]memory.Findi
 	})
 	audit.Sort(findings)
 	findings = audit.WithoutMereAge(findings)
-	c.addVerdicts(findings)
+	c.verdicts().addTo(findings)
 	if err == nil && !request.SkipGit {
 		c.keepKnown(findings)
 	}
@@ -117,8 +116,7 @@ func (c *Checker) inText(
 // checked returns the entries of a project that are in play, together with the global ones.
 func (c *Checker) checked(p *catalog.Part) []*memory.Entry {
 	return slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
-		isLog := entry.Source == memory.ThreeLayer && entry.Kind == threelayer.LogKind
-		return entry.Retired() || entry.Status == memory.Proposed || isLog || entry.IsOwnSummary() || entry.SetAside()
+		return entry.Retired() || entry.Status == memory.Proposed || entry.IsLog() || entry.IsOwnSummary() || entry.SetAside()
 	})
 }
 

@@ -25,8 +25,9 @@ type JudgeQuestion struct {
 	Pairs, Chars int
 	Command      string // what it goes to
 
-	checker *Checker
-	batches []batch
+	llm      llm.Client
+	verdicts verdictFile
+	batches  []batch
 }
 
 type batch struct {
@@ -36,7 +37,7 @@ type batch struct {
 
 // AskJudge prepares a question about the pairs that have no verdict yet.
 func (c *Checker) AskJudge(findings []memory.Finding) (*JudgeQuestion, error) {
-	question := &JudgeQuestion{Command: c.LLM.Recipient(), checker: c}
+	question := &JudgeQuestion{Command: c.LLM.Recipient(), llm: c.LLM, verdicts: c.verdicts()}
 	open := slices.DeleteFunc(slices.Clone(findings), func(f memory.Finding) bool {
 		return !f.IsPair() || f.Verdict != nil
 	})
@@ -75,11 +76,11 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 	answered := 0
 	for n, next := range q.batches {
 		progress(n, len(q.batches))
-		said, err := q.checker.LLM.Ask(ctx, llm.Question{Prompt: next.prompt})
+		said, err := q.llm.Ask(ctx, llm.Question{Prompt: next.prompt})
 		if err != nil {
 			return err
 		}
-		verdicts := q.checker.readVerdicts()
+		verdicts := q.verdicts.read()
 		if len(verdicts) > mostVerdicts {
 			clear(verdicts)
 		}
@@ -92,7 +93,7 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 				next.ids[a.Pair-1], answered = "", answered+1
 			}
 		}
-		home.CacheJSON(q.checker.verdictsFile(), verdicts)
+		home.CacheJSON(q.verdicts.Sealed, verdicts)
 	}
 	if answered < q.Pairs {
 		return fmt.Errorf("the model gave a valid answer for %d of %d pairs; ask again for the rest", answered, q.Pairs)
@@ -100,19 +101,22 @@ func (q *JudgeQuestion) Send(ctx context.Context, progress func(done, total int)
 	return nil
 }
 
-func (c *Checker) verdictsFile() home.Sealed {
-	return home.Sealed{Path: home.Verdicts.Path(c.Sources.Env, memory.Hash(c.LLM.Command))}
+// verdictFile keeps one model's answers.
+type verdictFile struct{ home.Sealed }
+
+func (c *Checker) verdicts() verdictFile {
+	return verdictFile{home.Sealed{Path: home.Verdicts.Path(c.Sources.Env, memory.Hash(c.LLM.Command))}}
 }
 
-// readVerdicts returns them by finding id, which changes with either sentence.
-func (c *Checker) readVerdicts() map[string]memory.Verdict {
+// read returns them by finding id, which changes with either sentence.
+func (f verdictFile) read() map[string]memory.Verdict {
 	verdicts := map[string]memory.Verdict{}
-	home.ReadJSON(c.verdictsFile(), &verdicts) // what is damaged is asked again
+	home.ReadJSON(f.Sealed, &verdicts) // what is damaged is asked again
 	return verdicts
 }
 
-func (c *Checker) addVerdicts(findings []memory.Finding) {
-	verdicts := c.readVerdicts()
+func (f verdictFile) addTo(findings []memory.Finding) {
+	verdicts := f.read()
 	for i := range findings {
 		if verdict, ok := verdicts[findings[i].ID]; ok {
 			findings[i].Verdict = &verdict

@@ -9,7 +9,6 @@ import (
 	"memtend/core/bundle"
 	"memtend/core/change"
 	"memtend/core/memory"
-	"memtend/core/source/threelayer"
 )
 
 // Sweep is an entry that Clean would archive, and why.
@@ -25,7 +24,7 @@ func (e *Editor) Clean() (*change.Plan, []Sweep, error) {
 		bundle.Wording
 	}
 	records := slices.DeleteFunc(e.Catalog.Live(), func(entry *memory.Entry) bool {
-		return entry.Shape != memory.Record || entry.Copy || entry.Shared || entry.Kind == threelayer.LogKind
+		return entry.Shape != memory.Record || entry.Copy || entry.Shared || entry.IsLog()
 	})
 	slices.SortFunc(records, bundle.NewestFirst)
 	var sweeps []Sweep

@@ -12,14 +12,19 @@ type Traits struct {
 	Foreign bool
 	// StableIDs says that each entry has an id of its own, which no edit changes.
 	StableIDs bool
+	// Logs says that it repeats each fact in a daily note, of the kind KindLog.
+	Logs bool
 }
 
 // SourceNames lists the sources.
 var SourceNames = []SourceName{AutoMemory, Instructions, Store, ClaudeMem, ThreeLayer}
 
 // Traits are those of the entry's source.
-func (e *Entry) Traits() Traits {
-	switch e.Source {
+func (e *Entry) Traits() Traits { return e.Source.Traits() }
+
+// Traits says what sets the source apart.
+func (s SourceName) Traits() Traits {
+	switch s {
 	case AutoMemory:
 		return Traits{Indexed: true}
 	case Instructions:
@@ -28,6 +33,8 @@ func (e *Entry) Traits() Traits {
 		return Traits{Own: true, StableIDs: true}
 	case ClaudeMem:
 		return Traits{Foreign: true, StableIDs: true}
+	case ThreeLayer:
+		return Traits{Logs: true}
 	}
 	return Traits{}
 }
@@ -39,6 +46,7 @@ const (
 	KindSummary    = "summary"
 	KindFeedback   = "feedback"
 	KindUser       = "user"
+	KindLog        = "log"
 	KindProject    = "project"
 )
 
@@ -49,3 +57,6 @@ func (e *Entry) IsPreference() bool {
 
 // IsOwnSummary reports whether the entry is memtend's own account of a conversation.
 func (e *Entry) IsOwnSummary() bool { return e.Kind == KindSummary && e.Actor == Hook }
+
+// IsLog reports whether the entry only notes that a fact was stored.
+func (e *Entry) IsLog() bool { return e.Kind == KindLog && e.Traits().Logs }

@@ -15,10 +15,6 @@ import (
 	"memtend/core/textfile"
 )
 
-func (p *Purge) journal() *change.Journal {
-	return &change.Journal{Dir: home.Journal.Path(p.sources.Env)}
-}
-
 func (p *Purge) dirOf(place home.Place) string { return change.Resolve(place.Path(p.sources.Env)) }
 
 // followHistory learns what the entries that go were called, and what they said, in the past.
@@ -29,7 +25,7 @@ func (p *Purge) followHistory() error {
 	if err := p.followRecords(); err != nil {
 		return err
 	}
-	_, err := p.journal().Walk(func(step *change.Past) { p.destroyed.follow(step, p.archiveDir) })
+	_, err := p.journal.Walk(func(step *change.Past) { p.destroyed.follow(step, p.archiveDir) })
 	p.destroyed.spareRepeats(p.draft)
 	return err
 }
@@ -37,7 +33,7 @@ func (p *Purge) followHistory() error {
 // noteHistory says what clearStep will do to each step.
 func (p *Purge) noteHistory() error {
 	var cleared, final []string
-	unreadable, err := p.journal().Walk(func(step *change.Past) {
+	unreadable, err := p.journal.Walk(func(step *change.Past) {
 		number, wasFinal, title := strconv.Itoa(step.Number), step.Final, step.Title.String()
 		outputIsLeft := isOutput(step.Step) && slices.ContainsFunc(step.Paths, textfile.Exists)
 		if !p.clearStep(step) {

@@ -35,13 +35,13 @@ func (p *Purge) newLogCleaner() logCleaner {
 		}
 	}
 	for _, entry := range p.catalog.Entries {
-		if entry.Source == memory.Store {
+		if entry.Traits().Own {
 			l.keepsSecrets[entry.Locator] = l.keepsSecrets[entry.Locator] || !p.losesSecrets[entry.ID]
 		}
 	}
 	if p.whole {
 		for _, entry := range p.named {
-			marks = append(marks, p.markOf(entry))
+			marks = append(marks, markOf(p.catalog.PartOf(entry), entry))
 		}
 	}
 	l.purges = store.NewPurges(marks, p.catalog.Projects())
@@ -49,13 +49,13 @@ func (p *Purge) newLogCleaner() logCleaner {
 }
 
 // markOf stands for the mark that the purge will write, after every other.
-func (p *Purge) markOf(entry *memory.Entry) store.Mark {
+func markOf(part *catalog.Part, entry *memory.Entry) store.Mark {
 	mark := store.Mark{
 		Op: store.Purge, Project: entry.Project, Source: entry.Source,
 		Targets:   []store.Target{{Locator: entry.Locator}},
 		Timestamp: store.Time{Time: time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)},
 	}
-	if former, moved := p.catalog.PartOf(entry).Marks.FormerLocator(entry); moved {
+	if former, moved := part.Marks.FormerLocator(entry); moved {
 		mark.Targets = append(mark.Targets, store.Target{Locator: former})
 	}
 	return mark

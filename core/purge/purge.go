@@ -29,6 +29,7 @@ type Purge struct {
 	catalog   *catalog.Catalog
 	sources   *catalog.Sources
 	draft     *change.Draft
+	journal   *change.Journal
 	named     []*memory.Entry
 	whole     bool // the entries go, and not only their secrets
 	destroyed *destroyed
@@ -82,6 +83,7 @@ func OfSecrets(c *catalog.Catalog, s *catalog.Sources, draft *change.Draft, entr
 func start(c *catalog.Catalog, s *catalog.Sources, draft *change.Draft, entries []*memory.Entry) (*Purge, error) {
 	p := &Purge{
 		catalog: c, sources: s, draft: draft, named: entries,
+		journal:   &change.Journal{Dir: home.Journal.Path(s.Env)},
 		destroyed: newDestroyed(), losesSecrets: map[string]bool{},
 	}
 	p.archiveDir, p.replicasDir = p.dirOf(home.Archive), p.dirOf(home.Replicas)

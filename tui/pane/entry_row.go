@@ -170,7 +170,7 @@ func standing(s State, entry *memory.Entry) string {
 	case entry.Status == memory.Superseded:
 		standing = s.T("Superseded.")
 	}
-	if standing != "" && entry.Source == memory.ClaudeMem {
+	if standing != "" && entry.Traits().Foreign {
 		standing += " " + s.T("claude-mem itself still has this row.")
 	}
 	return standing

@@ -83,19 +83,11 @@ func (c *checker) missingNotes() {
 	}
 }
 
-// observerProject is where claude-mem files the notes that it takes about its own note-taking.
-const observerProject = "observer-sessions"
-
 func (c *checker) junk(entry *memory.Entry) {
-	var reason memory.Message
-	switch {
-	case entry.Source == memory.ClaudeMem && entry.ProjectName == observerProject:
-		reason = memory.Say("claude-mem recorded this about its own background sessions")
-	case entry.Shape != memory.Passage && saysNothing(entry.Text) && saysNothing(entry.Description):
-		reason = memory.Say("It holds no words, only an id, a number or nothing at all")
-	default:
+	if entry.Shape == memory.Passage || !saysNothing(entry.Text) || !saysNothing(entry.Description) {
 		return
 	}
+	reason := memory.Say("It holds no words, only an id, a number or nothing at all")
 	c.report(entry, audit.Opening(entry), cause{
 		key: "junk " + entry.ID, since: entry.Updated, rule: ruleJunk, firm: true,
 		headline: memory.Say("Junk: %s", audit.Brief(entry.Title)), reason: reason,

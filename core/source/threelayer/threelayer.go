@@ -34,8 +34,6 @@ const (
 	factKind  = "fact"
 	dailyKind = "daily"
 	proseKind = "knowledge"
-	// LogKind is a daily note that only logs a fact, as 3layer does for each one.
-	LogKind = "log"
 )
 
 // Source is the 3layer store of each project.
@@ -219,7 +217,7 @@ func tieLogsToFacts(entries []*memory.Entry, project memory.Project) {
 	}
 	for _, entry := range entries {
 		if fact := facts[entry.Text]; fact != nil && entry.Kind == dailyKind && !isItems(entry.File()) {
-			entry.Kind, entry.Status = LogKind, fact.Status
+			entry.Kind, entry.Status = memory.KindLog, fact.Status
 			entry.Identify(project)
 		}
 	}
