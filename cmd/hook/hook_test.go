@@ -159,6 +159,20 @@ func TestAStandingPreferenceWaitsAndTheNoticeSaysSo(t *testing.T) {
 	expect(t, r.ToUser+r.ToModel.Context, "1 条提议", "!pnpm")
 }
 
+func TestASectionsHeadingPutsANoteOnTheSubject(t *testing.T) {
+	project := testhome.New(t).Project("shop")
+	const story = "The label printer jams when its tray is damp. "
+	project.Note("a.md", "# Log\n\n## Monday\n\n"+strings.Repeat(story, 14), 1)
+	project.Note("b.md", "# Diary\n\n## Tuesday\n\n"+strings.Repeat(story, 13)+"Marked aside.", 1)
+	project.Note("c.md", "# Faults\n\n## Label printer\n\n"+strings.Repeat(story, 12)+"Dry it.", 1)
+	_, loaded := converse(t, project, "one").loaded()
+	made, err := loaded.Recall.Bundle(t.Context(), loaded.Recall.Request("the label printer jams, and the tray is damp"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, made.Text, "Dry it.", "!Marked aside")
+}
+
 func TestAConversationHasOneBudget(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	project.Write(project.Env.SettingsFile(), "max_hook_chars = 3000\n")

@@ -2,7 +2,7 @@ package bundle
 
 // Overlap is the telling words of a task that an entry has.
 type Overlap struct {
-	Heading []string // where it says what it is about: its title, description, index line and tags
+	Heading []string // where it says what it is about: title, description, index line, tags, or a section
 	All     []string
 }
 

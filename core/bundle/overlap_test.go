@@ -46,7 +46,9 @@ func TestALongNoteGivesASectionOnlyWhenThatIsWhatMatched(t *testing.T) {
 		text      string
 		want      Form
 	}{
-		"a weak best match":            {0.3, false, "## Sewing\n\nThread the needle.", Sections},
+		"a weak best match":            {0.3, false, "## The needle\n\nThread it.", Sections},
+		"a weak one, in passing":       {0.3, false, "## Sewing\n\nThread the needle.", Line},
+		"one of many steps":            {0.3, false, "## Plan\n\nDo this:\n\n1. " + filler(7000) + "\n2. Thread the needle.", Line},
 		"a weak one that is spread":    {0.3, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Line},
 		"a strong one that is spread":  {0.5, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Sections},
 		"a second match, by a heading": {0.5, true, "## The needle\n\nThread it.", Sections},

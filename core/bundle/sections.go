@@ -21,8 +21,15 @@ type piece struct {
 	worth      float64
 }
 
+// heading is the piece's first line, which is its heading if it has one.
+func (p piece) heading(d *markdown.Document) string {
+	line, _, _ := strings.Cut(d.Text[p.start:p.end], "\n")
+	return line
+}
+
 // asSections shortens an entry to the pieces that bear most on the task, or returns nil. The main entry of a
-// bundle gets its introduction and, if it is a strong match, a few pieces, and may be divided below its headings; any other gets one section.
+// bundle gets its introduction and may be divided below its headings. Only a strong match on the subject gets several
+// pieces, and a doubtful one gets none unless the piece itself is about the task.
 func (p *packer) asSections(whole *block, limit int, main, weaker bool) *block {
 	d := markdown.Parse(whole.text)
 	blocks := d.Blocks
@@ -37,11 +44,14 @@ func (p *packer) asSections(whole *block, limit int, main, weaker bool) *block {
 		return nil
 	}
 	wanted := p.bestPieces(d, pieces)
-	if p.Relevance != nil && (!main || whole.score < strongScore) {
-		if !p.standsFor(d, wanted) || weaker && !p.namesTask(d, wanted[0]) {
+	if p.Relevance != nil {
+		doubtful := weaker || whole.score < strongScore
+		if (doubtful || !main) && !p.standsFor(d, wanted) || doubtful && p.Bearing(wanted[0].heading(d)) == 0 {
 			return nil
 		}
-		wanted = wanted[:1]
+		if doubtful || !main || !p.onSubject(whole.candidate) {
+			wanted = wanted[:min(len(wanted), 1)]
+		}
 	}
 	first := pieces[0]
 	if main && first.start == blocks[0].Start && p.measure(d.Text[first.start:first.end]) <= shortNote {
@@ -69,7 +79,7 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece) []piece {
 	for i, next := range pieces {
 		// A long piece meets more words by chance.
 		text := d.Text[next.start:next.end]
-		pieces[i].worth = p.Bearing(text) / math.Sqrt(1+float64(p.measure(text))/unaskedText)
+		pieces[i].worth = p.Bearing(text)/math.Sqrt(1+float64(p.measure(text))/unaskedText) + p.Bearing(next.heading(d))/2
 	}
 	ranked := slices.Clone(pieces)
 	slices.SortStableFunc(ranked, func(a, b piece) int { return cmp.Compare(b.worth, a.worth) })
@@ -81,12 +91,6 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece) []piece {
 // standsFor is false when a note's match is spread over it, so that not even its best piece has most of it.
 func (p *packer) standsFor(d *markdown.Document, best []piece) bool {
 	return len(best) > 0 && p.Bearing(d.Text[best[0].start:best[0].end]) > p.Bearing(d.Text)/2
-}
-
-// namesTask tells a piece whose heading, or first line, has a word of the task.
-func (p *packer) namesTask(d *markdown.Document, of piece) bool {
-	heading, _, _ := strings.Cut(d.Text[of.start:of.end], "\n")
-	return p.Bearing(heading) > 0
 }
 
 // piecesOf divides blocks as little as it takes for each piece to fit.
@@ -102,7 +106,7 @@ func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room i
 		switch {
 		case p.measure(d.Text[first.Start:last.End]) <= room:
 			pieces = append(pieces, piece{start: first.Start, end: last.End, above: first.Parent})
-		case len(run) == 1 && len(first.Children) > 0 && first.Kind != markdown.Item:
+		case len(run) == 1 && len(first.Children) > 0 && first.Kind != markdown.Item && !leadsSteps(first):
 			pieces = append(pieces, p.piecesOf(d, first.Children, room, belowHeadings)...)
 		case sectioned && !slices.ContainsFunc(run, isSection):
 			pieces = append(pieces, p.piecesOf(d, run, room, belowHeadings)...)
@@ -110,6 +114,9 @@ func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room i
 	}
 	return pieces
 }
+
+// leadsSteps tells a sentence that introduces numbered steps, of which one alone would mislead.
+func leadsSteps(b *markdown.Block) bool { return b.Kind != markdown.Section && b.Children[0].Numbered }
 
 // runsOf groups sibling blocks that need each other: all before the first heading, a paragraph and its code,
 // and a symptom with everything up to its fix.

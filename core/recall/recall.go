@@ -69,6 +69,12 @@ func (f *Finder) overlap(task search.Task) func(*memory.Entry) bundle.Overlap {
 	return func(entry *memory.Entry) bundle.Overlap {
 		indexed := document(entry, f.cues()[entry.ID])
 		heading := entry.Title + "\n" + indexed.Heading
+		// A note of many subjects, such as a log of faults, names them only in its sections' headings.
+		for line := range strings.Lines(indexed.Body) {
+			if strings.HasPrefix(line, "##") && len(task.Shared(line)) > 1 {
+				heading += "\n" + line
+			}
+		}
 		return bundle.Overlap{Heading: task.Shared(heading), All: task.Shared(heading + "\n" + indexed.Body)}
 	}
 }
