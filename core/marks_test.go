@@ -108,6 +108,15 @@ func TestTagWhitelist(t *testing.T) {
 	equal(w, len(w.entry("fact").Tags), 0)
 }
 
+func TestAnEntryIsTaggedByItsOwnProjectsWhitelist(t *testing.T) {
+	w := newWorld(t)
+	w.settings("tag_whitelist = ['ci']\n[projects.blog]\ntag_whitelist = ['draft']")
+	w.other("blog").note("post", "About posts", "Posts go out on Fridays.", 1)
+	loaded, found := w.everywhere().find("Fridays")
+	w.fails(second(loaded.Edit.Tag(found, []string{"ci"}, nil)), `"ci"`, "draft")
+	w.apply(loaded.Edit.Tag(found, []string{"draft"}, nil))
+}
+
 func TestUndoTakesOnlyThePersonsActionInThisProject(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "mine"})

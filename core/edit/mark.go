@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"memtend/config"
 	"memtend/core/change"
 	"memtend/core/memory"
 	"memtend/core/secret"
@@ -67,9 +68,15 @@ func (e *Editor) Unpin(entries []*memory.Entry) (*change.Plan, error) {
 // Tag adds some tags to entries and removes others.
 func (e *Editor) Tag(entries []*memory.Entry, add, remove []string) (*change.Plan, error) {
 	a := e.Begin()
-	tags, err := e.allowedTags(add)
-	if err != nil {
-		return nil, err
+	tags := plainTags(add)
+	for _, entry := range entries {
+		settings := e.Catalog.Settings
+		if !entry.Global() {
+			settings = e.Catalog.PartOf(entry).Settings
+		}
+		if err := refuseTags(tags, settings, e.Sources.Env); err != nil {
+			return nil, err
+		}
 	}
 	if len(tags) > 0 {
 		a.Mark(store.Mark{Op: store.Tag, Tags: tags}, entries...)
@@ -113,15 +120,15 @@ func plainTags(words []string) []string {
 	return slices.DeleteFunc(slices.Compact(tags), func(tag string) bool { return tag == "" })
 }
 
-func (e *Editor) allowedTags(words []string) ([]string, error) {
-	tags, allowed := plainTags(words), plainTags(e.Catalog.Settings.TagWhitelist)
+func refuseTags(tags []string, settings config.Settings, env config.Environment) error {
+	allowed := plainTags(settings.TagWhitelist)
 	for _, tag := range tags {
 		if len(allowed) > 0 && tag != memory.StickyTag && !slices.Contains(allowed, tag) {
-			return nil, fmt.Errorf("the tag %q is not in tag_whitelist; use one of %s, or add it in %s",
-				tag, strings.Join(allowed, ", "), e.Sources.Env.SettingsFile())
+			return fmt.Errorf("the tag %q is not in tag_whitelist; use one of %s, or add it in %s",
+				tag, strings.Join(allowed, ", "), env.SettingsFile())
 		}
 	}
-	return tags, nil
+	return nil
 }
 
 // Keep says that entries still hold: their age counts from now, and proposed ones are accepted.

@@ -33,10 +33,10 @@ type NewEntry struct {
 // Record plans a new entry, and returns it as it will be read.
 func (e *Editor) Record(wanted NewEntry) (*change.Plan, *memory.Entry, error) {
 	a := e.Begin()
-	tags, err := e.allowedTags(wanted.Tags)
+	tags := plainTags(wanted.Tags)
 	wanted.Sticky = wanted.Sticky || wanted.Actor == "" && slices.Contains(tags, memory.StickyTag)
 	record := wanted.record(a.Draft, tags)
-	if err := cmp.Or(checkRecord(record), err); err != nil {
+	if err := cmp.Or(checkRecord(record), refuseTags(tags, e.Catalog.Settings, e.Sources.Env)); err != nil {
 		return nil, nil, err
 	}
 	to, project, err := e.storeFor(wanted, record)

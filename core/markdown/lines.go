@@ -111,6 +111,12 @@ func HeadingOf(line string) (level int, words string) {
 	return level, words
 }
 
+// IsHeading reports whether a text starts with a heading line.
+func IsHeading(text string) bool {
+	level, _ := HeadingOf(text)
+	return level > 0
+}
+
 func isGapAfterMark(r rune) bool { return r == ' ' || r == '\t' || r == '\u3000' || r == '\u00a0' }
 
 const (

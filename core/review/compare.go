@@ -188,7 +188,7 @@ func withIndexLines(changes []Change) (kept []Change) {
 		own := func(text string) []string {
 			text = claudecode.Unlisted(found.Path, text, func(note string) bool { return cameOrWent[note] })
 			return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-				return strings.TrimSpace(line) == "" || len(cameOrWent) > 0 && strings.HasPrefix(line, "#")
+				return strings.TrimSpace(line) == "" || len(cameOrWent) > 0 && markdown.IsHeading(line)
 			})
 		}
 		if found.isFile && claudecode.IsIndex(found.Path) {

@@ -6,6 +6,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"memtend/core/markdown"
 	"memtend/tui/text"
 	"memtend/tui/theme"
 )
@@ -50,7 +51,7 @@ func NewExcerpt(t *theme.Theme, source string, quotes []Quote, change Change, wi
 	marks = append(marks, sourceMark{append(dimmed, text.Range{Start: done, End: len(source)}), t.Muted})
 	from, to := window(source, quotes[0].Start, done)
 	render := func(marks ...sourceMark) []string {
-		m := markdown{theme: t, source: []byte(source[from:to]), offset: from, marks: marks}
+		m := renderer{theme: t, source: []byte(source[from:to]), offset: from, marks: marks}
 		return m.document(width - 1)
 	}
 	// The quoted lines are those that come out differently when everything is dimmed.
@@ -87,18 +88,16 @@ func (q Quote) marks(t *theme.Theme, source string, change Change) []sourceMark 
 
 // window widens a range by some context, to blank lines outside any code fence.
 func window(source string, start, end int) (from, to int) {
-	at, fenced := 0, false
-	for line := range strings.Lines(source) {
-		bare := strings.TrimSpace(line)
+	at, lines := 0, strings.Split(source, "\n")
+	for i, kind := range markdown.Classify(lines) {
+		opens := strings.TrimSpace(lines[i]) == "" || strings.HasPrefix(lines[i], "- ")
 		switch {
-		case strings.HasPrefix(bare, "```"), strings.HasPrefix(bare, "~~~"):
-			fenced = !fenced
 		case at >= end+contextBytes:
 			return from, at
-		case !fenced && at <= start-contextBytes && (bare == "" || strings.HasPrefix(line, "- ")):
+		case kind != markdown.Fenced && at <= start-contextBytes && opens:
 			from = at
 		}
-		at += len(line)
+		at += len(lines[i]) + 1
 	}
 	return from, len(source)
 }

@@ -29,7 +29,7 @@ const minNested = 12
 // Highlighter finds the parts of a text that matched a search.
 type Highlighter func(string) []text.Range
 
-type markdown struct {
+type renderer struct {
 	theme     *theme.Theme
 	source    []byte
 	highlight Highlighter
@@ -40,14 +40,14 @@ type markdown struct {
 // Markdown draws a note. Nothing is hidden, not even comments, because the
 // model reads all of it. highlight may be nil.
 func Markdown(t *theme.Theme, note string, width int, highlight Highlighter) []string {
-	return markdown{theme: t, source: []byte(note), highlight: highlight}.document(width)
+	return renderer{theme: t, source: []byte(note), highlight: highlight}.document(width)
 }
 
-func (m markdown) document(width int) []string {
+func (m renderer) document(width int) []string {
 	return m.blocks(markdownParser().Parse(marktext.NewReader(m.source)), width, true)
 }
 
-func (m markdown) blocks(parent ast.Node, width int, spaced bool) []string {
+func (m renderer) blocks(parent ast.Node, width int, spaced bool) []string {
 	var lines []string
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if previous := node.PreviousSibling(); spaced && previous != nil && previous.Kind() != ast.KindHeading {
@@ -58,7 +58,7 @@ func (m markdown) blocks(parent ast.Node, width int, spaced bool) []string {
 	return lines
 }
 
-func (m markdown) block(node ast.Node, width int) []string {
+func (m renderer) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
 		if m.theme.Mono {
@@ -92,7 +92,7 @@ func (m markdown) block(node ast.Node, width int) []string {
 }
 
 // marked is a piece of the source in a style, with the marks laid over it.
-func (m markdown) marked(piece marktext.Segment, style *lipgloss.Style) text.Spans {
+func (m renderer) marked(piece marktext.Segment, style *lipgloss.Style) text.Spans {
 	spans := text.In(style, string(piece.Value(m.source)))
 	for _, mark := range m.marks {
 		spans = spans.Mark(shifted(mark.ranges, piece.Padding-piece.Start-m.offset), mark.style)
@@ -100,14 +100,14 @@ func (m markdown) marked(piece marktext.Segment, style *lipgloss.Style) text.Spa
 	return spans
 }
 
-func (m markdown) nested(first, rest string, node ast.Node, width int, spaced bool) []string {
+func (m renderer) nested(first, rest string, node ast.Node, width int, spaced bool) []string {
 	if width-text.Width(first) < minNested {
 		return m.blocks(node, width, spaced)
 	}
 	return text.Hang(first, rest, m.blocks(node, width-text.Width(first), spaced))
 }
 
-func (m markdown) list(list *ast.List, width int) []string {
+func (m renderer) list(list *ast.List, width int) []string {
 	var lines []string
 	number := list.Start
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
@@ -122,7 +122,7 @@ func (m markdown) list(list *ast.List, width int) []string {
 	return lines
 }
 
-func (m markdown) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
+func (m renderer) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
 	var spans text.Spans
 	add := func(style *lipgloss.Style, s string) { spans = append(spans, text.Span{Text: s, Style: style}) }
 	within := func(node ast.Node, inner *lipgloss.Style) {
@@ -158,7 +158,7 @@ func (m markdown) inline(parent ast.Node, style *lipgloss.Style) text.Spans {
 	return spans
 }
 
-func (m markdown) words(node *ast.Text, style *lipgloss.Style) text.Spans {
+func (m renderer) words(node *ast.Text, style *lipgloss.Style) text.Spans {
 	words := m.marked(node.Segment, style)
 	for i, span := range words {
 		if !node.IsRaw() {
@@ -180,7 +180,7 @@ func endsSentence(line string) bool {
 	return strings.TrimRight(line, ".:!?。：！？") != line
 }
 
-func (m markdown) wrap(spans text.Spans, width int) []string {
+func (m renderer) wrap(spans text.Spans, width int) []string {
 	if m.highlight != nil {
 		spans = spans.Mark(m.highlight(spans.String()), m.theme.Match)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // table draws columns when they fit, and otherwise each row as a record.
-func (m markdown) table(table *extended.Table, width int) []string {
+func (m renderer) table(table *extended.Table, width int) []string {
 	var rows [][]text.Spans
 	widths := make([]int, len(table.Alignments))
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
@@ -44,7 +44,7 @@ func (m markdown) table(table *extended.Table, width int) []string {
 	return lines
 }
 
-func (m markdown) records(header []text.Spans, rows [][]text.Spans, width int) []string {
+func (m renderer) records(header []text.Spans, rows [][]text.Spans, width int) []string {
 	var lines []string
 	for _, cells := range rows {
 		var fields []string

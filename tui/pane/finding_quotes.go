@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/tui/draw"
 	"memtend/tui/text"
@@ -107,7 +108,7 @@ func neighbours(s State, passage *memory.Entry) (above, below string) {
 	if len(section) > mostPassages {
 		section = nil
 	}
-	if passage.Section != "" && !strings.HasPrefix(passage.Text, "#") {
+	if passage.Section != "" && !markdown.IsHeading(passage.Text) {
 		above = "# " + s.Masked(passage.Section) + "\n\n"
 	}
 	for _, other := range section {
