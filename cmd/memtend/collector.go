@@ -13,7 +13,7 @@ const (
 	softMemoryLimit = 380 << 20
 )
 
-// paceCollector puts off the first garbage collection, so that a short command has none.
+// paceCollector puts off the first garbage collection, so that a short command has none. See BenchmarkCollector.
 func paceCollector() {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return

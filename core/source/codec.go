@@ -10,7 +10,7 @@ import (
 )
 
 // codec walks a reading's fields in one order for both directions. Decoded
-// strings share the file's buffer, which makes it several times faster than gob.
+// strings share the file's buffer, and BenchmarkDecode shows what that saves.
 type codec struct {
 	data     []byte
 	decoding bool
@@ -36,7 +36,7 @@ func (c *codec) reading(r *Reading) {
 	resize(c, &r.Entries)
 	var block []memory.Entry
 	if c.decoding {
-		block = touched[memory.Entry](len(r.Entries))
+		block = make([]memory.Entry, len(r.Entries))
 	}
 	for i := range r.Entries {
 		if c.decoding {
@@ -136,16 +136,8 @@ func resize[Item any](c *codec, items *[]Item) {
 	length := len(*items)
 	c.number(&length)
 	if c.decoding && length > 0 {
-		*items = touched[Item](length)
+		*items = make([]Item, length)
 	}
-}
-
-// touched makes a slice and writes to it. The codec reads a field before it sets it,
-// and a fresh page that is read first faults twice, stalling every core the second time.
-func touched[Item any](length int) []Item {
-	items := make([]Item, length)
-	clear(items)
-	return items
 }
 
 // EncodeFindings encodes findings, and the time until which they hold.
