@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 export CGO_ENABLED := 0
 
-.PHONY: build run install test test-client test-cross faults race lint bench dist picture
+.PHONY: build run install test test-client test-cross test-cross-quick faults race lint bench dist picture
 
 build:
 	go build $(BUILD) -o .build/memtend ./cmd/memtend
@@ -25,6 +25,11 @@ test-cross:
 	GOOS=windows go vet ./...
 	.ci/cross windows ./...
 	.ci/cross arm64 ./...
+
+# The packages with code of their own for Windows or for arm64, and those that write to a user's files.
+test-cross-quick:
+	.ci/cross windows ./config ./core ./core/change ./core/home ./core/setup ./core/shell ./core/source/...
+	.ci/cross arm64 ./search/embed/...
 
 faults:
 	nice go test ./cmd/memtend -run TestFaultsLoseNothing -timeout 0 -v -faults 10000
