@@ -99,8 +99,8 @@ func sentText(text string) string {
 
 // isEmpty reports whether nothing is left of a file once its front matter and comments are gone.
 func isEmpty(text string) bool {
-	text = strings.TrimSpace(text)
-	return text == "" || (text[0] == '-' || text[0] == '<') && Measure(text, false).Units == 0
+	said := strings.TrimSpace(text)
+	return said == "" || (said[0] == '-' || said[0] == '<') && Measure(text, false).Units == 0
 }
 
 // level is which instruction files one directory has. Projects share their parents'.
@@ -322,7 +322,9 @@ func (c *collector) add(file InstructionFile, by route) {
 
 // pathOf returns what an import names. A file that is a link imports from where the link leads.
 func (in *Installation) pathOf(target string, importer InstructionFile) string {
-	if isRelative(target) {
+	if strings.HasPrefix(target, "/") { // on Windows, the top of the drive
+		target = filepath.VolumeName(importer.Path) + target
+	} else if isRelative(target) {
 		target = filepath.Join(importer.importsFrom(), target)
 	}
 	return in.env.Abs(target)

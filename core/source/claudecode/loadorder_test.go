@@ -63,6 +63,10 @@ func TestWhatLoadsAtStart(t *testing.T) {
 			map[string]string{"shop/.claude/rules/a.md": "---\npaths: db/*\n---\n@../b.md", "shop/.claude/b.md": "x"},
 			"shop/.claude/b.md",
 		},
+		"front matter below a blank line is text": {
+			map[string]string{"shop/CLAUDE.md": "\n---\na: b\n---\n", "shop/CLAUDE.local.md": "---\na: b\n---\n"},
+			"shop/CLAUDE.md",
+		},
 		"only text is imported": {
 			map[string]string{"shop/CLAUDE.md": "@a.svg @b.TXT", "shop/a.svg": "x", "shop/b.TXT": "x"}, "shop/CLAUDE.md shop/b.TXT",
 		},

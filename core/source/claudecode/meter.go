@@ -48,7 +48,7 @@ type sentLine struct {
 func sentLines(text string, verbatim bool) []sentLine {
 	raw, plain := strings.Split(text, "\n"), textfile.LF(text)
 	kinds, first := markdown.Classify(strings.Split(plain, "\n")), 0
-	if !verbatim {
+	if !verbatim && strings.HasPrefix(plain, "---") { // below a blank line it is text to Claude Code
 		first = markdown.ParseFront(plain).Lines
 	}
 	var lines []sentLine

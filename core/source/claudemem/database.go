@@ -13,6 +13,8 @@ import (
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"memtend/core/textfile"
 )
 
 const (
@@ -36,9 +38,12 @@ func view(ctx context.Context, path, scratch string, read func(*sql.Tx) error) e
 		}
 		// The worker started meanwhile, so what was read may be torn.
 	}
+	// A log without a usable shared-memory index has to be replayed, which writes.
+	if textfile.Exists(path+"-wal") && !textfile.Exists(path+"-shm") { // on Windows, even looking would make one
+		return explain(viewCopy(ctx, path, scratch, read))
+	}
 	err = transact(ctx, path, "mode=ro&readonly_shm=1", read)
 	if code := codeOf(err); code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY {
-		// A log without its shared-memory index has to be replayed, which writes.
 		err = viewCopy(ctx, path, scratch, read)
 	}
 	return explain(err)
