@@ -50,6 +50,7 @@ func drive(t testing.TB, curator *core.Curator) driver {
 // withOwnPath leaves the screen only git and what the tests' editors need, so that no key can start anything else.
 func withOwnPath(t testing.TB, env config.Environment) config.Environment {
 	dir := t.TempDir()
+	env = env.With("SSH_TTY", "remote") // Windows needs no program to reach the real clipboard
 	if env.Get("EDITOR") != "" {
 		testhome.NeedsUnix(t, "a shell script as the editor")
 	}

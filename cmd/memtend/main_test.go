@@ -37,7 +37,7 @@ func (m withOwnPath) Run() int {
 	return m.M.Run()
 }
 
-// TestScripts runs the real command. Each script's folder is its home, and it inherits no variable but PATH.
+// TestScripts runs the real command. Each script's folder is its home, and it has a PATH of its own.
 func TestScripts(t *testing.T) {
 	testhome.NeedsNative(t)
 	testscript.Run(t, testscript.Params{
@@ -48,6 +48,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, config.Isolated(home, nil).Vars...)
 			folder := filepath.Join(home, ".claude", "projects", claudecode.Slug(env.Cd), "memory")
 			env.Setenv("MEMORY", folder)
+			env.Setenv("ComSpec", os.Getenv("ComSpec")) // Windows's shell, which is not on this PATH
 			return errors.Join(os.MkdirAll(env.Cd, 0o700), os.MkdirAll(filepath.Join(home, "memory"), 0o700),
 				os.MkdirAll(filepath.Dir(folder), 0o700), os.Rename(filepath.Join(home, "memory"), folder))
 		},

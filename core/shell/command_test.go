@@ -30,7 +30,8 @@ func TestQuotesAndPathsWithSpacesReachTheProgram(t *testing.T) {
 	if err := os.Chmod(program, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	const path = `C:\Users\A & B\%HOME% $HOME\草稿.md`
+	// It has no %HOME%, which wine's cmd expands a second time.
+	const path = `C:\Users\A & B\100% $HOME\草稿.md`
 	for line, want := range map[string]string{
 		program:                                  "+7|" + path,
 		`"` + program + `" --title "a  b" -n`:    "--title|a  b|-n|+7|" + path,
