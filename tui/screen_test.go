@@ -96,7 +96,7 @@ func TestADraftThatCannotBeSavedIsKept(t *testing.T) {
 
 func TestAnEmptyHomeSaysWhereItLookedAndOffersTheDemo(t *testing.T) {
 	d := open(t, testhome.New(t).Project("shop").Env)
-	d.shows("memtend looked in", "~/.claude/projects", "claude-mem.db", "enter demo")
+	d.shows("memtend looked in", filepath.FromSlash("~/.claude/projects"), "claude-mem.db", "enter demo")
 	if d.press("23456", "1", "enter"); !d.outcome.Demo {
 		t.Error("enter did not ask for the demo")
 	}
