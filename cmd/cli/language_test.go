@@ -89,7 +89,7 @@ func TestEveryLineOfHelpIsChinese(t *testing.T) {
 	typed := regexp.MustCompile(`(?m)^(用法|示例)：\n(  .*\n)+`)
 	var read func(command *cobra.Command)
 	read = func(command *cobra.Command) {
-		args := append(strings.Fields(command.CommandPath())[1:], "--help")
+		args := strings.Fields(command.CommandPath() + " --help")[1:]
 		said, _ := saidBy(t, env, "MEMTEND_LANGUAGE=zh", args...)
 		for line := range strings.Lines(typed.ReplaceAllString(said, "")) {
 			if !han.MatchString(line) && line != "\n" && line != "Claude Code：\n" {

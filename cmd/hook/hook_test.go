@@ -333,7 +333,7 @@ func TestLikelyFindingsGetOneLine(t *testing.T) {
 	expect(t, s.fire("SessionStart", "").ToUser, "!memtend")
 	s.record(edit.NewEntry{Text: "Never mock the database."})
 	expect(t, s.fire("SessionStart", "").ToUser, "Likely problems", ": 1.")
-	s.Project.Write(s.Env.SettingsFile(), "language = 'zh'")
+	s.Write(s.Env.SettingsFile(), "language = 'zh'")
 	expect(t, s.fire("SessionStart", "").ToUser, "很可能有 1 个问题。运行", "!Likely")
 }
 

@@ -241,7 +241,7 @@ func attributes(old, now file) (text string) {
 
 func changedLines(old, now file) string {
 	diff, _ := udiff.ToUnified("", "", old.text, udiff.Lines(old.text, now.text), 0)
-	return prefixed("  ", diff[strings.Index(diff, "@@"):])
+	return prefixed("  ", diff[max(0, strings.Index(diff, "@@")):])
 }
 
 // mask hides what differs from run to run: the home's path, and ids that are random or made from that path.

@@ -107,8 +107,8 @@ func (r release) listedByRelease() (entries []listed) {
 }
 
 // list returns the entries of all projects, retired ones too. Nothing may be warned of.
-func (c *computer) list(filters ...string) (all []listed) {
-	for _, scope := range [][]string{filters, append(filters, "is:retired")} {
+func (c *computer) list() (all []listed) {
+	for _, scope := range [][]string{nil, {"is:retired"}} {
 		got := c.run("", append([]string{"list", "--all", "--json"}, scope...)...)
 		var entries []listed
 		if err := json.Unmarshal([]byte(got.stdout), &entries); err != nil || got.stderr != "" {

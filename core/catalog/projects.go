@@ -126,11 +126,12 @@ func (ps Projects) Stranded(ctx context.Context, current memory.Project) (projec
 	for _, home := range claude.Homes() {
 		var p memory.Project
 		notes := filepath.Join(home.Folder, "memory")
-		if notes == claude.DefaultDir(current) {
+		switch {
+		case notes == claude.DefaultDir(current):
 			continue
-		} else if !textfile.IsDir(home.Dir) {
+		case !textfile.IsDir(home.Dir):
 			p = ps.ofHome(ctx, home)
-		} else if isPartOf(current, home.Dir) && len(source.List(notes, ".md").Files) > 0 {
+		case isPartOf(current, home.Dir) && len(source.List(notes, ".md").Files) > 0:
 			p = memory.Project{
 				Key: "folder:" + filepath.Base(home.Folder), Name: filepath.Base(home.Dir),
 				FormerRoot: home.Dir, Folder: home.Folder,

@@ -123,15 +123,15 @@ func (d divider) divide(blocks []*markdown.Block) (parts []indexPart) {
 			parts = append(parts, part)
 		}
 	}
-	return lastNumberFirst(d.document, parts)
+	return lastNumberFirst(parts)
 }
 
 // lastNumberFirst makes a numbered list leave from its end, so that no line has to be renumbered.
-func lastNumberFirst(document *markdown.Document, parts []indexPart) []indexPart {
+func lastNumberFirst(parts []indexPart) []indexPart {
 	var later *indexPart
 	for i := range slices.Backward(parts) {
 		part := &parts[i]
-		if !part.Block.Numbered {
+		if !part.Numbered {
 			later = nil
 			continue
 		}

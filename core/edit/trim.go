@@ -25,7 +25,9 @@ type trim struct {
 func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence, w withdrawal) (*trim, error) {
 	t := &trim{entry: entry}
 	whole := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return LosesWhole(entry, q) })
-	whole = whole && !(w.stale() && entry.Shape == memory.Passage && aboutMore(entry.Text, quotes))
+	if w.stale() && entry.Shape == memory.Passage && aboutMore(entry.Text, quotes) {
+		whole = false
+	}
 	if whole && entry != w.winner && (w.wrong || !saysItsOwn(entry, quotes)) {
 		t.takesAll = true
 		return t, nil

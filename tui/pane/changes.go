@@ -144,7 +144,7 @@ func (c changeRow) write(s State, p *widget.Page) {
 		p.Words(s.Theme.Emphasis, s.maskedWithin(front.Get("description").Value, &memory.Entry{Text: c.Before}))
 		p.Gap()
 		lines := strings.Split(s.Masked(c.Before), "\n")
-		writeMarkdown(s, p, strings.Join(lines[min(front.Lines, len(lines)):], "\n"), nil)
+		writeMarkdown(s, p, strings.Join(lines[min(front.Lines, len(lines)):], "\n"))
 	case c.Before == c.After && c.Entry != nil:
 		p.Words(s.Theme.Special, s.Masked(name))
 		writeEntry(s, p, c.Entry, nil)

@@ -94,7 +94,7 @@ func fileCostRow(s State, file core.FileCost) Row {
 	row := simpleRow{
 		id: RowID{"file", file.Path}, title: name, line: tokensLine(s, name, file.Tokens),
 		actions: append(openingFile(s, file.Path, 0), editingFile(s, s.T("edit"), file.Path, 1)),
-		write:   func(p *widget.Page) { writeMarkdown(s, p, file.Text, nil) },
+		write:   func(p *widget.Page) { writeMarkdown(s, p, file.Text) },
 	}
 	if index := s.Survey.Health.Index; file.IsIndex && index != nil {
 		row.write = func(p *widget.Page) { writeIndex(s, p, index) }
@@ -120,7 +120,7 @@ func hookRow(s State, cost *core.StartCost) Row {
 			p.Words(s.Theme.Muted, s.T("It sends this at each start. Unpinning an entry lowers it."))
 		}
 		p.Gap()
-		writeMarkdown(s, p, cost.HookText, nil)
+		writeMarkdown(s, p, cost.HookText)
 	}
 	if !cost.Connected {
 		row.line.Note = text.In(s.Theme.Muted, s.T("off"))

@@ -111,8 +111,8 @@ func writeEntry(s State, p *widget.Page, entry *memory.Entry, highlight draw.Hig
 	p.Words(s.Theme.Muted, s.env.Short(entry.Path)+lineSuffix(entry.Line)+" · "+entry.ID)
 }
 
-func writeMarkdown(s State, p *widget.Page, stored string, highlight draw.Highlighter) {
-	writeMasked(s, p, s.Masked(stored), highlight)
+func writeMarkdown(s State, p *widget.Page, stored string) {
+	writeMasked(s, p, s.Masked(stored), nil)
 }
 
 func writeMasked(s State, p *widget.Page, masked string, highlight draw.Highlighter) {

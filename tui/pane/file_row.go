@@ -116,7 +116,7 @@ func (f fileRow) Preview(s State, p *widget.Page) text.Spans {
 	}
 	p.Gap()
 	if f.Text != "" {
-		writeMarkdown(s, p, f.Text, nil)
+		writeMarkdown(s, p, f.Text)
 	} else {
 		for _, entry := range slices.Backward(f.Entries[max(len(f.Entries)-mostEntries, 0):]) {
 			symbol := entrySymbol(s, entry)

@@ -116,7 +116,7 @@ func writeIndex(s State, p *widget.Page, index *catalog.Index) {
 	}
 	p.Words(s.Theme.Good, s.T("All of it reaches Claude."))
 	p.Gap()
-	writeMarkdown(s, p, strings.Join(index.Text, "\n"), nil)
+	writeMarkdown(s, p, strings.Join(index.Text, "\n"))
 }
 
 // writeCut draws the place where Claude stops reading an index.

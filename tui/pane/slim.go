@@ -112,7 +112,7 @@ func (v *slimPreview) stillLoadsRow(s State) Row {
 				p.Words(s.Theme.Warn, s.say(note))
 			}
 			p.Gap()
-			writeMarkdown(s, p, v.slimmed.Index, nil)
+			writeMarkdown(s, p, v.slimmed.Index)
 		},
 	}
 }
@@ -198,7 +198,7 @@ func (v *slimPreview) partRow(s State, part edit.MovedPart) Row {
 		write: func(p *widget.Page) {
 			p.Words(s.Theme.Muted, fate)
 			p.Gap()
-			writeMarkdown(s, p, strings.TrimSpace(part.Text), nil)
+			writeMarkdown(s, p, strings.TrimSpace(part.Text))
 		},
 	}
 }
