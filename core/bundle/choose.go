@@ -17,6 +17,10 @@ const (
 // strongScore is where a match becomes strong. Below it, about half of the best matches are beside the point.
 const strongScore = 0.38
 
+// sureByMeaning is the score from which a best match shuts out weaker ones when meaning counts,
+// since that lifts the wrong notes too.
+const sureByMeaning = 0.55
+
 // The most characters that an entry gets. One that needs more is shortened.
 const (
 	tinyEntry   = 400 // hardly longer than a line with its path

@@ -30,7 +30,7 @@ func (p *packer) onSubject(c *candidate) bool {
 // there it need only be no accident.
 func (p *packer) belongs(c, best *candidate) bool {
 	near := c.score/best.score >= closeShare
-	if best.score >= strongScore {
+	if best.score >= strongScore && (!p.ByMeaning || best.score >= sureByMeaning) {
 		shortFact := p.measure(c.Text) <= tinyEntry && !c.Preloaded && len(p.overlap(c).All) > 1
 		return near && p.onSubject(c) || shortFact
 	}

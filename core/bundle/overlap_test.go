@@ -24,6 +24,8 @@ func TestBesideAStrongMatchOnlyCloseOnesOnTheSubjectGoIn(t *testing.T) {
 
 	b.overlaps["aside"] = Overlap{} // found by meaning alone
 	b.expect(t, "best aside near fact", nil)
+	b.ByMeaning = true // which takes a higher score to be sure
+	b.expect(t, "best aside near behind fact echo", nil)
 }
 
 func TestBesideAWeakMatchOthersGetALineUnlessTheyMatchByChance(t *testing.T) {

@@ -21,9 +21,10 @@ type piece struct {
 	worth      float64
 }
 
-// heading is the piece's first line, which is its heading if it has one.
+// heading is how the piece starts, which is with its heading or label if it has one.
 func (p piece) heading(d *markdown.Document) string {
-	line, _, _ := strings.Cut(d.Text[p.start:p.end], "\n")
+	const longest = 120 // bytes
+	line, _, _ := strings.Cut(d.Text[p.start:min(p.end, p.start+longest)], "\n")
 	return line
 }
 
