@@ -7,10 +7,11 @@ import (
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/source/store"
+	"memtend/core/textfile"
 )
 
 func (in *importer) list(text string) error {
-	for _, fact := range listedFacts(secret.StripPrivate(text)) {
+	for _, fact := range listedFacts(text) {
 		record := store.Record{Kind: memory.KindFact, Content: fact, Timestamp: store.Time{Time: in.catalog.Now}}
 		if err := in.add(in.catalog.Project, record); err != nil {
 			return err
@@ -22,6 +23,7 @@ func (in *importer) list(text string) error {
 // listedFacts gives a fact for each list item, table, fenced code and other line. Headings, comments and front
 // matter give none. A secret that only another fact gives away is masked.
 func listedFacts(text string) (facts []string) {
+	text = secret.StripPrivate(textfile.LF(text))
 	document, whole := markdown.Parse(text), secret.Scan(text)
 	add := func(start int, part string) {
 		if fact := strings.TrimSpace(whole.Quote(start, start+len(part))); strings.Trim(fact, "-=*_ ") != "" {

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -16,8 +17,10 @@ func TestAListsMarkupIsNoFact(t *testing.T) {
 		"- One, which\n  goes on.\n  - Two.\n":       {"One, which\n  goes on.", "Two."},
 		"Run:\n" + code + "\n\n" + table + "\n\nEnd": {"Run:", code, table, "End"},
 	} {
-		if got := listedFacts(text); !slices.Equal(got, want) {
-			t.Errorf("%q gives %q", text, got)
+		for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+			if got := listedFacts(saved); !slices.Equal(got, want) {
+				t.Errorf("%q gives %q", saved, got)
+			}
 		}
 	}
 }
