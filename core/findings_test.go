@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"memtend/core/audit"
 	"memtend/core/change"
 	"memtend/core/edit"
 	"memtend/core/memory"
@@ -315,4 +316,17 @@ func TestAFindingEndsWhenItsFileIsBackUncommitted(t *testing.T) {
 	w.File("src/coupons.go", "package coupons\n")
 	_, stale := w.findings(memory.Stale)
 	equal(w, len(stale), 0)
+}
+
+func TestOneDismissalLetsAllPrivateAddressesThrough(t *testing.T) {
+	w := newWorld(t)
+	w.note("oven", "The oven", "The oven controller is at 192.168.4.20.", 3)
+	w.note("till", "The till", "The till printer is at 192.168.4.21.", 3)
+	loaded, found := w.only(memory.Secret)
+	equal(w, len(found), 1)
+	w.apply(loaded.Edit.Dismiss(found))
+	loaded = w.load()
+	for _, own := range audit.Secrets(loaded.Entries) {
+		equal(w, loaded.Dismissed(own), true)
+	}
 }

@@ -255,3 +255,21 @@ func TestEveryResolutionWritesWhatItShowsAndUndoRestoresAll(t *testing.T) {
 		t.Error("no resolution was applied")
 	}
 }
+
+func TestASwapTouchesOnlyWhatIsKnownToHaveChanged(t *testing.T) {
+	swap := func(text, quote string, rule memory.Rule, rename memory.Rename, deciding ...string) string {
+		w := newWorld(t)
+		path := w.Note("a.md", text, 9)
+		loaded, found := w.find(quote)
+		evidence := memory.Evidence{Entry: found[0].ID, Path: path, Line: 1, Quote: quote, Deciding: deciding}
+		finding := memory.Finding{Kind: memory.Stale, Rule: rule, Rename: &rename, Evidence: []memory.Evidence{evidence}}
+		w.apply(loaded.Edit.Fix(t.Context(), []memory.Finding{finding}))
+		return w.Read(path)
+	}
+	w := newWorld(t)
+	equal(w, swap("MAX_TRAYS is 5. We have 5 vans.\n", "MAX_TRAYS is 5.", memory.ValueChanged,
+		memory.Rename{From: "5", To: "8"}, "5"), "MAX_TRAYS is 8. We have 5 vans.\n")
+	equal(w, swap("In `web/ui` is `web/ui/a.ts`. Keep `web/ui/b.ts`.\n", "In `web/ui` is `web/ui/a.ts`.", "renamed",
+		memory.Rename{From: "web/ui", To: "app/ui"}, "web/ui", "web/ui/a.ts"),
+		"In `app/ui` is `app/ui/a.ts`. Keep `web/ui/b.ts`.\n")
+}

@@ -12,7 +12,7 @@ import (
 // Check returns the secrets, conflicts and duplicates among one project's entries, most harmful first.
 func Check(entries []*memory.Entry) []memory.Finding {
 	entries = inOrder(entries)
-	findings := append(Secrets(entries), findPairs(entries)...)
+	findings := append(joinAddresses(Secrets(entries)), findPairs(entries)...)
 	Sort(findings)
 	return findings
 }

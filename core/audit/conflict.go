@@ -74,8 +74,10 @@ func (m match) clashes(all []match) bool {
 		return plain && b.origin == inIndex && a.gist()
 	case a.doc.file == b.doc.file: // under two headings, two facts have two subjects
 		return plain && a.central() && b.central() && (a.section == b.section || m.bothOrder())
-	case a.doc.scopeDiffers(b.doc):
+	case a.doc.scopeDiffers(b.doc), m.Tally && (!a.central() || !b.central()):
 		return false
+	case m.Relation == claim.Polarity && a.doc.entry.Shape == memory.Passage && b.doc.entry.Shape == memory.Passage:
+		return plain // each bullet is its own main point, so that tells nothing of their subject
 	case m.Firm && a.central() && b.central():
 		return true
 	case m.Firm && m.Strength >= sameWords:
@@ -154,7 +156,7 @@ func (s *statement) carriesEntry() bool {
 		return claim.Shared(s.Claim, lead.Claim) >= sameGist*min(s.Mass, lead.Mass) && lead.carriesEntry()
 	}
 	return s.gist() && !slices.ContainsFunc(s.doc.body, func(other *statement) bool {
-		return other != s && !other.story && !strings.Contains(strings.ToLower(other.text), "how to apply")
+		return other != s && !other.explains()
 	})
 }
 

@@ -36,7 +36,8 @@ type document struct {
 	statements []*statement // the body first, then the description, then index lines
 	body       []*statement
 	profile    profile
-	history    bool // IsHistory, which is too slow to ask for each pair
+	history    bool // it tells of the past, which is too slow to ask for each pair
+	saysOwn    bool // it has a point besides its form's sentences
 }
 
 // section is the text under one heading, or before the first.
@@ -74,10 +75,17 @@ type statement struct {
 	story   bool // under "Why": it tells what happened, not what to do
 	// forbidden is true of an item under "Never:", which means the opposite of what it says.
 	forbidden bool
+	// ofForm is true of a sentence that several notes have word for word, as a template gives it to them.
+	ofForm bool
 }
 
 // gist reports whether the sentence sums up its entry.
 func (s *statement) gist() bool { return s.origin != inBody || s == s.doc.body[0] }
+
+// explains is true of what stands under "Why" or "How to apply".
+func (s *statement) explains() bool {
+	return s.story || strings.Contains(strings.ToLower(s.text), "how to apply")
+}
 
 func (l location) evidence(entry *memory.Entry) memory.Evidence {
 	return memory.Evidence{Entry: entry.ID, Path: l.path, Line: l.line, Quote: l.text}
@@ -116,6 +124,7 @@ func readLibrary(entries []*memory.Entry) *library {
 		}
 		originals[key] = l.add(entry, nil)
 	}
+	l.markForms()
 	topics := make([][]claim.Term, len(l.documents))
 	for i, doc := range l.documents {
 		for _, s := range doc.statements {
@@ -130,12 +139,29 @@ func readLibrary(entries []*memory.Entry) *library {
 	return l
 }
 
+func (l *library) markForms() {
+	notes := map[*claim.Claim]int{}
+	for _, doc := range l.documents {
+		for _, s := range doc.body {
+			if doc.entry.Shape == memory.Note {
+				notes[s.Claim]++
+			}
+		}
+	}
+	for _, doc := range l.documents {
+		for _, s := range doc.body {
+			s.ofForm = doc.entry.Shape == memory.Note && notes[s.Claim] >= several
+			doc.saysOwn = doc.saysOwn || !s.ofForm && !s.explains()
+		}
+	}
+}
+
 // add reads an entry into a file, or into a new one if that is nil.
 func (l *library) add(entry *memory.Entry, to *file) *document {
 	if to == nil {
 		to = new(file)
 	}
-	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry)}, l.openingSection(entry, to)
+	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry) || NamedForDay(entry)}, l.openingSection(entry, to)
 	to.documents, l.documents = append(to.documents, doc), append(l.documents, doc)
 	l.readBody(doc, opening)
 	doc.statements = slices.Clone(doc.body)
@@ -264,4 +290,11 @@ func IsHistory(entry *memory.Entry) bool {
 	folder := path.Dir(entry.File())
 	return entry.Kind == memory.KindSummary || finishedWork ||
 		entry.Traits().Indexed && folder != "." && historyFolder().MatchString(folder)
+}
+
+var dayInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`20\d\d[-_]?[01]\d[-_]?[0-3]\d`) })
+
+// NamedForDay is true of a note such as audit-2026-03-02.md, which tells of that day. A preference holds for good.
+func NamedForDay(entry *memory.Entry) bool {
+	return entry.Shape == memory.Note && !entry.IsPreference() && dayInName().MatchString(path.Base(entry.File()))
 }

@@ -164,7 +164,7 @@ func (m match) repeats() bool {
 	switch {
 	case m.Relation != claim.Repeat:
 		return false
-	case !m.Firm && m.slight(), m.fragment():
+	case !m.Firm && m.slight(), m.fragment(), a.ofForm && b.ofForm && (a.doc.saysOwn || b.doc.saysOwn):
 		return false
 	case a.isSignpost() || b.isSignpost() || readersDiffer(a.doc.entry, b.doc.entry):
 		return false
@@ -269,7 +269,11 @@ func (m match) ceiling(side int, covered coverage) extent {
 		return passing
 	case single && other.doc.entry.Shape != memory.Passage && !other.gist():
 		return passing // it brings a detail to where Claude always sees it
-	case forSomePaths(own.doc.entry) || forSomePaths(other.doc.entry):
+	case instructs && single && memory.Normalize(own.text) != memory.Normalize(other.text):
+		return passing // people word a rule again where it is needed
+	case instructs && (forSomePaths(own.doc.entry) || forSomePaths(other.doc.entry)):
+		return passing
+	case forSomePaths(other.doc.entry):
 		return notable
 	case instructs && own.doc.entry.Shared != other.doc.entry.Shared: // the team needs what the user has for all projects
 		return notable

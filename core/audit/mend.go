@@ -77,8 +77,14 @@ func readAll(sentences []string) []*claim.Claim {
 func ReplaceName(text, name, successor string) string {
 	var replaced strings.Builder
 	for at := indexName(text, name); at >= 0; at = indexName(text, name) {
-		replaced.WriteString(text[:at] + successor)
-		text = text[at+len(name):]
+		rest, written := text[at+len(name):], successor
+		// What lay in a folder need not have gone where the folder went.
+		if len(rest) > 1 && rest[0] == '/' && strings.Contains(nameCharacters+".", rest[1:2]) &&
+			strings.Contains(name+successor, "/") {
+			written = name
+		}
+		replaced.WriteString(text[:at] + written)
+		text = rest
 	}
 	return replaced.String() + text
 }

@@ -111,6 +111,12 @@ func TestConflicts(t *testing.T) {
 		"a description that only names the subject": {
 			folder{}.note("a.md", port80).described("api port", "").note("b.md", port90).described("api port", ""),
 			"likely two-values: The API listens on port 8080 or 9090?"},
+		"counts of two days in long notes": {
+			folder{}.note("a.md", otherFacts+" 12 glaze tests pass; no cracks.").note("b.md", otherFacts+" 14 glaze tests pass; no cracks."),
+			"likely repeat: b.md repeats a.md"},
+		"tickets": {
+			folder{}.note("a.md", "Keep the blue kiln free for OPS-12.").note("b.md", "Keep the blue kiln free for OPS-13."), ""},
+		"notes named for their days": {folder{}.note("visit-2026-03-02.md", port80).note("visit-2026-04-02.md", port90), ""},
 		"counts that share only the thing counted": {
 			folder{}.note("a.md", "One shelf.").note("b.md", "Two shelves touching one wall crack like eggs."), ""},
 		"two tools": {
@@ -241,9 +247,9 @@ func TestFloodsDoNotDrownTheFindings(t *testing.T) {
 		"value after value": {
 			func(n int) string { return fmt.Sprintf("The kiln controller listens on port %d.", 3000+n) },
 			1, "possible two-values: The kiln controller listens on port"},
-		"alike in part": {
+		"a form that each fills in": {
 			func(n int) string { return glazeRules + fmt.Sprintf("- Buy cobalt%[1]d, copper%[1]d and tin%[1]d.", n) },
-			mostPerSentence, "likely repeat"},
+			0, ""},
 		"each with a twin": {
 			func(n int) string { return fmt.Sprintf("Mix cobalt%[1]d, copper%[1]d and tin%[1]d.", n/2) },
 			mostPairs, "likely repeat"},
@@ -258,6 +264,16 @@ func TestFloodsDoNotDrownTheFindings(t *testing.T) {
 				t.Errorf("%d findings, the first %q", len(findings), rows(findings[:min(1, len(findings))]))
 			}
 		})
+	}
+}
+
+func TestSentencesThatManyRecordsHaveGiveFewFindings(t *testing.T) {
+	var entries folder
+	for n := range 100 {
+		entries = entries.record(glazeRules + fmt.Sprintf("- Buy cobalt%[1]d, copper%[1]d and tin%[1]d.", n))
+	}
+	if findings := Pairs(entries); len(findings) != mostPerSentence {
+		t.Errorf("%d findings", len(findings))
 	}
 }
 

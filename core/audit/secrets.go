@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"memtend/core/markdown"
@@ -29,6 +30,29 @@ func Secrets(entries []*memory.Entry) []memory.Finding {
 		}
 	}
 	return findings
+}
+
+// joinAddresses makes one finding of a project's private addresses, since its owner minds all of them or none.
+// Each quote keeps the id of its entry's own finding, by which a dismissal lets that entry's addresses through.
+func joinAddresses(findings []memory.Finding) []memory.Finding {
+	isAddress := func(f memory.Finding) bool { return f.Rule == memory.PrivateAddress }
+	joined, entries := memory.Finding{}, 0
+	for _, f := range findings {
+		if !isAddress(f) {
+			continue
+		}
+		joined.Kind, joined.Confidence, joined.Rule, joined.Reason = f.Kind, f.Confidence, f.Rule, f.Reason
+		for _, quote := range f.Evidence {
+			quote.Former = []string{f.ID}
+			joined.Evidence = append(joined.Evidence, quote)
+		}
+		entries++
+	}
+	if entries < 2 {
+		return findings
+	}
+	joined.Headline = memory.Say("Private addresses in %s entries", strconv.Itoa(entries))
+	return append(slices.DeleteFunc(findings, isAddress), Identified(joined))
 }
 
 type leak struct {

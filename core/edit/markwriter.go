@@ -166,6 +166,12 @@ func (w *markWriter) dismiss(findings []memory.Finding) {
 			}
 		}
 		ids[owner] = append(ids[owner], finding.ID)
+		for _, quote := range finding.Evidence {
+			if finding.Kind == memory.Secret { // each entry is let through by an id of its own
+				ids[owner] = append(ids[owner], quote.Former...)
+			}
+		}
+		ids[owner] = slices.Compact(ids[owner])
 	}
 	for _, p := range w.catalog.Parts {
 		for some := range slices.Chunk(ids[p], targetsPerMark) {

@@ -46,9 +46,9 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 				if renames[entry] == nil {
 					renamed = append(renamed, entry)
 				}
-				renames[entry] = append(renames[entry], *f.Rename)
+				renames[entry] = append(renames[entry], replacements(f, entry)...)
 			}
-			title = memory.Say("Renamed %s to %s", f.Rename.From, f.Rename.To)
+			title = memory.Say("Wrote %s for %s", f.Rename.To, f.Rename.From)
 		default:
 			title, err = indexEditor{a}.repair(ctx, f)
 		}

@@ -93,7 +93,7 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 	return all
 }
 
-// archiving gives up the one entry that is stale, or that the kept side largely repeats.
+// archiving gives up the one entry whose main point is stale, or that the kept side largely repeats.
 func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) {
 	quotes := finding.StaleText()
 	var winner *memory.Entry
@@ -107,6 +107,10 @@ func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) 
 	}
 	losers := e.Catalog.Quoted(quotes)
 	if len(losers) != 1 || losers[0].Shape == memory.Passage || losers[0] == winner {
+		return Resolution{}, false
+	}
+	sumsUp := func(q memory.Evidence) bool { return q.Whole || q.Path != losers[0].Path || q.Line <= losers[0].Line }
+	if !slices.ContainsFunc(quotes, sumsUp) {
 		return Resolution{}, false
 	}
 	whole := Resolution{Label: memory.Say("Archive the whole entry"), Side: kept, Archives: true}

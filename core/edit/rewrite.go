@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,4 +115,25 @@ func (a *Action) replaceNames(entry *memory.Entry, renames []memory.Rename) erro
 		line := claudecode.WithHook(pointer, replace(pointer.Hook))
 		return strings.Replace(line, "["+pointer.Title+"]", "["+replace(pointer.Title)+"]", 1)
 	})
+}
+
+// replacements are what a finding's Rename comes to in one entry. A value changes only in the quoted sentences,
+// and of a folder only the paths that are known to have moved.
+func replacements(f memory.Finding, entry *memory.Entry) (all []memory.Rename) {
+	from, to := f.Rename.From, f.Rename.To
+	var names []string
+	for _, quote := range f.StaleText() {
+		if quote.Entry == entry.ID && f.Rule == memory.ValueChanged {
+			all = append(all, memory.Rename{From: quote.Quote, To: audit.ReplaceName(quote.Quote, from, to)})
+		} else if quote.Entry == entry.ID {
+			names = append(names, quote.Deciding...)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if rest, ok := strings.CutPrefix(name, from); ok {
+			all = append(all, memory.Rename{From: name, To: to + rest})
+		}
+	}
+	return all
 }

@@ -53,12 +53,13 @@ func (in *inquiry) answerPaths(questions []Question, facts Facts) {
 	in.forgetMadeByCode(lacking, facts)
 }
 
-// dataEndings are those of files that programs write.
-var dataEndings = strings.Fields(".log .jsonl .json .csv .txt .md .html .xml .yaml .yml .db .sqlite .lock .pid")
+var sourceEndings = strings.Fields(`.astro .bash .c .cc .cjs .cpp .cs .css .dart .ex .go .h .hpp .java .js .jsx .kt .lua
+	.mjs .php .proto .ps1 .py .razor .rb .rs .scala .scss .sh .sql .svelte .swift .tf .ts .tsx .vue .zig`)
 
-func isData(name string) bool {
-	return strings.HasPrefix(path.Base(name), ".") || slices.Contains(dataEndings, path.Ext(name))
-}
+// IsSource is true of a file of code. One of any other kind may be made by a program, under a name that many use.
+func IsSource(name string) bool { return slices.Contains(sourceEndings, path.Ext(name)) }
+
+func isData(name string) bool { return path.Ext(name) != "" && !IsSource(name) }
 
 // forgetMadeByCode takes back the answers about data files that the code still names. If no
 // committed file has that name, the code makes it when it runs.

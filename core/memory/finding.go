@@ -40,7 +40,7 @@ type Finding struct {
 	// Evidence has the stale text first. That of a duplicate or conflict is
 	// ordered by Side, and within a side as it stands in the file.
 	Evidence []Evidence
-	Rename   *Rename // for a stale name whose successor is known
+	Rename   *Rename // for a stale name, folder or value whose successor is known
 	Fixes    []Fix   // exact edits, the better first
 	Verdict  *Verdict
 }

@@ -9,6 +9,8 @@ const (
 	ListedTwice    Rule = "listed-twice"
 	Stranded       Rule = "stranded"
 	AcrossProjects Rule = "across-projects" // a preference that several projects repeat
+	ValueChanged   Rule = "value-changed"
+	PrivateAddress Rule = "private-address"
 )
 
 // Deep is the rule of every finding that a model made.

@@ -53,6 +53,7 @@ func TestRedactMasksOnlyTheValue(t *testing.T) {
 
 func TestLookAlikesStay(t *testing.T) {
 	for _, text := range []string{
+		`grep "^DB_PASSWORD=" /run/app.env | cut -c 13-; psql "host=db1"`,
 		"see risk-tracks-the-size-of-each-change-2026 and ask-every-time-before-a-release",
 		"password: <YourPassword>", "PASSWORD=$DB_PASSWORD", "token=${GITHUB_TOKEN}", "postgres://user:pass@localhost/db",
 		"commit 3f786850e387550fdab836ed7e6dc881de23001b", "session 7c9e6679-7425-40de-944b-e07fc1f90ae7",

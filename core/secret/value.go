@@ -83,6 +83,8 @@ func judgePassword(c candidate) (memory.Confidence, bool) {
 	value := c.text
 	hasDigit := strings.ContainsAny(value, digits)
 	switch {
+	case value[0] == ' ': // the quotation mark before it closed a string
+		return "", false
 	case len(value) < 4 || isPath(value) || isName(value):
 		return "", false
 	case hasDigit || strings.ContainsAny(value, "!@#%^&+") || c.quoted() && !strings.ContainsAny(value, "=-"):

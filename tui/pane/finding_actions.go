@@ -56,7 +56,7 @@ func (f findingRow) verb(s State, key keys.Name) string {
 		return s.T("sticky everywhere")
 	case key == keys.Archive:
 		return s.T("archive")
-	case key == keys.Fix && f.Rename != nil:
+	case key == keys.Fix && f.Rename != nil && f.Rule != memory.ValueChanged:
 		return s.T("apply the rename")
 	case key == keys.Fix:
 		return s.T("fix")

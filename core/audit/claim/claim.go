@@ -55,6 +55,7 @@ const (
 	implied  // not written: the job of a tool, or the last part of a path
 	attached // follows the word before it with nothing between
 	named    // code or an identifier
+	tally    // a number of things
 )
 
 // span is a range of bytes in a sentence.

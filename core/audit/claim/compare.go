@@ -23,7 +23,9 @@ type Verdict struct {
 	Relation Relation
 	Strength float32 // how much of their weight the sentences share, from 0 to 1
 	// Firm says that the words leave no doubt, if both are about one subject and scope.
-	Firm     bool
+	Firm bool
+	// Tally says that the two values count things, which there may have been more of on another day.
+	Tally    bool
 	deciding [2]span
 }
 

@@ -94,7 +94,7 @@ func (p pair) twoValues() Verdict {
 	if ours.kind == numberValue && !p.countOneThing(values, max(restA, restB)) {
 		return Verdict{}
 	}
-	v := Verdict{Relation: TwoValues, Strength: overlap(p.shared, restA, restB)}
+	v := Verdict{Relation: TwoValues, Strength: overlap(p.shared, restA, restB), Tally: ours.word.is(tally)}
 	v.deciding = [2]span{ours.word.span, theirs.word.span}
 	// A bare number may count anything. A project has many paths, and one that opens its sentence is its subject.
 	v.Firm = v.Strength >= firmClash && ours.slot == theirs.slot && ours.kind != placeValue

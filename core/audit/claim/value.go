@@ -75,7 +75,7 @@ func markNumber(text string, tokens []token, i int, aboutPort bool) {
 	switch {
 	case notDate == nil || previous.slot == "month" || next.text == "月" || next.text == "日":
 		t.setValue(scopeValue, "date", t.text)
-	case previous.cue&label != 0:
+	case previous.cue&label != 0, isTicket(text[:t.start]):
 		t.setValue(scopeValue, previous.text, t.text)
 	case next.sense.unit != "" && err == nil:
 		t.setValue(numberValue, next.sense.unit, strconv.FormatFloat(amount*next.sense.size, 'f', -1, 64))
@@ -88,9 +88,16 @@ func markNumber(text string, tokens []token, i int, aboutPort bool) {
 		t.setValue(numberValue, previous.meaning, t.text) // "Node 22"
 	case next.topical() && next.kind != numberAtom:
 		t.setValue(numberValue, counted(tokens[i+1:]), t.text)
+		t.traits |= tally
 	default:
 		t.setValue(numberValue, bareNumber, t.text)
 	}
+}
+
+// isTicket reports whether text ends as the key of a ticket such as OPS-12 starts.
+func isTicket(text string) bool {
+	key, ok := strings.CutSuffix(text, "-")
+	return ok && len(key) > 1 && isUpper(key[len(key)-1]) && isUpper(key[len(key)-2])
 }
 
 // counted is the last word of the phrase after a number: "jobs" in "4 parallel jobs".

@@ -2,7 +2,6 @@ package stale
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"memtend/core/audit"
@@ -34,7 +33,17 @@ type cause struct {
 	proof    []memory.Evidence
 
 	stale []memory.Evidence
-	gone  []string // the names that one commit deleted
+	// names are the things that one commit deleted or moved, and keys tell them apart.
+	names, keys []string
+}
+
+// gather adds a name, and reports whether it is new.
+func (why *cause) gather(key, name string) bool {
+	if slices.Contains(why.keys, key) {
+		return false
+	}
+	why.keys, why.names = append(why.keys, key), append(why.names, name)
+	return true
 }
 
 // report adds stale text to its cause, unless the person has snoozed the entry or has kept it since.
@@ -108,9 +117,6 @@ func (why *cause) finding(tellers []memory.Evidence) memory.Finding {
 	if why.firm {
 		f.Confidence = memory.Likely
 	}
-	if len(why.gone) > 1 {
-		f.Headline = memory.Say("%s and %s more are gone", why.gone[0], strconv.Itoa(len(why.gone)-1))
-	}
 	// The id leaves out lines of the repository, so that a dismissal outlasts a commit.
 	told := slices.DeleteFunc(slices.Clone(why.proof), func(e memory.Evidence) bool { return e.Entry == "" })
 	f.ID = findingID(why.rule, slices.Concat(why.stale, told)...)
@@ -151,7 +157,6 @@ const (
 	ruleDeleted      memory.Rule = "deleted"
 	ruleRenamed      memory.Rule = "renamed"
 	ruleMoved        memory.Rule = "moved"
-	ruleChanged      memory.Rule = "value-changed"
 	ruleMerged       memory.Rule = "merged"
 	ruleMissing      memory.Rule = "missing"
 	ruleNowExists    memory.Rule = "now-exists"

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"memtend/assets"
+	"memtend/search/words"
 )
 
 // cue is a set of signs of how a sentence is meant. assets/words/stale.txt explains each.
@@ -54,6 +55,7 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 	byStart := map[string][]phrase{}
 	for name, items := range wordList("stale") {
 		for _, text := range items {
+			text = simplified(text)
 			start := firstWord(text)
 			byStart[start] = append(byStart[start], phrase{text, 1 << slices.Index(cueNames, name)})
 		}
@@ -101,7 +103,7 @@ type sign struct {
 
 // signsIn finds the listed phrases outside code. One that is part of a longer one does not count.
 func signsIn(text string) (signs []sign) {
-	lower := lowerASCII(text)
+	lower := simplified(lowerASCII(text))
 	for at := 0; at < len(lower); {
 		word := firstWord(lower[at:])
 		length := len(word)
@@ -122,9 +124,17 @@ func signsIn(text string) (signs []sign) {
 	return signs
 }
 
-func startsWith(text, words string) bool {
-	rest, ok := strings.CutPrefix(text, words)
-	return ok && (rest == "" || !isWordByte(words[len(words)-1]) || !isWordByte(rest[0]) && rest[0] != '/')
+// simplified lets one list serve both Chinese scripts. Each byte must keep its place.
+func simplified(text string) string {
+	if simple := words.Simplify(text); len(simple) == len(text) {
+		return simple
+	}
+	return text
+}
+
+func startsWith(text, start string) bool {
+	rest, ok := strings.CutPrefix(text, start)
+	return ok && (rest == "" || !isWordByte(start[len(start)-1]) || !isWordByte(rest[0]) && rest[0] != '/')
 }
 
 // lowerASCII keeps each byte's place, which strings.ToLower does not.

@@ -84,7 +84,7 @@ func (c *checker) relativeDate(s *statement) {
 	entry := s.doc.entry
 	standing := entry.Traits().Instructs || entry.IsPreference()
 	if !s.has(tomorrow|nextWeek) || s.has(condition) || s.recounts() || s.part == inCode || standing ||
-		s.ofItsDay() && !s.gist() || entry.Updated.IsZero() {
+		s.mentions() && !s.gist() || entry.Updated.IsZero() {
 		return
 	}
 	word, over := s.words(tomorrow|nextWeek), entry.Updated.AddDate(0, 0, afterTomorrow)

@@ -2,7 +2,9 @@ package stale
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,41 +32,86 @@ func lineProof(line gitfacts.Line, deciding string) []memory.Evidence {
 func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
-		if fact.State != gitfacts.Gone || s.has(missing) || !s.means(cited, fact) ||
-			s.doc.knowsOf(cited.Name, fact.Successor) || s.doc.knowsOf(cited.Name, newName(cited.Name, fact)) {
+		if fact.State != gitfacts.Gone || s.has(missing) || s.beforeArrow(cited) || s.linksInIndex(cited) ||
+			!s.means(cited, fact) || s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
 		}
 		why := cause{
-			key: "deleted " + cited.Name, since: fact.Commit.When, rule: ruleDeleted, firm: true,
-			commit: fact.Commit.Hash, passing: s.ofItsDay() || s.inRemark(cited.start),
-			headline: memory.Say("%s is gone", cited.Name),
-			reason:   memory.Say("Commit %s deleted %s on %s: %s", around(fact.Commit, cited.Name)...),
+			since: fact.Commit.When, commit: fact.Commit.Hash, firm: true,
+			passing: s.mentions() || s.inRemark(cited.start),
 		}
 		if fact.Successor != "" || c.byKey[renameKey(cited.Name)] != nil {
-			why.key, why.rule = renameKey(cited.Name), ruleRenamed
-			why.rename = &memory.Rename{From: cited.Name, To: fact.Successor}
-			why.headline = memory.Say("%s is now %s", cited.Name, fact.Successor)
-			why.reason = memory.Say(
-				"Commit %s renamed %s to %s on %s: %s",
-				around(fact.Commit, cited.Name, fact.Successor)...)
-		}
-		c.joinDeletions(s.doc.entry, why)
-		known := c.report(s.doc.entry, s.evidence(cited.Name), why)
-		if known != nil && known.rule == ruleDeleted && !slices.Contains(known.gone, cited.Name) {
-			known.gone = append(known.gone, cited.Name)
-			known.reason = memory.Say(
-				"Commit %s deleted %s on %s: %s",
-				around(fact.Commit, strings.Join(known.gone, ", "))...)
+			c.renamedName(s, cited, why)
+		} else {
+			c.deletedName(s, cited, why)
 		}
 	}
 }
 
-// newName is a renamed file's name without its folder, or nothing if it only moved.
-func newName(old string, fact gitfacts.Answer) string {
-	if fact.Successor == "" || path.Base(fact.Successor) == path.Base(old) {
-		return ""
+func (c *checker) deletedName(s *statement, cited citation, why cause) {
+	fact := c.facts[cited.Question]
+	why.key, why.rule, why.headline = "deleted "+cited.Name, ruleDeleted, memory.Say("%s is gone", cited.Name)
+	if cited.Kind == gitfacts.Path { // one file, however much of its path a note gives
+		why.key = "deleted " + fact.File
 	}
-	return path.Base(fact.Successor)
+	c.joinDeletions(s.doc.entry, why)
+	known := c.report(s.doc.entry, s.evidence(cited.Name), why)
+	if known != nil && known.gather(why.key, cited.Name) {
+		names := strings.Join(known.names, ", ")
+		known.reason = memory.Say("Commit %s deleted %s on %s: %s", around(fact.Commit, names)...)
+		if len(known.names) > 1 {
+			known.headline = memory.Say("%s and %s more are gone", known.names[0], strconv.Itoa(len(known.names)-1))
+		}
+	}
+}
+
+// renamedName makes one cause of the files that went from one folder to another.
+func (c *checker) renamedName(s *statement, cited citation, why cause) {
+	fact := c.facts[cited.Question]
+	why.key, why.rule = renameKey(cited.Name), ruleRenamed
+	why.rename = &memory.Rename{From: cited.Name, To: fact.Successor}
+	why.headline = memory.Say("%s is now %s", cited.Name, fact.Successor)
+	why.reason = memory.Say("Commit %s renamed %s to %s on %s: %s", around(fact.Commit, cited.Name, fact.Successor)...)
+	move := folders(*why.rename)
+	if c.byKey[why.key] == nil {
+		why.key = renameKey(move.From + " " + move.To)
+	}
+	known := c.report(s.doc.entry, s.evidence(cited.Name), why)
+	if known != nil && known.gather(cited.Name, cited.Name) && len(known.names) > 1 {
+		from := commonFolder(known.names)
+		known.rename = &memory.Rename{From: from, To: move.To + strings.TrimPrefix(from, move.From)}
+		known.headline = memory.Say("%s paths moved from %s to %s", strconv.Itoa(len(known.names)), from, known.rename.To)
+	}
+}
+
+func commonFolder(paths []string) string {
+	folder := paths[0]
+	for _, other := range paths {
+		for folder != "." && !strings.HasPrefix(other+"/", folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}
+
+// folders takes off the ending that an old path and a new one have in common.
+func folders(r memory.Rename) memory.Rename {
+	for path.Base(r.From) == path.Base(r.To) && path.Dir(r.From) != "." && path.Dir(r.To) != "." {
+		r = memory.Rename{From: path.Dir(r.From), To: path.Dir(r.To)}
+	}
+	return r
+}
+
+// beforeArrow is true of the old name in "`a.py` → `b.py`".
+func (s *statement) beforeArrow(cited citation) bool {
+	rest := strings.TrimLeft(s.text[cited.end:], "()")
+	between, _, found := strings.Cut(strings.ReplaceAll(rest, "->", "→"), "→")
+	return found && isShort(between, 1)
+}
+
+// linksInIndex is true of a link in MEMORY.md, which is a fault of the index when it leads nowhere.
+func (s *statement) linksInIndex(cited citation) bool {
+	return filepath.Base(s.path) == "MEMORY.md" && strings.HasSuffix(strings.TrimSuffix(s.text[:cited.start], "./"), "](")
 }
 
 // joinDeletions makes one cause of the names that one commit deleted and one file cites.
@@ -80,17 +127,13 @@ func (c *checker) joinDeletions(entry *memory.Entry, why cause) {
 
 func renameKey(name string) string { return "renamed " + name }
 
-// sharedEndings are those of files that any program may make, under names that many use.
-var sharedEndings = []string{"", ".json", ".yaml", ".yml", ".toml", ".ini", ".xml", ".txt", ".log", ".db", ".md"}
-
 // mostWordsBeside is how far a name may stand from the file that it is said to be in.
 const mostWordsBeside = 4
 
 // means reports whether a sentence surely speaks of the thing that the repository lost, and not of a namesake.
 func (s *statement) means(cited citation, fact gitfacts.Answer) bool {
 	if cited.Kind == gitfacts.Path {
-		common := slices.Contains(sharedEndings, path.Ext(cited.Name)) && !strings.ContainsAny(cited.Name, "-_")
-		return fact.File == cited.Name || !common
+		return fact.File == cited.Name || gitfacts.IsSource(cited.Name) || strings.ContainsAny(cited.Name, "-_/")
 	}
 	// A library's option outlives the project's use of it, and tests make up variables of their own.
 	variable := cited.Name == strings.ToUpper(cited.Name) && !strings.Contains(strings.ToLower(fact.File), "test")
@@ -124,7 +167,7 @@ func (c *checker) movedDefinitions(s *statement) {
 		}
 		c.report(s.doc.entry, s.evidence(cited.Detail), cause{
 			key: "moved " + fact.File + " " + fact.Successor, commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: ruleMoved, firm: true, passing: s.ofItsDay(),
+			since: fact.Commit.When, rule: ruleMoved, firm: true, passing: s.mentions(),
 			headline: memory.Say("%s is now in %s", cited.Name, path.Base(fact.Successor)),
 			reason: memory.Say(
 				"Commit %s took %s out of %s on %s: %s",

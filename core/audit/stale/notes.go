@@ -67,8 +67,8 @@ func (c *checker) missingNotes() {
 	}
 	for s := range c.aboutRepository() {
 		for cited := range s.cited(gitfacts.Path) {
-			if !typedNote.MatchString(cited.Name) || s.has(creates) || s.part == inCode ||
-				strings.HasSuffix(strings.TrimSuffix(s.text[:cited.start], "./"), "(") { // a dead link is an index fault
+			if !typedNote.MatchString(cited.Name) || !s.has(points) || s.has(creates) || s.part == inCode ||
+				s.linksInIndex(cited) {
 				continue
 			}
 			if c.facts[cited.Question].State != gitfacts.Unknown || c.note(cited.Name) != nil {

@@ -1,8 +1,6 @@
 package stale
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,17 +42,16 @@ type statement struct {
 	block     int
 	opens     bool // it is the first of its paragraph or list item
 	item      bool
+	logged    bool // its paragraph or item reports work: it has a date, or opens with "Done"
 	signs     []sign
 	cues      cue
 	above     cue // of its heading and of the line that introduces its list
 	citations []citation
 }
 
-var dayInName = regexp.MustCompile(`20\d\d[-_]?[01]\d[-_]?[0-3]\d`)
-
 func read(entry *memory.Entry) *document {
 	doc := &document{entry: entry, plain: secret.Redact(entry.Text) == entry.Text}
-	doc.dated = entry.Shape == memory.Note && !entry.IsPreference() && dayInName.MatchString(path.Base(entry.File()))
+	doc.dated = audit.NamedForDay(entry)
 	doc.readBody()
 	summary := func(part part, file string, line int, text string) {
 		for i, sentence := range audit.VisibleSentences(text) {
@@ -71,7 +68,7 @@ func read(entry *memory.Entry) *document {
 }
 
 func (d *document) readBody() {
-	entry, block := d.entry, -1
+	entry, block, logged := d.entry, -1, false
 	heading, story, leadIn := headingCues(entry.Section), cue(0), cue(0)
 	for _, sentence := range audit.VisibleSentences(entry.Text) {
 		quote := sentence.In(entry.Text)
@@ -93,7 +90,8 @@ func (d *document) readBody() {
 			opens: sentence.Block != block, item: sentence.Kind == markdown.Item, above: heading | story | leadIn,
 		}
 		d.add(s)
-		block = sentence.Block
+		logged = logged && !s.opens || s.reportsWork()
+		s.logged, block = logged, sentence.Block
 		end := strings.TrimRight(quote, "*_")
 		if !s.item && (strings.HasSuffix(end, ":") || strings.HasSuffix(end, "：")) {
 			leadIn = s.cues
@@ -154,6 +152,15 @@ func (d *document) add(s *statement) {
 	d.statements = append(d.statements, s)
 }
 
+func (s *statement) reportsWork() bool {
+	const mostWordsBefore = 3
+	opensDone := slices.ContainsFunc(s.signs, func(found sign) bool {
+		return found.cue == done && len(strings.Fields(s.text[:found.start])) <= mostWordsBefore
+	})
+	return opensDone && !s.has(condition|open|denies) ||
+		!s.has(current) && strings.ContainsAny(s.text, "0123456789") && datePattern.MatchString(codeSpan.ReplaceAllString(s.text, " "))
+}
+
 func startsLog(signs []sign) bool {
 	return slices.ContainsFunc(signs, func(found sign) bool { return found.cue == logs && found.start == 0 })
 }
@@ -173,6 +180,9 @@ func (s *statement) recounts() bool { return (s.cues|s.above)&(past|gone|renamed
 
 // ofItsDay is true under a dated heading or file name, where a sentence is meant as true of that day only.
 func (s *statement) ofItsDay() bool { return s.above&dated != 0 || s.doc.dated }
+
+// mentions is true where the names and values in a sentence are those of the day of which it tells.
+func (s *statement) mentions() bool { return s.logged || s.ofItsDay() }
 
 // gist reports whether the sentence sums up its entry.
 func (s *statement) gist() bool {

@@ -13,7 +13,7 @@ import (
 
 // citedSection matches a Markdown file's name and then, close behind, a title in quotation marks.
 var citedSection = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("([~\\w./-]*?)([\\w-]+\\.md)\\b([^\"“「.。;；]{0,24}?)" +
+	return regexp.MustCompile("([~\\w./-]*?)([\\w-]+\\.md)\\b[^\"“「.。;；]{0,24}?" +
 		"(?:\"([^\"]{3,120})\"|“([^”]{3,120})”|「([^」]{2,120})」)")
 })
 
@@ -69,18 +69,15 @@ func letters(text string) string {
 func (c *checker) goneSections() {
 	sections := newSectionIndex(c.entries)
 	for s := range c.statements() {
-		if !strings.Contains(s.text, ".md") || s.has(gone|renamed|example) || s.part == inCode {
+		if !strings.Contains(s.text, ".md") || !s.has(section) || s.has(gone|renamed|example) || s.ofItsDay() ||
+			s.part == inCode {
 			continue
 		}
 		for _, match := range citedSection().FindAllStringSubmatch(s.text, -1) {
-			folder, file, between, title := match[1], match[2], strings.Trim(
-				match[3],
-				"`*)] ",
-			), match[4]+match[5]+match[6]
-			cites := s.has(section) || strings.Contains("'s 的 の under → >", between)
+			folder, file, title := match[1], match[2], match[3]+match[4]+match[5]
 			elsewhere := strings.HasPrefix(folder, "~") || strings.Contains(lowerASCII(s.text), "global") ||
 				file == "MEMORY.md"
-			if !cites || elsewhere || file == filepath.Base(s.path) || !sections.lacks(file, title) {
+			if elsewhere || file == filepath.Base(s.path) || !sections.lacks(file, title) {
 				continue
 			}
 			c.report(s.doc.entry, s.evidence(title), cause{

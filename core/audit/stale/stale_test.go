@@ -35,6 +35,8 @@ var repository = gitfacts.Facts{
 	{Kind: gitfacts.Path, Name: "rota.py"}:       goneFrom("tools/rota.py", "", false),
 	{Kind: gitfacts.Path, Name: "config.json"}:   goneFrom("samples/config.json", "", false),
 	{Kind: gitfacts.Path, Name: "src/jwt.ts"}:    goneFrom("src/jwt.ts", "src/token.ts", false),
+	{Kind: gitfacts.Path, Name: "web/ui/a.ts"}:   goneFrom("web/ui/a.ts", "app/ui/a.ts", false),
+	{Kind: gitfacts.Path, Name: "web/ui/b.ts"}:   goneFrom("web/ui/b.ts", "app/ui/b.ts", false),
 	{Kind: gitfacts.Path, Name: "docs/billing.md"}: {
 		State: gitfacts.Missing,
 		Line:  gitfacts.Line{Path: "docs/setup.md"},
@@ -105,6 +107,11 @@ func TestOneNote(t *testing.T) {
 		"## 2026-03-02\n\nShifts come from `tools/rota.py`.":       "",
 		"只删了 `tools/rota.py`。":                                     "",
 		"`src/jwt.ts` → `token.ts`":                                "",
+		"只刪了 `tools/rota.py`。":                                     "",
+		"**Step 2 done:** shifts. They come from `tools/rota.py`.": "",
+		"On 2026-03-02 shifts came to `tools/rota.py`.":            "",
+		"When that is done, run `tools/rota.py`.":                  "tools/rota.py is gone",
+		"`tools/rota.py` is long, and rota.py is slow.":            "tools/rota.py is gone",
 		"Shifts were planned by `tools/rota.py`.":                  "",
 		"Added `tools/rota.py` for shifts.":                        "",
 		"Use the planner, not `tools/rota.py`.":                    "",
@@ -121,6 +128,9 @@ func TestOneNote(t *testing.T) {
 		"Plan early (for the whole story, see `tools/rota.py`).":       "tools/rota.py is gone",
 		"The planners (`plan()`, `tools/rota.py`) run at night.":       "tools/rota.py is gone",
 		"Plan early (it is all up to rota.py).\n\nAlways run rota.py.": "rota.py is gone",
+
+		"Edit `web/ui/a.ts`.":                     "web/ui/a.ts is now app/ui/a.ts",
+		"Edit `web/ui/a.ts`. Test `web/ui/b.ts`.": "2 paths moved from web/ui to app/ui",
 
 		"Set `TILL_PORT` first.":                    "TILL_PORT is gone",
 		"Set `FAKE_PORT` first.":                    "",
@@ -203,7 +213,8 @@ func TestTwoNotes(t *testing.T) {
 		{"Jobs go through Redis.", "**Supersedes:** [[feedback-old]]", "Superseded: feedback_old"},
 		{"Jobs go through Redis.", "It supersedes [[feedback_old]] for staging.", ""},
 		{"Aprons are green.", "See `feedback_night.md`.", "feedback_night.md does not exist"},
-		{"Aprons are green.", "- [Nights](./feedback_night.md)", ""},
+		{"Aprons are green.", "This came from `feedback_night.md`.", ""},
+		{"Aprons are green.", `It breaks feedback_old.md's "no red cloth".`, ""},
 		{"Aprons are green.", "See `feedback_old.md` and [[feedback_night]].", ""},
 		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Nights".`, `feedback_old.md has no "Nights"`},
 		{"## Aprons\n\nGreen.", `See the section of feedback_old.md, "Aprons".`, ""},
@@ -234,6 +245,16 @@ func TestWhatOneCommitDeletedIsOneFindingForAFile(t *testing.T) {
 	second.Path = first.Path
 	if got := rows(check(first, second)); got != "tools/rota.py and 1 more are gone" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnlyAConstantsLoneNumberIsSwapped(t *testing.T) {
+	for text, swapped := range map[string]bool{
+		"`MAX_UPLOAD` is 5.": true, "`MAX_UPLOAD` is 5, so 10 files take 50.": false, "The UI uses React 18.": false,
+	} {
+		if findings := check(note("a", text, 9)); len(findings) != 1 || (findings[0].Rename != nil) != swapped {
+			t.Errorf("%q: %+v", text, findings)
+		}
 	}
 }
 

@@ -91,15 +91,22 @@ func (c *checker) changedSettings(s *statement) {
 		if fact.State != gitfacts.Gone || knowsBetter || s.doc.knowsValue(cited.Name, fact.Successor) {
 			continue
 		}
-		c.report(s.doc.entry, s.evidence(s.text[cited.start:cited.end]), cause{
-			key: "changed " + strings.ToLower(cited.Name), commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: ruleChanged, firm: true, passing: s.ofItsDay(),
+		written := s.text[cited.start:cited.end]
+		known := c.report(s.doc.entry, s.evidence(written), cause{
+			rename: &memory.Rename{From: written, To: fact.Successor},
+			key:    "changed " + strings.ToLower(cited.Name), commit: fact.Commit.Hash,
+			since: fact.Commit.When, rule: memory.ValueChanged, firm: true, passing: s.mentions(),
 			headline: memory.Say("%s is now %s, not %s", cited.Name, fact.Successor, cited.Detail),
 			reason: memory.Say(
 				"Commit %s changed %s from %s on %s: %s",
 				around(fact.Commit, cited.Name, cited.Detail)...),
 			proof: lineProof(fact.Line, fact.Successor),
 		})
+		// A version brings facts of its own, and among several numbers the others may depend on this one.
+		plain := gitfacts.IsIdentifier(cited.Name) && !strings.Contains(written, ".") && len(s.numbers()) == 1
+		if known != nil && known.rename != nil && (!plain || known.rename.From != written) {
+			known.rename = nil
+		}
 	}
 }
 
