@@ -161,7 +161,7 @@ func (l *library) add(entry *memory.Entry, to *file) *document {
 	if to == nil {
 		to = new(file)
 	}
-	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry) || NamedForDay(entry)}, l.openingSection(entry, to)
+	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry) || IsDiary(entry)}, l.openingSection(entry, to)
 	to.documents, l.documents = append(to.documents, doc), append(l.documents, doc)
 	l.readBody(doc, opening)
 	doc.statements = slices.Clone(doc.body)
@@ -292,9 +292,12 @@ func IsHistory(entry *memory.Entry) bool {
 		entry.Traits().Indexed && folder != "." && historyFolder().MatchString(folder)
 }
 
-var dayInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`20\d\d[-_]?[01]\d[-_]?[0-3]\d`) })
+var diaryName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d|sessions?[-_ ](log|summar|histor)`)
+})
 
-// NamedForDay is true of a note such as audit-2026-03-02.md, which tells of that day. A preference holds for good.
-func NamedForDay(entry *memory.Entry) bool {
-	return entry.Shape == memory.Note && !entry.IsPreference() && dayInName().MatchString(path.Base(entry.File()))
+// IsDiary is true of a note such as audit-2026-03-02.md or session-log.md, which tells how things stood on a day.
+// A preference holds for good, whatever its name.
+func IsDiary(entry *memory.Entry) bool {
+	return entry.Traits().Indexed && !entry.IsPreference() && diaryName().MatchString(path.Base(entry.File()))
 }

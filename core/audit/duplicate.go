@@ -101,10 +101,15 @@ func (c coverage) extentAt(s *statement) extent {
 	switch {
 	case c.coversSection(s.section, nearlyAll):
 		return substantial
-	case c.coversSection(s.section, muchOf):
+	case c.coversSection(s.section, muchOf) && c.bindsTwice(s):
 		return max(own, notable)
 	}
 	return own
+}
+
+// bindsTwice is true where a part in common is a rule given twice. Two notes on work often share facts that both need.
+func (c coverage) bindsTwice(s *statement) bool {
+	return c.inInstructions || s.doc.entry.IsPreference()
 }
 
 func (c coverage) noteExtent(s *statement) extent {
@@ -116,7 +121,7 @@ func (c coverage) noteExtent(s *statement) extent {
 		return passing
 	case firm > 0 && share >= muchOf && (c.firm[s] || share >= nearlyAll):
 		return substantial
-	case firm >= several && share >= someOf && (c.inInstructions || s.doc.entry.IsPreference()):
+	case firm >= several && share >= someOf && c.bindsTwice(s):
 		return substantial
 	case share >= muchOf || s.alone() || c.repeated(s) && s.orders():
 		return notable

@@ -66,7 +66,7 @@ func orphanFaults(ix catalog.Index, instructions []*memory.Entry) (findings []me
 		}
 		e := memory.Evidence{Entry: note.ID, Path: note.Path, Line: note.Line, Quote: note.Title, Whole: true}
 		all[confidence] = append(all[confidence], e)
-		meant := audit.IsHistory(note) || audit.NamedForDay(note) || note.SetAside() || audit.SaysUnlisted(note) ||
+		meant := audit.IsHistory(note) || audit.IsDiary(note) || note.SetAside() || audit.SaysUnlisted(note) ||
 			strings.EqualFold(filepath.Base(note.Path), "README.md")
 		if !meant && !audit.ContainsName(leads, filepath.Base(note.Path)) {
 			lost[confidence] = append(lost[confidence], e)

@@ -17,7 +17,7 @@ const longestSentence = 1200
 type document struct {
 	entry      *memory.Entry
 	plain      bool         // its body hides nothing
-	dated      bool         // it is a note named for a day, and no standing preference
+	dated      bool         // it is a diary
 	statements []*statement // the body first, then the description, then index lines
 }
 
@@ -51,7 +51,7 @@ type statement struct {
 
 func read(entry *memory.Entry) *document {
 	doc := &document{entry: entry, plain: secret.Redact(entry.Text) == entry.Text}
-	doc.dated = audit.NamedForDay(entry)
+	doc.dated = audit.IsDiary(entry)
 	doc.readBody()
 	summary := func(part part, file string, line int, text string) {
 		for i, sentence := range audit.VisibleSentences(text) {
