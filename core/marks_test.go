@@ -15,7 +15,8 @@ import (
 	"memtend/core/source/store"
 )
 
-const preference = "Keep every answer short, lead with the result, and never add a recap of the diff at the end of a reply."
+const preference = "Keep every answer short, lead with the result, " +
+	"and never add a recap of the diff at the end of a reply."
 
 func TestMarksFollowAnOutsideEditAndRename(t *testing.T) {
 	w := newWorld(t)

@@ -99,9 +99,11 @@ func TestExportThenImportGivesTheSameEntriesAndMarks(t *testing.T) {
 func TestImportTakesEachFormatOnceAndListsBadRows(t *testing.T) {
 	w := newWorld(t)
 	for name, text := range map[string]string{
-		"facts.txt":       "# Facts\n- Prices are in cents\n\n2. 日志保留三十天\n",
-		"logs/rows.jsonl": `{"session_id":"../s","timestamp":"2026-06-10","kind":"decision","content":"Use cookies","refs":["auth"]}` + "\nnot json\n" + `{"content":"No JWT"}`,
-		"mem.json":        `{"exportedAt":"x","observations":[{"id":1,"project":"shop","type":"bugfix","title":"Race","narrative":"Fixed a race","created_at_epoch":1781000000000},` + "\n" + `7],"summaries":[{"id":1,"project":"far","request":"Ship","learned":"Slowly","created_at_epoch":1781000000000}]}`,
+		"facts.txt": "# Facts\n- Prices are in cents\n\n2. 日志保留三十天\n",
+		"logs/rows.jsonl": `{"session_id":"../s","timestamp":"2026-06-10","kind":"decision",` +
+			`"content":"Use cookies","refs":["auth"]}` + "\nnot json\n" + `{"content":"No JWT"}`,
+		"mem.json": `{"exportedAt":"x","observations":[{"id":1,"project":"shop","type":"bugfix",` +
+			`"title":"Race","narrative":"Fixed a race","created_at_epoch":1781000000000},` + "\n" + `7],"summaries":[{"id":1,"project":"far","request":"Ship","learned":"Slowly","created_at_epoch":1781000000000}]}`,
 	} {
 		path := w.Write(name, text)
 		if name == "logs/rows.jsonl" {

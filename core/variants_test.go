@@ -38,8 +38,9 @@ func savedHome(t *testing.T, save func(string) string) *world {
 	w.Note("MEMORY.md", save("# Index\n- [Tooling](a.md) — 工具\n- [B](b.md)\n- An inline fact\n"), 1)
 	for name, text := range map[string]string{
 		"CLAUDE.md": "- First rule\n- Second rule\n", "hidden/CLAUDE.md": "- x\n", "CLAUDE.local.md": "- Excluded\n",
-		".claude/settings.json":                     "{\n\"claudeMdExcludes\": [\"**/CLAUDE.local.md\"]\n}\n",
-		".claude/memory/areas/topics/db/items.json": "[\n{\"id\": \"f1\", \"fact\": \"三层的事实\", \"timestamp\": \"2026/6/10\", \"status\": \"Active\"}\n]\n",
+		".claude/settings.json": "{\n\"claudeMdExcludes\": [\"**/CLAUDE.local.md\"]\n}\n",
+		".claude/memory/areas/topics/db/items.json": "[\n{\"id\": \"f1\", \"fact\": \"三层的事实\", " +
+			"\"timestamp\": \"2026/6/10\", \"status\": \"Active\"}\n]\n",
 	} {
 		w.ok(os.Chtimes(w.File(name, save(text)), w.Now, w.Now))
 	}

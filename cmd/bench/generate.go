@@ -86,8 +86,9 @@ func (b *bench) generate() error {
 }
 
 func (b *bench) generateRows() error {
-	const schema = `CREATE TABLE observations (id INTEGER PRIMARY KEY, memory_session_id TEXT, project TEXT, text TEXT, type TEXT,
-		title TEXT, subtitle TEXT, facts TEXT, narrative TEXT, concepts TEXT, created_at TEXT, created_at_epoch INTEGER);
+	const schema = `CREATE TABLE observations (id INTEGER PRIMARY KEY, memory_session_id TEXT, project TEXT,
+		text TEXT, type TEXT, title TEXT, subtitle TEXT, facts TEXT, narrative TEXT, concepts TEXT,
+		created_at TEXT, created_at_epoch INTEGER);
 		CREATE INDEX idx_observations_project ON observations(project)`
 	w := newWriter()
 	return fill(claudemem.Locate(b.env), schema, func(tx *sql.Tx) (err error) {

@@ -96,9 +96,10 @@ func (app App) Run(ctx context.Context, args []string) int {
 
 func rootCommand(c *call) *cobra.Command {
 	root := &cobra.Command{
-		Use:     "memtend",
-		Short:   "Review, prune and recall Claude Code's memory",
-		Long:    "Review, prune and recall Claude Code's memory.\nWith no command, memtend opens the curator for the project of the working directory.",
+		Use:   "memtend",
+		Short: "Review, prune and recall Claude Code's memory",
+		Long: "Review, prune and recall Claude Code's memory.\n" +
+			"With no command, memtend opens the curator for the project of the working directory.",
 		Example: "  memtend\n  memtend | claude\n  memtend help review",
 		Version: c.Version, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { c.parsed = true },

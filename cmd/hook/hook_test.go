@@ -98,7 +98,8 @@ func TestWhatOneConversationLearnsReachesTheNext(t *testing.T) {
 	parallel.fire("Stop", "")
 	project.Now = project.Now.Add(time.Hour)
 	first.User("Add a logout endpoint. Remember that releases go out on Tuesdays.").Tool("Edit", "file_path", filepath.Join(project.Dir, "src/logout.ts"), "ok", false)
-	first.User("We decided to use cookies instead of JWT. <PRIVATE>I am moving to Lisbon</private> The password is tide-Pool-4471x").Claude("Noted; enjoy Lisbon.")
+	first.User("We decided to use cookies instead of JWT. <PRIVATE>I am moving to Lisbon</private> The password is tide-Pool-4471x").
+		Claude("Noted; enjoy Lisbon.")
 	first.fire("Stop", `,"stop_hook_active":false`)
 	first.fire("SessionEnd", `,"reason":"other"`)
 

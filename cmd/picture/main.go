@@ -102,7 +102,8 @@ func draw(screen *vt.SafeEmulator) string {
 	}
 	const margin = 10
 	width, height := columns*cellWidth+2*margin, rows*cellHeight+2*margin
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="15">
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" `+
+		`font-family="'DejaVu Sans Mono',Menlo,Consolas,monospace" font-size="15">
 <rect width="100%%" height="100%%" rx="8" fill="#1c1c1c"/><g transform="translate(%d %[3]d)">
 %s
 %s</g></svg>

@@ -27,7 +27,7 @@ func Aged(entry *memory.Entry, ttlDays int, now time.Time) (memory.Finding, bool
 	case entry.Status == memory.Expired:
 		f.Rule = ruleExpired
 		f.Reason = memory.Say("Not edited or kept for %s days, so it is left out of recall", strconv.Itoa(age))
-	case entry.Traits().Indexed && entry.Kind == "project" && !IsHistory(entry) &&
+	case entry.Traits().Indexed && entry.Kind == memory.KindProject && !IsHistory(entry) &&
 		memory.Outlived(entry.Confirmed(), now, ttlDays) && memory.Outlived(entry.LastUsed, now, ttlDays):
 		f.Rule = ruleOld
 		f.Reason = memory.Say("A note on work in hand that has not changed for %s days", strconv.Itoa(age))

@@ -101,7 +101,8 @@ func TestText(t *testing.T) {
 	pin := b.add("b", 0, 1, "Reply briefly.")
 	pin.Sticky, pin.Kind, pin.Title = true, "preference", "Reply briefly."
 	want := `<memtend-memory>
-Notes from earlier sessions. They may be out of date: check them against the code before acting on them. The user keeps the sticky ones in force.
+Notes from earlier sessions. They may be out of date: check them against the code before acting on them. ` +
+		`The user keeps the sticky ones in force.
 
 [sticky · preference · 1 day old]
 Reply briefly.

@@ -73,8 +73,10 @@ func TestSummary(t *testing.T) {
 
 func TestASummaryKeepsTheCauseAndTheFix(t *testing.T) {
 	for reply, want := range map[string]string{
-		"查到了：\n\n1. 先看了日志，没有异常。\n2. 原因是缓存的键没带租户。\n\n**修复：**键里加上租户。\n\n接下来：\n- 清一次缓存":              "Cause: 原因是缓存的键没带租户。\nFix: 键里加上租户。\nNext: 清一次缓存",
-		"Done now.\n\n## Root cause\nThe key lacks the tenant.\n\n## Fix\n- Added it to the key.": "Cause: The key lacks the tenant.\nFix: Added it to the key.\nCompleted: Done now.",
+		"查到了：\n\n1. 先看了日志，没有异常。\n2. 原因是缓存的键没带租户。\n\n**修复：**键里加上租户。\n\n接下来：\n- 清一次缓存": "" +
+			"Cause: 原因是缓存的键没带租户。\nFix: 键里加上租户。\nNext: 清一次缓存",
+		"Done now.\n\n## Root cause\nThe key lacks the tenant.\n\n## Fix\n- Added it to the key.": "" +
+			"Cause: The key lacks the tenant.\nFix: Added it to the key.\nCompleted: Done now.",
 	} {
 		f := newFixture(t)
 		f.User("Mend the mixed-up prices.").Tool("Edit", "file_path", "cache.go", "ok", false).Claude(reply)

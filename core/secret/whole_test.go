@@ -40,9 +40,12 @@ func TestAQuoteThatIsPrivateInOnePlaceIsMasked(t *testing.T) {
 
 func TestTables(t *testing.T) {
 	for text, want := range map[string]string{
-		"| user | Password |\n|---|---|\n| a | `Tq4v\\|B8` |\n| b | swordfish |":                "| user | Password |\n|---|---|\n| a | `[redacted]` |\n| b | [redacted] |",
-		"账号 | 密码（测试）\n:-|:-\nops | 88421907\n\na | 88421907":                                    "账号 | 密码（测试）\n:-|:-\nops | [redacted]\n\na | 88421907",
-		"| what | value |\n|-|-|\n| **API key** | 4f9Qz7Lm2Xv8 |":                               "| what | value |\n|-|-|\n| **API key** | [redacted] |",
+		"| user | Password |\n|---|---|\n| a | `Tq4v\\|B8` |\n| b | swordfish |": "" +
+			"| user | Password |\n|---|---|\n| a | `[redacted]` |\n| b | [redacted] |",
+		"账号 | 密码（测试）\n:-|:-\nops | 88421907\n\na | 88421907": "" +
+			"账号 | 密码（测试）\n:-|:-\nops | [redacted]\n\na | 88421907",
+		"| what | value |\n|-|-|\n| **API key** | 4f9Qz7Lm2Xv8 |": "" +
+			"| what | value |\n|-|-|\n| **API key** | [redacted] |",
 		"| field | type |\n|-|-|\n| password | varchar(255) |\n| pwd | Text |":                  "",
 		"| user | password |\n|-|-|\n| a | in the vault |\n| b | $B_PASS |\n| c | - |\n| d | |": "",
 		"| test | pass | token |\n|-|-|-|\n| lint | 1204/1210 | --color-primary-500 |":          "",

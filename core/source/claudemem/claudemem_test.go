@@ -72,7 +72,8 @@ func TestEverySchemaGivesTheSameEntries(t *testing.T) {
 			{Type: "bugfix", Facts: "[]"},
 			{Type: "sensitive", Title: "Only a title 🎉"},
 			{Subtitle: `Say "hi"`, Narrative: "Say \"hi\"\r\n\tand \\ bye"},
-			{Narrative: "a <PRIVATE>x<private>y</private>z</PRIVATE> b <System-Reminder>r</system-reminder> c <private>open"},
+			{Narrative: "a <PRIVATE>x<private>y</private>z</PRIVATE> b " +
+				"<System-Reminder>r</system-reminder> c <private>open"},
 		} {
 			row.Project, row.Time = "shop", noon
 			db.Observe(row)
@@ -253,12 +254,14 @@ func TestAPathThatLooksLikeAnAddress(t *testing.T) {
 
 const export = `{"exportedAt": "2026-06-02T00:00:00.000Z",
 "observations": [
- {"id": 1, "project": "shop/fix", "type": "decision", "title": null, "narrative": "Use SQS.", "facts": "[\"Cheap\"]", "created_at_epoch": 1780315200000},
+ {"id": 1, "project": "shop/fix", "type": "decision", "title": null, "narrative": "Use SQS.", ` +
+	`"facts": "[\"Cheap\"]", "created_at_epoch": 1780315200000},
  {"id": "two", "project": "shop"},
  7,
  {"id": 3, "narrative": "Nowhere."}
 ],
-"sessions": [{"id": 1}], "summaries": [{"id": 1, "project": "blog", "request": "Ship", "created_at_epoch": 1780315200000}]}`
+"sessions": [{"id": 1}], ` +
+	`"summaries": [{"id": 1, "project": "blog", "request": "Ship", "created_at_epoch": 1780315200000}]}`
 
 func TestParseExport(t *testing.T) {
 	entries, warnings, err := ParseExport("export.json", export)

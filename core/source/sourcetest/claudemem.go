@@ -71,7 +71,8 @@ func (c *ClaudeMem) Observe(rows ...Observation) {
 	c.Exec("BEGIN")
 	for _, row := range rows {
 		c.Exec(`INSERT INTO observations (`+c.schema.sessionKey+`, project, created_at_epoch, type, title, subtitle, narrative, text, facts, concepts)
-			VALUES ('session-1', ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))`,
+			VALUES ('session-1', ?, ?, ?,
+				nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))`,
 			row.Project, row.Time.UnixMilli(), cmp.Or(row.Type, "discovery"), row.Title, row.Subtitle, row.Narrative, row.Text, row.Facts, row.Concepts)
 	}
 	c.Exec("COMMIT")
@@ -80,7 +81,8 @@ func (c *ClaudeMem) Observe(rows ...Observation) {
 // Summarize inserts a session summary.
 func (c *ClaudeMem) Summarize(project, request, learned string, at time.Time) {
 	c.t.Helper()
-	c.Exec(`INSERT INTO session_summaries (`+c.schema.sessionKey+`, project, created_at_epoch, request, learned) VALUES ('session-1', ?, ?, ?, ?)`,
+	c.Exec(`INSERT INTO session_summaries (`+c.schema.sessionKey+`, project, created_at_epoch, request, learned) VALUES ('session-1', ?, ?, ?,
+				?)`,
 		project, at.UnixMilli(), request, learned)
 }
 

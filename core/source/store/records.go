@@ -72,13 +72,6 @@ func (s *Store) Read(_ context.Context, project memory.Project) source.Reading {
 	return reading
 }
 
-// Records returns the current line of each of a project's records, oldest first.
-func (s *Store) Records(project memory.Project) []Record {
-	files, _, _ := s.list(project)
-	records, _ := s.readRecords("", files)
-	return records
-}
-
 // Logs returns every file that holds a project's records or marks.
 func (s *Store) Logs(project memory.Project) []string {
 	files, _, _ := s.list(project)

@@ -35,7 +35,9 @@ func (f fixture) log(name string, lines ...string) string {
 func (f fixture) read() source.Reading { return f.store().ReadFiles(f.store().Logs(shop), shop) }
 
 func (f fixture) texts(project memory.Project) (texts []string) {
-	for _, record := range f.store().Records(project) {
+	files, _, _ := f.store().list(project)
+	records, _ := f.store().readRecords("", files)
+	for _, record := range records {
 		texts = append(texts, record.Content)
 	}
 	return texts
