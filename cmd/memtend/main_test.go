@@ -81,7 +81,14 @@ func TestFortyConcurrentRecordsLoseNothing(t *testing.T) {
 	var writers sync.WaitGroup
 	for n := range 40 {
 		writers.Go(func() {
-			if out, err := command(project, "record", fmt.Sprint("fact number ", n)).CombinedOutput(); err != nil {
+			record := func() ([]byte, error) {
+				return command(project, "record", fmt.Sprint("fact number ", n)).CombinedOutput()
+			}
+			out, err := record()
+			if strings.Contains(string(out), "nothing was changed, so try again") { // the queue outlasted its patience
+				out, err = record()
+			}
+			if err != nil {
 				t.Error(err, string(out))
 			}
 		})
