@@ -99,6 +99,11 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	defer hub.Close()
 	w := newWorld(t)
 	w.Env = w.Env.With("HF_ENDPOINT", hub.URL).With("HF_TOKEN", "made-up\n")
+	// Windows deletes no model that this process has mapped, for which t.TempDir would fail the test.
+	dataDir, err := os.MkdirTemp("", "models")
+	w.ok(err)
+	defer os.RemoveAll(dataDir)
+	w.Env.DataDir = dataDir
 	w.settings("# mine\n[projects.shop]\ntop_k = 3\n")
 	pull := func(name, with string) error {
 		fault.Store(with)
