@@ -50,6 +50,6 @@ dist: build
 picture: build
 	go run ./cmd/picture -keys jjjj > .build/screen.svg
 	go run ./cmd/picture -keys jjjj -language zh > .build/screen-zh.svg
-	go run ./cmd/picture -keys 2jjjjjjjjjjj > .build/files.svg
-	go run ./cmd/picture -keys 'tadd a logout endpoint↵' > .build/bundle.svg
+	go run ./cmd/picture -keys 2j > .build/files.svg
+	go run ./cmd/picture -keys 'tadd a logout endpoint↵5' > .build/bundle.svg
 	mv .build/*.svg assets/docs/
