@@ -102,11 +102,11 @@ func printFindings(c *call, findings []memory.Finding) {
 	for _, found := range findings {
 		f, rest := found, len(found.Evidence)-mostQuoted
 		f.Evidence = f.Evidence[:min(len(f.Evidence), mostQuoted)]
-		shown := c.Finding(f)
 		heading := c.sprintf("%s %s: %s", lang.Term(f.Confidence), lang.Term(f.Kind), text.Line(c.say(f.Headline)))
 		fmt.Fprintf(&out, "%s  %s\n  %s\n", f.ID, heading, text.Line(c.say(f.Reason)))
-		for _, e := range shown.Evidence {
-			fmt.Fprintf(&out, "  %s\n    > %s\n", strings.TrimSpace(e.Entry+"  "+c.place(e.Path, e.Line)), text.Line(e.Quote))
+		for _, e := range f.Evidence {
+			place := strings.TrimSpace(e.Entry + "  " + c.place(e.Path, e.Line))
+			fmt.Fprintf(&out, "  %s\n    > %s\n", place, text.Line(c.Text(e.Quote)))
 		}
 		if rest > 0 {
 			out.WriteString(c.sprintf("  and %d more\n", rest))

@@ -13,12 +13,15 @@ const (
 	controlPictures = '\u2400'
 )
 
+// Most text that is not ASCII lies between these, where nothing needs looking up.
+const firstIdeograph, lastIdeograph = '\u3000', '\u9fff'
+
 // Safe returns s with nothing that a terminal would obey. Control characters
 // become visible, since the model reads them too. Only line breaks stay.
 func Safe(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r >= ' ' && r < '\x7f':
+		case r == '\n' || r >= ' ' && r < '\x7f' || r >= firstIdeograph && r <= lastIdeograph:
 			return r
 		case r == '\r':
 			return -1
