@@ -16,6 +16,7 @@ import (
 	"memtend/core/deep"
 	"memtend/core/llm"
 	"memtend/core/memory"
+	"memtend/core/source"
 )
 
 // Checker finds what may need the person in one catalog.
@@ -93,15 +94,17 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	if p.Project.IsGlobal() {
 		return slices.Concat(c.acrossProjects(), c.strandedFaults(ctx), c.aged(p)), nil
 	}
-	findings, trouble := c.inText(ctx, p, c.checked(p), request.SkipGit)
-	return slices.Concat(findings, secretsSetAside(p), c.faults(p), c.loadingFaults(ctx, p), c.aged(p)), trouble
+	entries, others := c.checked(p)
+	stamp := stampOf(entries)
+	findings, trouble := c.inText(ctx, p, entries, stamp, request.SkipGit)
+	stamp.Join("others", stampOf(others))
+	return slices.Concat(findings, secretsSetAside(others), c.faults(p, stamp), c.loadingFaults(ctx, p), c.aged(p)), trouble
 }
 
 // inText finds what is wrong with what the entries say.
 func (c *Checker) inText(
-	ctx context.Context, p *catalog.Part, entries []*memory.Entry, skipGit bool,
+	ctx context.Context, p *catalog.Part, entries []*memory.Entry, stamp source.Stamp, skipGit bool,
 ) ([]memory.Finding, []memory.Message) {
-	stamp := stampOf(entries)
 	var audited []memory.Finding
 	var auditing sync.WaitGroup // while git is asked
 	auditing.Go(func() {
@@ -113,16 +116,26 @@ func (c *Checker) inText(
 	return merged, append(trouble, unread...)
 }
 
-// checked returns the entries of a project that are in play, together with the global ones.
-func (c *Checker) checked(p *catalog.Part) []*memory.Entry {
-	return slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(entry *memory.Entry) bool {
-		return entry.Retired() || entry.Status == memory.Proposed || entry.IsLog() || entry.IsOwnSummary() || entry.SetAside()
-	})
+// checked returns the entries of a project that are in play, together with the global ones, and the project's others.
+func (c *Checker) checked(p *catalog.Part) (entries, others []*memory.Entry) {
+	entries = slices.DeleteFunc(slices.Clone(c.Catalog.Global().Entries), outOfPlay)
+	for _, entry := range p.Entries {
+		if outOfPlay(entry) {
+			others = append(others, entry)
+		} else {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, others
+}
+
+func outOfPlay(e *memory.Entry) bool {
+	return e.Retired() || e.Status == memory.Proposed || e.IsLog() || e.IsOwnSummary() || e.SetAside()
 }
 
 // secretsSetAside is all that still matters about notes that are no longer current.
-func secretsSetAside(p *catalog.Part) []memory.Finding {
-	return audit.Secrets(slices.DeleteFunc(catalog.Live(p.Entries), func(e *memory.Entry) bool { return !e.SetAside() }))
+func secretsSetAside(entries []*memory.Entry) []memory.Finding {
+	return audit.Secrets(slices.DeleteFunc(catalog.Live(entries), func(e *memory.Entry) bool { return !e.SetAside() }))
 }
 
 // ByID finds a finding by its id, or by a prefix that only one has.

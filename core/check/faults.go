@@ -9,6 +9,7 @@ import (
 	"memtend/core/audit"
 	"memtend/core/catalog"
 	"memtend/core/memory"
+	"memtend/core/source"
 	"memtend/core/source/claudecode"
 	"memtend/core/textfile"
 )
@@ -30,12 +31,9 @@ func fault(rule memory.Rule, confidence memory.Confidence, headline, reason memo
 	return audit.Identified(memory.Finding{Kind: memory.IndexFault, Confidence: confidence, Rule: rule, Headline: headline, Reason: reason, Evidence: evidence})
 }
 
-// faults finds what keeps a project's memory from reaching Claude.
-func (c *Checker) faults(p *catalog.Part) []memory.Finding {
-	instructions := slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(e *memory.Entry) bool {
-		return !e.Traits().Instructs || e.Retired()
-	})
-	stamp, home := stampOf(slices.Concat(instructions, p.Entries)), filepath.Dir(c.Sources.Claude.DefaultDir(p.Project))
+// faults finds what keeps a project's memory from reaching Claude. stamp covers its entries and the global ones.
+func (c *Checker) faults(p *catalog.Part, stamp source.Stamp) []memory.Finding {
+	home := filepath.Dir(c.Sources.Claude.DefaultDir(p.Project))
 	stamp.Add(home)
 	for _, owner := range []*catalog.Part{p, c.Catalog.Global()} {
 		folders, _ := c.Sources.Claude.Folders(owner.Project)
@@ -45,6 +43,9 @@ func (c *Checker) faults(p *catalog.Part) []memory.Finding {
 		}
 	}
 	findings := c.cached("faults", p, stamp, func() (found outcome) {
+		instructions := slices.DeleteFunc(slices.Concat(c.Catalog.Global().Entries, p.Entries), func(e *memory.Entry) bool {
+			return !e.Traits().Instructs || e.Retired()
+		})
 		for _, index := range append(c.Sources.Indexes(c.Catalog.Global()), c.Sources.Indexes(p)...) {
 			file := c.loadedFile(p, index.Path, strings.Join(index.Text, "\n"))
 			found.findings = slices.Concat(found.findings, cutFault(index), danglingFault(index),

@@ -58,10 +58,10 @@ const mostRechecked = 2000
 // Current is the findings that a bundle may mark, as they stand now. A very large scope is not checked.
 func (c *Checker) Current(ctx context.Context) (findings []memory.Finding, checked bool) {
 	p := c.Catalog.Current()
-	entries := c.checked(p)
+	entries, _ := c.checked(p)
 	if c.Catalog.All || len(entries) > mostRechecked {
 		return nil, false
 	}
-	findings, _ = c.inText(ctx, p, entries, false)
+	findings, _ = c.inText(ctx, p, entries, stampOf(entries), false)
 	return findings, true
 }
