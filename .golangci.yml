@@ -4,7 +4,7 @@ run:
   allow-parallel-runners: true
 linters:
   default: standard
-  enable: [depguard, errorlint, forbidigo, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  enable: [depguard, errorlint, forbidigo, gocritic, lll, misspell, nilerr, revive, unconvert, unparam]
   settings:
     depguard:
       # Imports run one way: cmd → tui → core → search. config and assets are leaves.
@@ -92,6 +92,7 @@ linters:
     gocritic:
       # strings.Contains("abc", c) asks whether c is one of a set, and is meant.
       disabled-checks: [argOrder]
+    lll: {line-length: 120, tab-width: 4}
     staticcheck:
       # Errors may start with a name such as Claude Code.
       checks: [all, -ST1005]
@@ -99,6 +100,8 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: '^(cmd/[a-z]+/main|config/environment)\.go$', linters: [forbidigo]}
+      # A string with a line to itself stays whole, so that a search finds it. A struct tag cannot be broken.
+      - {source: '^\s*("([^"\\]|\\.)*"|`[^`]*`)[ +,:.)}]*$| jsonschema:"', linters: [lll]}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -23,7 +23,8 @@ func withFile(t *testing.T, text string) Environment {
 }
 
 func TestVariableBeatsProjectBeatsFile(t *testing.T) {
-	env := withFile(t, "TOP_K = 7\nttl_days = 9\nmemory_dir = '~/m'\n[Projects.Shop]\nTTL_days = 0\nkeep_raw = false\ntop_k = 2\n")
+	env := withFile(t,
+		"TOP_K = 7\nttl_days = 9\nmemory_dir = '~/m'\n[Projects.Shop]\nTTL_days = 0\nkeep_raw = false\ntop_k = 2\n")
 	config, err := Load(env.With("MEMTEND_TOP_K", "3"))
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +32,8 @@ func TestVariableBeatsProjectBeatsFile(t *testing.T) {
 	if got := config.For("other"); got.TopK != 3 || got.TTLDays != 9 || !got.KeepRaw || got.MaxRecallChars != 12000 {
 		t.Errorf("other project: %+v", got)
 	}
-	if got := config.For("shop"); got.TopK != 3 || got.TTLDays != 0 || got.KeepRaw || got.MemoryDir != filepath.Join(env.Home, "m") {
+	if got := config.For("shop"); got.TopK != 3 || got.TTLDays != 0 || got.KeepRaw ||
+		got.MemoryDir != filepath.Join(env.Home, "m") {
 		t.Errorf("shop: %+v", got)
 	}
 }
@@ -39,7 +41,9 @@ func TestVariableBeatsProjectBeatsFile(t *testing.T) {
 func TestSettingsAsEditorsSaveThem(t *testing.T) {
 	clean := "# 注释\ntop_k = 7\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	for name, text := range map[string]string{"bom": "\ufeff" + clean, "crlf": strings.ReplaceAll(clean, "\n", "\r\n"), "utf-16": wide} {
+	for name, text := range map[string]string{
+		"bom": "\ufeff" + clean, "crlf": strings.ReplaceAll(clean, "\n", "\r\n"), "utf-16": wide,
+	} {
 		if config, err := Load(withFile(t, text)); err != nil || config.TopK != 7 {
 			t.Errorf("%s: top_k %d, %v", name, config.TopK, err)
 		}

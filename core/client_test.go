@@ -30,7 +30,8 @@ var (
 	firstLayout = flag.Int("first-layout", 0, "the seed of the first")
 )
 
-// TestWhatLoadsIsWhatClaudeCodeSends is behind `make test-client`. Run one layout again with -first-layout N -layouts 1.
+// TestWhatLoadsIsWhatClaudeCodeSends is behind `make test-client`. Run one layout again with -first-layout N -layouts
+// 1.
 func TestWhatLoadsIsWhatClaudeCodeSends(t *testing.T) {
 	if *clientPath == "" {
 		t.Skip("it needs -claude")
@@ -86,7 +87,8 @@ func (l *layout) sentByClient(t *testing.T) (paths []string) {
 			default:
 			}
 		}
-		http.Error(w, `{"type":"error","error":{"type":"invalid_request_error","message":"a test"}}`, http.StatusBadRequest)
+		http.Error(w, `{"type":"error","error":{"type":"invalid_request_error","message":"a test"}}`,
+			http.StatusBadRequest)
 	}))
 	defer api.Close()
 	client := exec.CommandContext(ctx, *clientPath, "-p", "Hello")
@@ -181,7 +183,8 @@ func (l *layout) approve(dirs []string) {
 	imports := l.oneIn(3)
 	for _, dir := range dirs {
 		projects = append(projects,
-			fmt.Sprintf(`%q: {"hasTrustDialogAccepted": true, "hasClaudeMdExternalIncludesApproved": %v}`, dir, imports))
+			fmt.Sprintf(`%q: {"hasTrustDialogAccepted": true, "hasClaudeMdExternalIncludesApproved": %v}`,
+				dir, imports))
 	}
 	l.put(l.Env.ClaudeState(), `{"projects": {`+strings.Join(projects, ", ")+`}}`)
 }
@@ -207,10 +210,10 @@ func (l *layout) rules(dir string) {
 }
 
 var importForms = []string{
-	"@F", "@F", "@./F", "See @F.", "(see @F)", "@F: this", "@F#part", "**@F**", "_@F_", "[@F](x)", "> @F", "- @F", "# @F",
-	"见\u3000@F", "`x`@F", "<!-- x --> @F", "- `see @F too`", "| a | b |\n|---|---|\n| @F | x |", "1. a\n   - @F",
-	"`@F`", "```\n@F\n```", "    @F", "<!--\n@F\n-->", "a <!-- @F --> b", "me@F", "(@F)", "[@F]", "见@F", "@F。", `\@F`,
-	"<div>\n@F\n</div>", `"@F"`, "![@F](x)",
+	"@F", "@F", "@./F", "See @F.", "(see @F)", "@F: this", "@F#part", "**@F**", "_@F_", "[@F](x)", "> @F",
+	"- @F", "# @F", "见\u3000@F", "`x`@F", "<!-- x --> @F", "- `see @F too`", "| a | b |\n|---|---|\n| @F | x |",
+	"1. a\n   - @F", "`@F`", "```\n@F\n```", "    @F", "<!--\n@F\n-->", "a <!-- @F --> b", "me@F", "(@F)", "[@F]",
+	"见@F", "@F。", `\@F`, "<div>\n@F\n</div>", `"@F"`, "![@F](x)",
 }
 
 // text returns what a file in dir might say, and writes the files that it mentions.
@@ -223,7 +226,8 @@ func (l *layout) text(dir string, depth int) string {
 		l.imports++
 		name := fmt.Sprint(l.pick("", "", "", "docs/", "../", "~/"), "i", l.imports,
 			l.pick(".md", ".md", ".md", ".md", "", ".txt", ".json", ".MD", ".mdx", ".svg", " b.md", "_中.md"))
-		text += "\nMore.\n\n" + strings.Replace(l.pick(importForms...), "F", strings.ReplaceAll(name, " ", `\ `), 1) + "\n"
+		text += "\nMore.\n\n" + strings.Replace(l.pick(importForms...), "F",
+			strings.ReplaceAll(name, " ", `\ `), 1) + "\n"
 		path := filepath.Join(dir, name)
 		if strings.HasPrefix(name, "~/") {
 			path = l.Env.Abs(name)
@@ -246,6 +250,7 @@ func (l *layout) settingsAt(path string) {
 		`"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "`+l.pick("1", "0")+`"}`,
 		`"claudeMdExcludes": ["`+l.pick("**/CLAUDE.md", "**/rules/**", "**/docs/*", "CLAUDE.md", "**/AGENTS.md")+`"]`,
 		`"pluginConfigs": {"cc-plugin-agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}`)
-	flaw := l.pick("", "", "", "", "", `, "unknown": 1`, `, "hooks": []`, ",", " // mine\n", `, "cleanupPeriodDays": "30"`)
+	flaw := l.pick("", "", "", "", "", `, "unknown": 1`, `, "hooks": []`, ",", " // mine\n",
+		`, "cleanupPeriodDays": "30"`)
 	l.put(path, "{"+setting+flaw+"}\n")
 }

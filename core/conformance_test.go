@@ -18,10 +18,13 @@ var sources = map[memory.SourceName]func(t *testing.T, w *world, text string){
 	memory.Instructions: func(_ *testing.T, w *world, text string) { w.File("CLAUDE.md", "# Rules\n\n"+text+"\n") },
 	memory.Store:        func(_ *testing.T, w *world, text string) { w.record(edit.NewEntry{Text: text}) },
 	memory.ThreeLayer: func(_ *testing.T, w *world, text string) {
-		w.File(".claude/memory/areas/topics/x/items.json", `[{"id":"f1","fact":"`+text+`","timestamp":"2026-06-14","status":"active"}]`)
+		w.File(".claude/memory/areas/topics/x/items.json",
+			`[{"id":"f1","fact":"`+text+`","timestamp":"2026-06-14","status":"active"}]`)
 	},
 	memory.ClaudeMem: func(t *testing.T, w *world, text string) {
-		sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current).Observe(sourcetest.Observation{Project: "shop", Type: "decision", Title: "About", Narrative: text, Time: w.Now})
+		sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current).Observe(sourcetest.Observation{
+			Project: "shop", Type: "decision", Title: "About", Narrative: text, Time: w.Now,
+		})
 	},
 }
 
@@ -33,7 +36,8 @@ func TestConformance(t *testing.T) {
 			w := newWorld(t)
 			plant(t, w, "The API listens on port 8080.")
 			first := w.entry("8080")
-			equal(w, first.Source == name && first.Status == memory.Active && filepath.IsAbs(first.Path) && first.Title != "" && !first.Updated.IsZero(), true)
+			equal(w, first.Source == name && first.Status == memory.Active && filepath.IsAbs(first.Path) &&
+				first.Title != "" && !first.Updated.IsZero(), true)
 			w.ok(os.RemoveAll(w.Env.CacheDir))
 			equal(w, w.entry("8080").ID, first.ID)
 			equal(w, []int{len(w.search("listens")), len(w.other("blog").search("listens"))}, []int{1, 0})

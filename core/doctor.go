@@ -21,31 +21,55 @@ import (
 func (l *Loaded) Doctor(ctx context.Context, program string) []setup.Check {
 	env := l.Sources.Env
 	checks := []setup.Check{
-		{Name: "project", State: setup.Working, Path: cmp.Or(l.Project.Root, l.Project.FormerRoot), Detail: l.Project.Name + ", known as " + l.Project.Key},
-		presence("settings", env.SettingsFile(), textfile.Exists(env.SettingsFile()), "read", "none, so the defaults apply; `memtend init` writes one"),
+		{
+			Name: "project", State: setup.Working, Path: cmp.Or(l.Project.Root, l.Project.FormerRoot),
+			Detail: l.Project.Name + ", known as " + l.Project.Key,
+		},
+		presence("settings", env.SettingsFile(), textfile.Exists(env.SettingsFile()), "read",
+			"none, so the defaults apply; `memtend init` writes one"),
 	}
 	checks = append(checks, l.Looked()...)
 	if root := l.Project.Checkout(); root != "" && textfile.IsDir(l.Sources.TeamStore(l.Project).Dir) {
-		checks = append(checks, presence("team store", l.Sources.TeamStore(l.Project).Dir, l.Sources.InTeam(l.Project), "read", "not read until you run `memtend init --shared`"))
+		checks = append(checks,
+			presence("team store", l.Sources.TeamStore(l.Project).Dir, l.Sources.InTeam(l.Project), "read",
+				"not read until you run `memtend init --shared`"))
 	}
 	health := l.Sources.Health(ctx, l.Catalog)
 	if index := health.Index; index != nil {
-		check := setup.Check{Name: "index", State: setup.Working, Path: index.Path, Detail: fmt.Sprintf("%d of %d lines, %d of %d characters", index.Lines, claudecode.MaxIndexLines, index.Units, claudecode.MaxIndexUnits)}
+		check := setup.Check{
+			Name: "index", State: setup.Working, Path: index.Path,
+			Detail: fmt.Sprintf("%d of %d lines, %d of %d characters",
+				index.Lines, claudecode.MaxIndexLines, index.Units, claudecode.MaxIndexUnits),
+		}
 		if index.Cut > 0 {
-			check.State, check.Detail = setup.Broken, fmt.Sprintf("%s; from line %d on it does not load, which `memtend check` explains", check.Detail, index.Cut)
+			check.State, check.Detail = setup.Broken,
+				fmt.Sprintf("%s; from line %d on it does not load, which `memtend check` explains",
+					check.Detail, index.Cut)
 		}
 		checks = append(checks, check)
 	}
 	for _, loaded := range health.Loads {
 		if loaded.AtStart {
-			checks = append(checks, setup.Check{Name: "loads at start", State: setup.Working, Path: loaded.Path, Detail: fmt.Sprintf("%s, %d characters", loaded.Level, loaded.Units)})
+			checks = append(checks,
+				setup.Check{
+					Name: "loads at start", State: setup.Working, Path: loaded.Path,
+					Detail: fmt.Sprintf("%s, %d characters", loaded.Level, loaded.Units),
+				})
 		}
 	}
 	if off, ok := l.Sources.Claude.SwitchedOff(l.Project); ok {
-		checks = append(checks, setup.Check{Name: "auto memory", State: setup.Broken, Path: off.Path, Detail: "switched off by " + off.Setting + "; remove it if that is not meant"})
+		checks = append(checks,
+			setup.Check{
+				Name: "auto memory", State: setup.Broken, Path: off.Path,
+				Detail: "switched off by " + off.Setting + "; remove it if that is not meant",
+			})
 	}
 	for _, warning := range l.Warnings {
-		checks = append(checks, setup.Check{Name: "file", State: setup.Broken, Path: strings.TrimSuffix(warning.String(), ": "+warning.Problem), Detail: warning.Problem})
+		checks = append(checks,
+			setup.Check{
+				Name: "file", State: setup.Broken, Path: strings.TrimSuffix(warning.String(), ": "+warning.Problem),
+				Detail: warning.Problem,
+			})
 	}
 	status := l.model.Try(ctx)
 	model := presence("meaning", "", status.On, status.Name, "off; `memtend model pull` adds it")
@@ -53,7 +77,8 @@ func (l *Loaded) Doctor(ctx context.Context, program string) []setup.Check {
 		model.State, model.Detail = setup.Broken, status.Problem.Error()
 	}
 	remote := exchange.Remote(l.Sources)
-	checks = append(checks, model, presence("sync", "", remote != "", remote, "no remote; `memtend sync REMOTE` sets one"))
+	checks = append(checks, model,
+		presence("sync", "", remote != "", remote, "no remote; `memtend sync REMOTE` sets one"))
 	if claude, version := l.Check.LLM.ClaudeVersion(ctx); version != "" {
 		checks = append(checks, setup.ClientCheck(claude, version))
 	}
@@ -75,7 +100,8 @@ func (l *Loaded) Looked() (checks []setup.Check) {
 	}
 	for _, place := range l.Sources.Locations(l.Project) {
 		count := counts[place.Source]
-		checks = append(checks, presence(string(place.Source), place.Path, count > 0, fmt.Sprintf("entries: %d", count), "no entries"))
+		checks = append(checks,
+			presence(string(place.Source), place.Path, count > 0, fmt.Sprintf("entries: %d", count), "no entries"))
 	}
 	return checks
 }
@@ -86,8 +112,11 @@ func (l *Loaded) hookFailures() (checks []setup.Check) {
 	failures := capture.Failures(l.Sources.Env)
 	for _, failure := range failures[max(0, len(failures)-shown):] {
 		if memory.DaysBetween(failure.Time, l.Now) < recent {
-			detail := fmt.Sprintf("%s at %s: %s", failure.Event, failure.Time.In(l.Now.Location()).Format(time.DateTime), failure.Problem)
-			checks = append(checks, setup.Check{Name: "hook failure", State: setup.Broken, Path: home.HookLog.Path(l.Sources.Env), Detail: detail})
+			detail := fmt.Sprintf("%s at %s: %s",
+				failure.Event, failure.Time.In(l.Now.Location()).Format(time.DateTime), failure.Problem)
+			checks = append(checks, setup.Check{
+				Name: "hook failure", State: setup.Broken, Path: home.HookLog.Path(l.Sources.Env), Detail: detail,
+			})
 		}
 	}
 	return checks

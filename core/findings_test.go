@@ -49,7 +49,8 @@ func TestPairsOfNotes(t *testing.T) {
 
 func TestKeepingASideTakesOnlyTheBlockAndCanBeRestored(t *testing.T) {
 	w := newWorld(t)
-	path := w.note("tooling", "How releases are made", "Releases are cut from the main branch.\n\n- Install dependencies with npm.\n- Tag each release.", 90)
+	path := w.note("tooling", "How releases are made",
+		"Releases are cut from the main branch.\n\n- Install dependencies with npm.\n- Tag each release.", 90)
 	w.note("installer", "The installer", "Install dependencies with pnpm.", 1)
 	before := w.Snapshot(w.Memory)
 	loaded, conflict := w.only(memory.Conflict)
@@ -77,7 +78,8 @@ func TestAnIndexLineThatDisagreesWithItsNote(t *testing.T) {
 
 func TestMergeKeepsBothSidesDetailsAndMendsLinks(t *testing.T) {
 	w := newWorld(t)
-	gone := w.note("mocks", "Tests", "Never mock the database in integration tests.\n\nThe container image is postgres:16.", 30)
+	gone := w.note("mocks", "Tests",
+		"Never mock the database in integration tests.\n\nThe container image is postgres:16.", 30)
 	kept := w.note("real-db", "Tests", "Never mock the database in integration tests.", 1)
 	linking := w.note("ci", "Pipeline", "The pipeline has three stages; see [[mocks]].", 5)
 	w.pin("postgres:16", false)
@@ -133,7 +135,8 @@ func TestGitHistoryShowsWhatWasDeletedOrRenamed(t *testing.T) {
 	w.contains(reasons, commit+" deleted legacy/worker", commit+" renamed src/auth/jwt.ts to src/auth/token.ts",
 		commit+" renamed loadUserRecord to fetchUserRecord", commit+" deleted e2e", "!story.md", "!never.md")
 
-	w.apply(loaded.Edit.Fix(t.Context(), slices.DeleteFunc(stale, func(f memory.Finding) bool { return !edit.Fixable(&f) })))
+	w.apply(loaded.Edit.Fix(t.Context(),
+		slices.DeleteFunc(stale, func(f memory.Finding) bool { return !edit.Fixable(&f) })))
 	w.contains(w.Read(checks)+w.index(), "`src/auth/token.ts`", "!jwt.ts")
 	loaded, worker := w.find("Background")
 	w.apply(loaded.Edit.Snooze(worker, 3))
@@ -153,7 +156,9 @@ func TestJunkIsStale(t *testing.T) {
 
 // Claude Code cuts the index both by lines and by size.
 func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
-	for _, index := range []string{strings.Repeat("- filler %d\n", 200), strings.Repeat("- filler %d "+strings.Repeat("长", 290)+"\n", 100)} {
+	for _, index := range []string{
+		strings.Repeat("- filler %d\n", 200), strings.Repeat("- filler %d "+strings.Repeat("长", 290)+"\n", 100),
+	} {
 		w := newWorld(t)
 		for n := 0; strings.Contains(index, "%d"); n++ {
 			index = strings.Replace(index, "%d", strconv.Itoa(n), 1)
@@ -161,7 +166,8 @@ func TestLinesPastTheCutAreNamedAndCanBeBroughtBack(t *testing.T) {
 		w.Note("MEMORY.md", index+"- Never push to main.\n", 1)
 		loaded, faults := w.only(memory.IndexFault)
 		lost := faults[0].Evidence
-		equal(w, []string{string(faults[0].Confidence), lost[len(lost)-1].Quote}, []string{"likely", "- Never push to main."})
+		equal(w, []string{string(faults[0].Confidence), lost[len(lost)-1].Quote},
+			[]string{"likely", "- Never push to main."})
 		w.apply(loaded.Edit.Raise(having(loaded, "Never push")[0]))
 		equal(w, w.entry("Never push").Preloaded, true)
 
@@ -233,7 +239,8 @@ func TestWhatSomethingElseChangedIsOnRecord(t *testing.T) {
 	equal(w, got, []string{"removed a.md", "removed c.md", "rewritten b.md", "added e.md"})
 	w.apply(loaded.Review.Revert(changes[0]))
 	w.apply(loaded.Review.Revert(changes[2]))
-	equal(w, []testhome.FileState{w.Snapshot(w.Memory)[removed], w.Snapshot(w.Memory)[rewritten]}, []testhome.FileState{before[removed], before[rewritten]})
+	equal(w, []testhome.FileState{w.Snapshot(w.Memory)[removed], w.Snapshot(w.Memory)[rewritten]},
+		[]testhome.FileState{before[removed], before[rewritten]})
 	w.contains(w.index(), "(a.md)")
 
 	w.ok(w.curator().EndReview(t.Context(), review.All))
@@ -301,7 +308,8 @@ func TestOneFixRenamesEverywhereAndLeavesTheProof(t *testing.T) {
 	for range 2 { // the second time from the cache
 		_, stale = w.only(memory.Stale)
 		last := stale[0].Evidence[1]
-		equal(w, fmt.Sprint(last.Path, last.Line, last.Proof, last.Quote), fmt.Sprint(proof, 3, true, "MAX_UPLOAD_MB = 20"))
+		equal(w, fmt.Sprint(last.Path, last.Line, last.Proof, last.Quote),
+			fmt.Sprint(proof, 3, true, "MAX_UPLOAD_MB = 20"))
 	}
 }
 

@@ -22,11 +22,14 @@ import (
 
 // seeds are given to every fuzz target; each parser must take the others' input too.
 var seeds = []string{
-	"", "\ufeff---\r\nname: \"a \"b\"\ndescription: >\n  x\nmetadata:\n  tags: [a, {b}]\n---\n# H\n- one\n  two\n\n```\n- code\n",
-	"- [A](a.md) — hook\n  wrapped\n<!-- c -->\n- `b.md`: 长。@docs/x.md [[a]]", "Never use `npm`; migrated from A to B by 2026-03-05. 端口 8080，不要。",
+	"",
+	"\ufeff---\r\nname: \"a \"b\"\ndescription: >\n  x\nmetadata:\n  tags: [a, {b}]\n---\n# H\n- one\n  two\n\n```\n- code\n",
+	"- [A](a.md) — hook\n  wrapped\n<!-- c -->\n- `b.md`: 长。@docs/x.md [[a]]",
+	"Never use `npm`; migrated from A to B by 2026-03-05. 端口 8080，不要。",
 	`{"v":1,"op":"pin","project":"global","targets":[{"locator":"a"}],"content":"x","timestamp":"2026/1/2","refs":"a,b"}`,
-	`{"observations":[{"id":1,"project":"p","title":"t","created_at_epoch":1}],"hooks":{"Stop":[]}}`, `[{"fact":"x","status":"active"}]`,
-	"##0 and ##a", "2026. A year", `kind:x -"a b" 用户 getUserByID older:`, "User: remember that <private>x</PRIVATE> the password is hunter2x9!\nClaude: ok",
+	`{"observations":[{"id":1,"project":"p","title":"t","created_at_epoch":1}],"hooks":{"Stop":[]}}`,
+	`[{"fact":"x","status":"active"}]`, "##0 and ##a", "2026. A year", `kind:x -"a b" 用户 getUserByID older:`,
+	"User: remember that <private>x</PRIVATE> the password is hunter2x9!\nClaude: ok",
 	`{"type":"user","message":{"content":[{"type":"text","text":"记住：用 pnpm"}]}}`,
 }
 
@@ -65,7 +68,11 @@ func FuzzMarkdown(f *testing.F) {
 
 func FuzzSentencesAndFindings(f *testing.F) {
 	fuzz(f, func(t *testing.T, text string) {
-		entries := []*memory.Entry{{ID: "a", Text: text, Shape: memory.Note}, {ID: "b", Text: "Never " + text, Description: text, Shape: memory.Note}}
+		entries := []*memory.Entry{
+			{ID: "a", Text: text, Shape: memory.Note}, {
+				ID: "b", Text: "Never " + text, Description: text, Shape: memory.Note,
+			},
+		}
 		for _, finding := range audit.Check(entries) {
 			for _, evidence := range finding.Evidence {
 				if !strings.Contains(entries[1].Text, evidence.Quote) {
@@ -78,7 +85,8 @@ func FuzzSentencesAndFindings(f *testing.F) {
 
 func FuzzSecrets(f *testing.F) {
 	fuzz(f, func(t *testing.T, text string) {
-		if left := secret.Redact("<private>marker-7</private>" + text); strings.Contains(left, "marker-7") && !strings.Contains(text, "marker-7") {
+		left := secret.Redact("<private>marker-7</private>" + text)
+		if strings.Contains(left, "marker-7") && !strings.Contains(text, "marker-7") {
 			t.Errorf("a private span is left in %q", left)
 		}
 	})
@@ -99,10 +107,14 @@ func FuzzQueries(f *testing.F) {
 
 func FuzzConversations(f *testing.F) {
 	fuzz(f, func(t *testing.T, text string) {
-		stream := capture.Stream{Now: time.Now, Resume: func(string) *capture.Conversation { return &capture.Conversation{} }}
+		stream := capture.Stream{
+			Now: time.Now, Resume: func(string) *capture.Conversation { return &capture.Conversation{} },
+		}
 		_, err := stream.Consume(strings.NewReader(text))
 		err = errors.Join(err, stream.Drain(true, func(conversation *capture.Conversation) error {
-			if slices.ContainsFunc(conversation.Take(), func(c capture.Candidate) bool { return strings.TrimSpace(c.Text) == "" }) {
+			if slices.ContainsFunc(conversation.Take(), func(c capture.Candidate) bool {
+				return strings.TrimSpace(c.Text) == ""
+			}) {
 				return errors.New("an empty candidate")
 			}
 			return nil
@@ -119,7 +131,10 @@ func FuzzFiles(f *testing.F) {
 		w := newWorld(t)
 		w.Note("sound.md", "A sound note.\n", 1)
 		w.Note("MEMORY.md", text, 1)
-		for _, name := range []string{"CLAUDE.md", ".claude/settings.json", ".claude/memory/areas/topics/t/items.json", ".claude/memory/memory/2026-06-14.md"} {
+		for _, name := range []string{
+			"CLAUDE.md", ".claude/settings.json", ".claude/memory/areas/topics/t/items.json",
+			".claude/memory/memory/2026-06-14.md",
+		} {
 			w.File(name, text)
 		}
 		for _, name := range []string{"global/a.jsonl", "marks/global/a.jsonl"} {

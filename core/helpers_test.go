@@ -76,7 +76,8 @@ func (w *world) note(name, description, body string, daysOld int) string {
 		lines = w.Read(index)
 	}
 	w.Note("MEMORY.md", fmt.Sprintf("%s- [%s](%s.md) — %s\n", lines, name, name, description), 1)
-	return w.Note(name+".md", fmt.Sprintf("---\nname: %s\ndescription: %s\ntype: feedback\n---\n%s\n", name, description, body), daysOld)
+	return w.Note(name+".md",
+		fmt.Sprintf("---\nname: %s\ndescription: %s\ntype: feedback\n---\n%s\n", name, description, body), daysOld)
 }
 
 func (w *world) index() string { return w.Read(filepath.Join(w.Memory, "MEMORY.md")) }
@@ -208,7 +209,9 @@ func second[First any](_ First, err error) error { return err }
 // summary is what a person would call the same memory, on any machine.
 func summary(loaded *Loaded) (lines []string) {
 	for _, e := range loaded.Entries {
-		lines = append(lines, fmt.Sprint(e.ID, e.ProjectName, e.Kind, e.Title, e.Description, e.Text, e.Tags, e.Sticky, e.StickyGlobal, e.Status, e.SupersededBy, e.Updated.Unix(), e.KeptOn.Unix()))
+		lines = append(lines,
+			fmt.Sprint(e.ID, e.ProjectName, e.Kind, e.Title, e.Description, e.Text, e.Tags, e.Sticky, e.StickyGlobal,
+				e.Status, e.SupersededBy, e.Updated.Unix(), e.KeptOn.Unix()))
 	}
 	slices.Sort(lines)
 	return lines

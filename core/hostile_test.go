@@ -21,8 +21,10 @@ func TestFilesThatAreNotNotesAreWarnings(t *testing.T) {
 	w.note("good", "Fine", "Still read.", 1)
 	in := func(name string) string { return filepath.Join(w.Memory, name) }
 	w.ok(errors.Join(
-		syscall.Mkfifo(in("pipe.md"), 0o600), os.Symlink("/dev/zero", in("device.md")), os.Symlink("loop.md", in("loop.md")),
-		os.Symlink(".", in("again")), os.Truncate(w.Note("huge.md", "", 1), textfile.MaxNote+1), os.WriteFile(in("gbk.md"), []byte{0xD6, 0xD0, 0xCE, 0xC4}, 0o600)))
+		syscall.Mkfifo(in("pipe.md"), 0o600), os.Symlink("/dev/zero", in("device.md")),
+		os.Symlink("loop.md", in("loop.md")),
+		os.Symlink(".", in("again")), os.Truncate(w.Note("huge.md", "", 1), textfile.MaxNote+1),
+		os.WriteFile(in("gbk.md"), []byte{0xD6, 0xD0, 0xCE, 0xC4}, 0o600)))
 	w.Note("mac.md", "one\rtwo\r", 1)
 	w.File("CLAUDE.md", "- Cycle.\n\n@a.md\n")
 	w.File("a.md", "@CLAUDE.md\n\n@1.md\n")
@@ -30,7 +32,9 @@ func TestFilesThatAreNotNotesAreWarnings(t *testing.T) {
 		w.File(fmt.Sprint(n, ".md"), fmt.Sprint("@", n+1, ".md\n"))
 	}
 	equal(w, len(w.search("")), 2)
-	w.contains(fmt.Sprint(w.load().Warnings), "pipe.md: not a plain file", "device.md: not a plain file", "loop.md", "huge.md: larger than the limit of 4 MiB", "gbk.md: not UTF-8", "mac.md: its lines end in CR", "4.md: more than 4 imports deep")
+	w.contains(fmt.Sprint(w.load().Warnings), "pipe.md: not a plain file", "device.md: not a plain file", "loop.md",
+		"huge.md: larger than the limit of 4 MiB", "gbk.md: not UTF-8", "mac.md: its lines end in CR",
+		"4.md: more than 4 imports deep")
 }
 
 func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
@@ -43,11 +47,14 @@ func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
 	w.File("CLAUDE.md", "- Inside.\n\n@~/private/diary.md\n")
 	w.File(".claude/settings.json", `{"autoMemoryDirectory": "~/private"}`)
 	w.ok(errors.Join(os.Chmod(script, 0o700), os.Symlink(outside, filepath.Join(w.Dir, "CLAUDE.local.md")),
-		os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, ".claude", "rules")), os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, catalog.TeamFolder))))
+		os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, ".claude", "rules")),
+		os.Symlink(filepath.Dir(outside), filepath.Join(w.Dir, catalog.TeamFolder))))
 	w.commit("start")
 	w.Git("rm", "-qr", "gone")
 	w.commit("remove")
-	for _, setting := range []string{"core.fsmonitor", "core.pager", "diff.external", "diff.evil.textconv", "filter.evil.clean"} {
+	for _, setting := range []string{
+		"core.fsmonitor", "core.pager", "diff.external", "diff.evil.textconv", "filter.evil.clean",
+	} {
 		w.Git("config", setting, script)
 	}
 	w.Note("MEMORY.md", "- [Up](../../../../private/diary.md) — leads out\n", 1)
@@ -57,7 +64,9 @@ func TestAClonedRepositoryCannotReachOutside(t *testing.T) {
 	loaded, stale := w.findings(memory.Stale)
 	equal(w, len(stale) > 0 && !w.Exists(ran), true)
 	w.contains(strings.Join(w.search(""), "\n")+w.recall("diary words"), "!diary's")
-	w.fails(second(loaded.Edit.Promote(having(loaded, "Call")[0], loaded.Sources.InstructionFiles(loaded.Project)[1], "")), "leads outside")
+	w.fails(
+		second(loaded.Edit.Promote(having(loaded, "Call")[0], loaded.Sources.InstructionFiles(loaded.Project)[1], "")),
+		"leads outside")
 	w.fails(second(loaded.Edit.Init(true, false)), "leads outside")
 	w.archive("leads out")
 	equal(w, w.Snapshot(filepath.Dir(outside)), before)

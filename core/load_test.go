@@ -38,7 +38,8 @@ func TestInstructionFilesAndSubagentMemoryAreRead(t *testing.T) {
 	w.File("CLAUDE.local.md", "- local rule\n")
 	w.File(".claude/rules/api.md", "- api rule\n")
 	w.File("AGENTS.md", "- ignored beside a CLAUDE.md\n")
-	w.contains(strings.Join(w.search(""), "\n"), "managed policy", "user rule", "subagent note", "project rule", "imported rule", "local rule", "api rule", "!ignored")
+	w.contains(strings.Join(w.search(""), "\n"), "managed policy", "user rule", "subagent note", "project rule",
+		"imported rule", "local rule", "api rule", "!ignored")
 
 	loaded, managed := w.find("managed policy")
 	w.fails(second(loaded.Edit.Archive(managed, memory.Person)), "only reads it")
@@ -60,12 +61,16 @@ func TestSourceOpensEachFormat(t *testing.T) {
 	w := newWorld(t)
 	w.Write("a/x.md", "from a folder\n")
 	w.Write("b/log.jsonl", `{"content":"from a log"}`)
-	w.Write("c/areas/topics/db/items.json", `[{"id":"f1","fact":"from 3layer","status":"active","timestamp":"2026-06-10"}]`)
+	w.Write("c/areas/topics/db/items.json",
+		`[{"id":"f1","fact":"from 3layer","status":"active","timestamp":"2026-06-10"}]`)
 	w.Write("d/CLAUDE.md", "- from instructions\n")
 	database := sourcetest.NewClaudeMem(t, filepath.Join(w.Env.Home, "e"), sourcetest.Current)
-	database.Observe(sourcetest.Observation{Project: "far", Type: "decision", Title: "t", Narrative: "from a database", Time: w.Now})
+	database.Observe(sourcetest.Observation{
+		Project: "far", Type: "decision", Title: "t", Narrative: "from a database", Time: w.Now,
+	})
 	w.options.Sources = []string{"~/a", "~/b", "~/c", "~/d/CLAUDE.md", database.Path}
-	w.contains(strings.Join(w.search(""), "\n"), "from a folder", "from a log", "from 3layer", "from instructions", "from a database")
+	w.contains(strings.Join(w.search(""), "\n"), "from a folder", "from a log", "from 3layer", "from instructions",
+		"from a database")
 }
 
 func TestLookingChangesNothing(t *testing.T) {
@@ -89,10 +94,12 @@ func TestFiltersAndPlainTasks(t *testing.T) {
 	w.record(edit.NewEntry{Text: "Redis is gone."})
 	w.archive("gone")
 	for query, want := range map[string]string{
-		"redis kind:decision": "queue", "redis tag:infra": "queue", "is:sticky": "queue", "redis older:30d": "cache", "redis -queue": "cache",
-		"source:auto-memory": "cache", "redis is:archived": "gone", "project:shop newer:1w": "queue", `"the cache"`: "cache", "qeueu rdis": "",
+		"redis kind:decision": "queue", "redis tag:infra": "queue", "is:sticky": "queue", "redis older:30d": "cache",
+		"redis -queue": "cache", "source:auto-memory": "cache", "redis is:archived": "gone",
+		"project:shop newer:1w": "queue", `"the cache"`: "cache", "qeueu rdis": "",
 	} {
-		if got := w.search(query); want == "" && len(got) != 0 || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
+		got := w.search(query)
+		if want == "" && len(got) != 0 || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
 			t.Errorf("%s: got %q, want the one with %q", query, got, want)
 		}
 	}
@@ -117,7 +124,9 @@ func TestABadLineLosesOnlyItself(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "first fact"})
 	log := w.entry("first").Path
-	w.Write(log, w.Read(log)+`{"content":"a"}{"content":"b"}`+"\n"+`{"content":"by hand"}`+"\n"+`{"v":9,"content":"future"}`+"\n"+`{"v":1,"content":"tor`)
+	w.Write(log,
+		w.Read(log)+`{"content":"a"}{"content":"b"}`+"\n"+`{"content":"by hand"}`+"\n"+`{"v":9,"content":"future"}`+
+			"\n"+`{"v":1,"content":"tor`)
 	w.record(edit.NewEntry{Text: "after the tear"})
 	equal(w, len(w.search("")), 3)
 	w.contains(fmt.Sprint(w.load().Warnings), log+":2:", log+":4:", "newer memtend", log+":5:")
@@ -129,7 +138,9 @@ func TestAliasesJoinAProjectsNames(t *testing.T) {
 	w := newWorld(t)
 	database := sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current)
 	for _, name := range []string{"shop", "Shop", "shop-plugin"} {
-		database.Observe(sourcetest.Observation{Project: name, Type: "decision", Title: "Under " + name, Narrative: "Filed under " + name, Time: w.Now})
+		database.Observe(sourcetest.Observation{
+			Project: name, Type: "decision", Title: "Under " + name, Narrative: "Filed under " + name, Time: w.Now,
+		})
 	}
 	equal(w, len(w.search("filed")), 2)
 	equal(w, len(w.everywhere().load().Projects()), 2)

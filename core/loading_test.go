@@ -28,19 +28,21 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 		file, text, want string
 		fixed            string // the file after the fix, if there is one
 	}{
-		"import from the top":   {".claude/CLAUDE.md", "@docs/a.md\n", "likely failed-import", "@../docs/a.md\n"},
-		"import with a slash":   {"", "Read @/docs/a.md.\n", "likely failed-import", "Read @docs/a.md.\n"},
-		"import in Chinese":     {"", "见@docs/a.md，@规范.md。\n", "likely failed-import", "见 @docs/a.md ， @./规范.md 。\n"},
-		"import named in Han":   {"", "@规范.md\n", "likely failed-import", "@./规范.md\n"},
-		"import in brackets":    {"", "Style (@docs/a.md)\n", "possible failed-import", "Style ( @docs/a.md)\n"},
-		"import before a stop":  {"", "See @a.json.\n", "likely failed-import", "See @a.json .\n"},
-		"import of nothing":     {"", "- @docs/b.md\n", "likely failed-import", ""},
-		"import in a sentence":  {"", "As in @docs/b.md and so on.\n", "possible failed-import", ""},
-		"import of one's own":   {"", "@~/.claude/mine.md\n", "possible failed-import", ""},
-		"import of Cursor's":    {"", "@docs/c.mdc\n", "likely failed-import", ""},
-		"flattened link":        {"", "AGENTS.md", "likely flattened-link", "@AGENTS.md"},
-		"globs":                 {rule, "---\nglobs: db/**\n---\nx\n", "possible ignored-scope", "---\npaths: db/**\n---\nx\n"},
-		"Paths":                 {rule, "---\nPaths:\n- db/*\n---\nx\n", "possible ignored-scope", "---\npaths:\n- db/*\n---\nx\n"},
+		"import from the top":  {".claude/CLAUDE.md", "@docs/a.md\n", "likely failed-import", "@../docs/a.md\n"},
+		"import with a slash":  {"", "Read @/docs/a.md.\n", "likely failed-import", "Read @docs/a.md.\n"},
+		"import in Chinese":    {"", "见@docs/a.md，@规范.md。\n", "likely failed-import", "见 @docs/a.md ， @./规范.md 。\n"},
+		"import named in Han":  {"", "@规范.md\n", "likely failed-import", "@./规范.md\n"},
+		"import in brackets":   {"", "Style (@docs/a.md)\n", "possible failed-import", "Style ( @docs/a.md)\n"},
+		"import before a stop": {"", "See @a.json.\n", "likely failed-import", "See @a.json .\n"},
+		"import of nothing":    {"", "- @docs/b.md\n", "likely failed-import", ""},
+		"import in a sentence": {"", "As in @docs/b.md and so on.\n", "possible failed-import", ""},
+		"import of one's own":  {"", "@~/.claude/mine.md\n", "possible failed-import", ""},
+		"import of Cursor's":   {"", "@docs/c.mdc\n", "likely failed-import", ""},
+		"flattened link":       {"", "AGENTS.md", "likely flattened-link", "@AGENTS.md"},
+		"globs": {rule, "---\nglobs: db/**\n---\nx\n", "possible ignored-scope",
+			"---\npaths: db/**\n---\nx\n"},
+		"Paths": {rule, "---\nPaths:\n- db/*\n---\nx\n", "possible ignored-scope",
+			"---\npaths:\n- db/*\n---\nx\n"},
 		"paths below a gap":     {rule, "\n---\npaths: db/*\n---\nx\n", "possible ignored-scope", ""},
 		"Cursor's rule":         {rule + "c", "x\n", "likely misnamed-file", ""},
 		"local file in .claude": {".claude/CLAUDE.local.md", "x\n", "likely misnamed-file", ""},
@@ -48,12 +50,15 @@ func TestWhatSilentlyDoesNotLoadIsFoundAndFixed(t *testing.T) {
 		"UTF-16":                {"", "\xff\xfex\x00\n\x00", "likely garbled-file", ""},
 		"comment in settings":   {local, "{ // mine\n}", "likely ignored-settings", ""},
 		"relative folder": {
-			local, `{"autoMemoryDirectory": "mem"}`, "likely relative-folder", `{"autoMemoryDirectory": "~/code/shop/mem"}`,
+			local, `{"autoMemoryDirectory": "mem"}`, "likely relative-folder",
+			`{"autoMemoryDirectory": "~/code/shop/mem"}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			for _, present := range []string{"docs/a.md", "docs/c.mdc", "mem/MEMORY.md", "规范.md", "AGENTS.md", "a.json"} {
+			for _, present := range []string{
+				"docs/a.md", "docs/c.mdc", "mem/MEMORY.md", "规范.md", "AGENTS.md", "a.json",
+			} {
 				w.File(present, "Sign every tag.\n")
 			}
 			path := w.File(cmp.Or(c.file, "CLAUDE.md"), c.text)
@@ -85,10 +90,11 @@ func TestWhatIsNoImportIsNoFinding(t *testing.T) {
 	w.File("logo.png", "picture")
 	w.File(".claude/rules/all.md", "---\nglobs: db/**\nalwaysApply: true\n---\nKeywords are upper case.\n")
 	w.File("CLAUDE.md", strings.Join([]string{
-		"Ask @maria.org or dev@docs.md.", "Use @types/node, @vue/compiler.js and @/lib/cart.ts, on react@18.2.", "@app.route",
-		"- @tanstack/query", "Mark it @pytest.mark.slow.", "Imports look like `@docs/b.md`.", "- Write `see @docs/b.md there`.",
-		"Each @docs/<name>.md and @docs/*.md is one.", "Guides are in @docs/ and the logo is @logo.png.", "@docs/a.md",
-		"Again (@docs/a.md).", "<private>\n\n@docs/hidden.md\n\n</private>",
+		"Ask @maria.org or dev@docs.md.", "Use @types/node, @vue/compiler.js and @/lib/cart.ts, on react@18.2.",
+		"@app.route", "- @tanstack/query", "Mark it @pytest.mark.slow.", "Imports look like `@docs/b.md`.",
+		"- Write `see @docs/b.md there`.", "Each @docs/<name>.md and @docs/*.md is one.",
+		"Guides are in @docs/ and the logo is @logo.png.", "@docs/a.md", "Again (@docs/a.md).",
+		"<private>\n\n@docs/hidden.md\n\n</private>",
 		"```\n@docs/b.md\n<<<<<<< HEAD\n=======\n>>>>>>> main\n```",
 	}, "\n\n"))
 	equal(w, w.faults(), nil)

@@ -140,5 +140,10 @@ func TestSpotChecksAreSummedByMonth(t *testing.T) {
 		w.apply(loaded.Edit.Rate(hand, slices.Repeat([]store.Rating{{Accurate: true, Useful: useful}}, len(hand))))
 		w.Now = w.Now.AddDate(0, 1, 0)
 	}
-	equal(w, w.load().Stats().SpotChecks, []catalog.Rates{{Month: "2026-06", Rated: 10, Accurate: 10, Current: 0, Useful: 0}, {Month: "2026-07", Rated: 10, Accurate: 10, Current: 0, Useful: 10}})
+	equal(w, w.load().Stats().SpotChecks,
+		[]catalog.Rates{
+			{Month: "2026-06", Rated: 10, Accurate: 10, Current: 0, Useful: 0}, {
+				Month: "2026-07", Rated: 10, Accurate: 10, Current: 0, Useful: 10,
+			},
+		})
 }

@@ -33,7 +33,8 @@ func embeddings(t *testing.T) (server *httptest.Server, received func() string) 
 		var rows []string
 		for i, text := range question.Input {
 			count := func(words ...string) int { return strings.Count(text, words[0]) + strings.Count(text, words[1]) }
-			rows = append(rows, fmt.Sprintf(`{"index":%d,"embedding":[%d,%d,0.1]}`, i, count("pnpm", "依赖"), count("cookie", "会话")))
+			rows = append(rows,
+				fmt.Sprintf(`{"index":%d,"embedding":[%d,%d,0.1]}`, i, count("pnpm", "依赖"), count("cookie", "会话")))
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -79,13 +80,15 @@ func TestPullResumesChecksAndSwitchesTheModelOn(t *testing.T) {
 	var fault atomic.Value
 	var ranges sync.Map
 	hub := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, in *http.Request) {
-		data, err := os.ReadFile(filepath.Join("../search/embed/testdata/tiny-unigram", strings.TrimPrefix(in.URL.Path, "/org/tiny/resolve/main/")))
+		data, err := os.ReadFile(filepath.Join("../search/embed/testdata/tiny-unigram",
+			strings.TrimPrefix(in.URL.Path, "/org/tiny/resolve/main/")))
 		if err != nil || in.Header.Get("Authorization") != "Bearer made-up" {
 			http.NotFound(out, in)
 			return
 		}
 		out.Header().Set("Etag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
-		if ranges.Store(in.Header.Get("Range"), true); in.Method == http.MethodGet && strings.HasSuffix(in.URL.Path, ".safetensors") {
+		ranges.Store(in.Header.Get("Range"), true)
+		if in.Method == http.MethodGet && strings.HasSuffix(in.URL.Path, ".safetensors") {
 			switch fault.Load() {
 			case "cut":
 				_, _ = out.Write(data[:1000])
@@ -127,7 +130,10 @@ func TestTheRealModelMatchesAcrossLanguagesAndNeverCallsOppositesDuplicates(t *t
 	}
 	w := newWorld(t)
 	w.Env = w.Env.With("MEMTEND_MODEL", model)
-	for _, text := range []string{"The user dislikes verbose replies.", "Always mock the database.", "Never mock the database.", "Fetch a person by their identifier.", "Cache getUserByID for a minute.", "Releases go out on Tuesdays."} {
+	for _, text := range []string{
+		"The user dislikes verbose replies.", "Always mock the database.", "Never mock the database.",
+		"Fetch a person by their identifier.", "Cache getUserByID for a minute.", "Releases go out on Tuesdays.",
+	} {
 		w.record(edit.NewEntry{Text: text})
 	}
 	for query, want := range map[string]string{"用户不喜欢冗长的回复": "verbose", "什么时候发布": "Tuesdays", "getUserByID": "Cache"} {

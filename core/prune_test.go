@@ -82,7 +82,8 @@ func TestRenamingAndMovingTakeLinksAndMarksAlong(t *testing.T) {
 	w.fails(second(loaded.Organize.Rename(found[0], "totals")), "exists already")
 	w.fails(second(loaded.Organize.Rename(found[0], "../out")), "cannot be")
 	w.apply(loaded.Organize.Rename(found[0], "rounding"))
-	w.contains(w.Read(linking)+w.index(), "[[rounding|the rule]]", "[it](rounding.md#why)", "[rounding](rounding.md) — Rounding", "!tax")
+	w.contains(w.Read(linking)+w.index(), "[[rounding|the rule]]", "[it](rounding.md#why)",
+		"[rounding](rounding.md) — Rounding", "!tax")
 	equal(w, w.entry("is rounded").Sticky, true)
 
 	w.apply(w.curator().PlanMove(t.Context(), []*memory.Entry{w.entry("is rounded")}, ops.curator().Project()))

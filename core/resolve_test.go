@@ -23,9 +23,12 @@ func quoting(kind memory.FindingKind, loser, winner *memory.Entry, quotes ...str
 	finding := memory.Finding{ID: "f", Kind: kind}
 	for _, quote := range quotes {
 		line := loser.Line + strings.Count(loser.Text[:max(strings.Index(loser.Text, quote), 0)], "\n")
-		finding.Evidence = append(finding.Evidence, memory.Evidence{Entry: loser.ID, Path: loser.Path, Line: line, Quote: quote})
+		finding.Evidence = append(finding.Evidence,
+			memory.Evidence{Entry: loser.ID, Path: loser.Path, Line: line, Quote: quote})
 	}
-	kept := memory.Evidence{Entry: winner.ID, Path: winner.Path, Line: winner.Line, Quote: winner.Text, Side: 1, Whole: true}
+	kept := memory.Evidence{
+		Entry: winner.ID, Path: winner.Path, Line: winner.Line, Quote: winner.Text, Side: 1, Whole: true,
+	}
 	if kind == memory.Stale {
 		kept.Side, kept.Whole, kept.Proof = 0, false, true
 	}
@@ -39,13 +42,18 @@ func TestWhatNoWholeBlockCanSettleIsLeftToTheEditor(t *testing.T) {
 		description, body, why string
 		line                   int
 	}{
-		"a paragraph that says more":    {"Tools", "Builds are slow. " + quote, "says more", 6},
-		"an item with children":         {"Tools", "- Tag releases.\n- " + quote + "\n  - Commit the lock file.", "says more", 7},
-		"a rule with its reason":        {"Tools", quote + "\n\n**Why:** The image has it.", "explains", 6},
-		"a description":                 {"Install dependencies with npm", "- Tag releases.\n- " + quote, "description", 3},
-		"a list's only item":            {"Tools", "Builds are slow, so keep to this on each machine. For one:\n- " + quote, "leads in", 7},
-		"one of two that are announced": {"Tools", "A release on any one of our build machines always needs both of these:\n- " + quote + "\n- Tag it.", "leads in", 7},
-		"a step":                        {"Tools", "**Steps:**\n1. Clone it.\n2. " + quote + "\n3. Build.", "steps", 8},
+		"a paragraph that says more": {"Tools", "Builds are slow. " + quote, "says more", 6},
+		"an item with children": {"Tools", "- Tag releases.\n- " + quote + "\n  - Commit the lock file.",
+			"says more", 7},
+		"a rule with its reason": {"Tools", quote + "\n\n**Why:** The image has it.", "explains", 6},
+		"a description": {"Install dependencies with npm", "- Tag releases.\n- " + quote,
+			"description", 3},
+		"a list's only item": {"Tools",
+			"Builds are slow, so keep to this on each machine. For one:\n- " + quote, "leads in", 7},
+		"one of two that are announced": {"Tools",
+			"A release on any one of our build machines always needs both of these:\n- " + quote + "\n- Tag it.",
+			"leads in", 7},
+		"a step": {"Tools", "**Steps:**\n1. Clone it.\n2. " + quote + "\n3. Build.", "steps", 8},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -77,8 +85,10 @@ func TestARepeatGoesOnlyWhereAllOfItIsKeptAndItsFileCanSpareIt(t *testing.T) {
 	w := newWorld(t)
 	w.ok(settle("a.md", "- Trays go low.\n- Label each tub with its day.\n", "Label each tub with its day."))
 	w.fails(settle("a.md", "- Trays go low.\n- Label tubs in red ink.\n", "Label tubs in red ink."), "does not say all")
-	w.fails(settle("a.md", "- Chill it, at once.\n- Label every tub. Use ink.\n", "Chill it, at once.", "Label every tub."), "says more")
-	w.fails(settle("MEMORY.md", "Label every tub with its day, and chill it at once; label every tub, each day:\n\n- Use ink.\n- Use tape.\n",
+	w.fails(settle("a.md", "- Chill it, at once.\n- Label every tub. Use ink.\n", "Chill it, at once.",
+		"Label every tub."), "says more")
+	w.fails(settle("MEMORY.md",
+		"Label every tub with its day, and chill it at once; label every tub, each day:\n\n- Use ink.\n- Use tape.\n",
 		"Label every tub with its day, and chill it at once; label every tub, each day:"), "leads in")
 }
 
@@ -108,13 +118,17 @@ func TestAStaleLineGoesOnlyIfItIsAboutNothingElse(t *testing.T) {
 		w := newWorld(t)
 		w.Note("a.md", "- Trays go low.\n- "+line+"\n", 9)
 		loaded, found := w.find(line)
-		quote := memory.Evidence{Entry: found[0].ID, Path: found[0].Path, Line: 2, Quote: line, Deciding: []string{"old.ts"}}
-		return second(loaded.Edit.RemoveStale([]memory.Finding{{Kind: memory.Stale, Evidence: []memory.Evidence{quote}}}))
+		quote := memory.Evidence{
+			Entry: found[0].ID, Path: found[0].Path, Line: 2, Quote: line, Deciding: []string{"old.ts"},
+		}
+		return second(
+			loaded.Edit.RemoveStale([]memory.Finding{{Kind: memory.Stale, Evidence: []memory.Evidence{quote}}}))
 	}
 	w := newWorld(t)
 	w.ok(remove("Tokens are checked in `old.ts`."))
 	w.fails(remove("Test `old.ts` and `new.ts`."), "says more")
-	w.fails(remove("Raise the count and the header together whenever a check is added, as `old.ts` once showed us."), "says more")
+	w.fails(remove("Raise the count and the header together whenever a check is added, as `old.ts` once showed us."),
+		"says more")
 }
 
 func TestANewIndexLineStandsWhereItBelongs(t *testing.T) {
@@ -124,10 +138,12 @@ func TestANewIndexLineStandsWhereItBelongs(t *testing.T) {
 	w.Note("new.md", "Wipe the bench down.\n", 1)
 	w.Note("stray.md", "Flour comes on Mondays.\n", 1)
 	loaded := w.load()
-	w.apply(loaded.Edit.Merge([]*memory.Entry{having(loaded, "down")[0], having(loaded, "bench.")[0]}, "Wipe the bench down.\n"))
+	w.apply(loaded.Edit.Merge([]*memory.Entry{having(loaded, "down")[0], having(loaded, "bench.")[0]},
+		"Wipe the bench down.\n"))
 	loaded, orphans := w.only(memory.IndexFault)
 	w.apply(loaded.Edit.Fix(t.Context(), orphans))
-	equal(w, w.index(), "## Rules\n- [new](new.md)\n\n## Ovens\n- They run hot.\n\n## Other notes\n\n- [stray](stray.md)\n")
+	equal(w, w.index(),
+		"## Rules\n- [new](new.md)\n\n## Ovens\n- They run hot.\n\n## Other notes\n\n- [stray](stray.md)\n")
 
 	w.Note("MEMORY.md", strings.Repeat("#\n", 199)+"- [new](new.md)\n", 1)
 	loaded, orphans = w.only(memory.IndexFault)
@@ -141,7 +157,8 @@ func TestAnIndexLineIsRewordedInItsNotesDraft(t *testing.T) {
 	loaded, found := w.find("Write scripts")
 	before, err := edit.Editable(found[0])
 	w.ok(err)
-	w.fails(second(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "(scripts.md)", "", 1))), "no longer links")
+	w.fails(second(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "(scripts.md)", "", 1))),
+		"no longer links")
 	w.fails(second(loaded.Edit.Rewrite(found[0], before, strings.Replace(before, "-->", "", 1))), "never ends")
 	w.apply(loaded.Edit.Rewrite(found[0], before, strings.ReplaceAll(before, "Perl", "Ruby")+"Keep them short.\n"))
 	equal(w, w.Read(path), "Write scripts in Ruby.\nKeep them short.\n")
@@ -153,11 +170,13 @@ func TestAModelsFixMakesItsEditsAndLeavesSoundMarkdown(t *testing.T) {
 	path := w.note("ship", "Push at once", "1. Sign it.\n2. Push at once, always.\n3. Tag it.", 3)
 	other := w.note("old", "An old plan", "Ship on Fridays.", 3)
 	loaded := w.load()
-	finding := memory.Finding{Kind: memory.Conflict, Fixes: []memory.Fix{{Label: "Wait", Archive: []string{other}, Edits: []memory.TextEdit{
-		{Path: path, Old: "Push at once, always."},
-		{Path: path, Old: "description: Push at once", New: "description: How to ship"},
-		{Path: filepath.Join(w.Memory, "MEMORY.md"), Old: "— Push at once", New: "— sign and tag"},
-	}}, {Label: "Outdated", Edits: []memory.TextEdit{{Path: path, Old: "no such text"}}}}}
+	finding := memory.Finding{
+		Kind: memory.Conflict, Fixes: []memory.Fix{{Label: "Wait", Archive: []string{other}, Edits: []memory.TextEdit{
+			{Path: path, Old: "Push at once, always."},
+			{Path: path, Old: "description: Push at once", New: "description: How to ship"},
+			{Path: filepath.Join(w.Memory, "MEMORY.md"), Old: "— Push at once", New: "— sign and tag"},
+		}}, {Label: "Outdated", Edits: []memory.TextEdit{{Path: path, Old: "no such text"}}}},
+	}
 	choices := loaded.Edit.Resolutions(t.Context(), finding)
 	w.fails(choices[1].Err, "changed by something else")
 	w.apply(choices[0].Plan, choices[0].Err)
@@ -242,7 +261,8 @@ func TestEveryResolutionWritesWhatItShowsAndUndoRestoresAll(t *testing.T) {
 					t.Fatalf("%q is not left whole in:\n%s", line, left)
 				}
 			}
-			if unsound := regexp.MustCompile(`(?m)\*\*\n(\n|[^1]|\z)|^1\. .*\n3|^## Part\n*(## |\z)|---\|\n(\n|\z)`); unsound.MatchString(left) {
+			unsound := regexp.MustCompile(`(?m)\*\*\n(\n|[^1]|\z)|^1\. .*\n3|^## Part\n*(## |\z)|---\|\n(\n|\z)`)
+			if unsound.MatchString(left) {
 				t.Fatalf("unsound:\n%s", left)
 			}
 			w.reverse(change.Undone)
@@ -262,7 +282,9 @@ func TestASwapTouchesOnlyWhatIsKnownToHaveChanged(t *testing.T) {
 		path := w.Note("a.md", text, 9)
 		loaded, found := w.find(quote)
 		evidence := memory.Evidence{Entry: found[0].ID, Path: path, Line: 1, Quote: quote, Deciding: deciding}
-		finding := memory.Finding{Kind: memory.Stale, Rule: rule, Rename: &rename, Evidence: []memory.Evidence{evidence}}
+		finding := memory.Finding{
+			Kind: memory.Stale, Rule: rule, Rename: &rename, Evidence: []memory.Evidence{evidence},
+		}
 		w.apply(loaded.Edit.Fix(t.Context(), []memory.Finding{finding}))
 		return w.Read(path)
 	}

@@ -41,10 +41,13 @@ func generateFolder(rt *rapid.T, w *world) {
 	for n := range rapid.IntRange(1, 6).Draw(rt, "notes") {
 		name := fmt.Sprint(pick("note", "笔记", "sub/deep", "with space"), n, ".md")
 		front := pick("", "---\nname: n\ndescription: fixed in PR #456\n---\n", "---\nmetadata:\n  type: user\n---\n\n")
-		path := w.Note(name, strings.ReplaceAll(fmt.Sprint(front, "Fact ", n, pick("", "\n", "\n\n第二行\n")), "\n", newline), rapid.IntRange(0, 400).Draw(rt, "age"))
+		path := w.Note(name,
+			strings.ReplaceAll(fmt.Sprint(front, "Fact ", n, pick("", "\n", "\n\n第二行\n")), "\n", newline),
+			rapid.IntRange(0, 400).Draw(rt, "age"))
 		w.ok(os.Chmod(path, rapid.SampledFrom([]fs.FileMode{0o600, 0o644}).Draw(rt, "mode")))
 		link := "[Note](" + strings.ReplaceAll(name, " ", "%20") + ")"
-		index += pick("", "- "+link+" — hook\n", "- "+link+" — wrapped\n  hook\n", "\n"+link+"\n\n", fmt.Sprint("- inline fact ", n, "\n"), "## Part\n- **"+link+"**: x\n")
+		index += pick("", "- "+link+" — hook\n", "- "+link+" — wrapped\n  hook\n", "\n"+link+"\n\n",
+			fmt.Sprint("- inline fact ", n, "\n"), "## Part\n- **"+link+"**: x\n")
 	}
 	w.Note("MEMORY.md", strings.ReplaceAll(strings.TrimSuffix(index, pick("", "\n")), "\n", newline), 2)
 }
@@ -64,7 +67,8 @@ func TestArchivingEverythingAndUndoingRestoresEveryByteAndMtime(t *testing.T) {
 		w.Write(index, w.index()+"\nADDED\n")
 		w.reverse(change.Undone)
 		w.contains(w.index(), "ADDED")
-		equal(w, strings.Join(strings.Fields(strings.NewReplacer("ADDED", "", "\ufeff", "").Replace(w.index())), " "), strings.Join(original, " "))
+		equal(w, strings.Join(strings.Fields(strings.NewReplacer("ADDED", "", "\ufeff", "").Replace(w.index())), " "),
+			strings.Join(original, " "))
 		after := w.Snapshot(w.Memory)
 		after[index] = before[index]
 		equal(w, after, before)
@@ -138,7 +142,10 @@ func TestChineseIsFoundDownToOneCharacter(t *testing.T) {
 func TestAClaudeMemRowIsRetiredByAMarkAlone(t *testing.T) {
 	w := newWorld(t)
 	database := sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current)
-	database.Observe(sourcetest.Observation{Project: "shop", Type: "decision", Title: "Installer", Narrative: "Install dependencies with npm.", Time: w.Now.AddDate(0, 0, -5)})
+	database.Observe(sourcetest.Observation{
+		Project: "shop", Type: "decision", Title: "Installer", Narrative: "Install dependencies with npm.",
+		Time: w.Now.AddDate(0, 0, -5),
+	})
 	database.Close()
 	w.note("pnpm", "Tooling", "Install dependencies with pnpm.", 1)
 	before := w.Read(database.Path)
@@ -155,9 +162,14 @@ func TestRepeatedRowsAreOneGroupAndOneClean(t *testing.T) {
 	w.note("old", "Untouched", "Claude Code's own.", 999)
 	database := sourcetest.NewClaudeMem(t, w.Env.Home, sourcetest.Current)
 	for n := range 300 {
-		database.Observe(sourcetest.Observation{Project: "shop", Type: "decision", Narrative: "Checkout retries the payment twice.", Time: w.Now.Add(-time.Duration(n) * time.Minute)})
+		database.Observe(sourcetest.Observation{
+			Project: "shop", Type: "decision", Narrative: "Checkout retries the payment twice.",
+			Time: w.Now.Add(-time.Duration(n) * time.Minute),
+		})
 	}
-	database.Observe(sourcetest.Observation{Project: "shop", Type: "decision", Title: "Old", Narrative: "Long expired.", Time: w.Now.AddDate(0, -3, 0)})
+	database.Observe(sourcetest.Observation{
+		Project: "shop", Type: "decision", Title: "Old", Narrative: "Long expired.", Time: w.Now.AddDate(0, -3, 0),
+	})
 	_, group := w.only(memory.Duplicate)
 	equal(w, len(group[0].Evidence), 300)
 	equal(w, strings.Count(w.recall("checkout payment"), "retries"), 1)

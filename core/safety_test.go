@@ -115,7 +115,9 @@ func TestAFullDiskOrAKillAtEveryStepLeavesFilesWhollyBeforeOrWhollyAfter(t *test
 					t.Fatalf("only %d steps were interrupted", steps)
 				}
 				if plan.Purge == nil {
-					w.interruptEach(kill, plan, func(c *Curator) error { return second(c.Reverse(t.Context(), change.Undone, 0, false)) })
+					w.interruptEach(kill, plan, func(c *Curator) error {
+						return second(c.Reverse(t.Context(), change.Undone, 0, false))
+					})
 				}
 			})
 		}
@@ -164,7 +166,8 @@ func TestNoTextIsEverUnrecoverable(t *testing.T) {
 			}
 			words := fmt.Sprintf("outside-%d-words", n)
 			written = append(written, words)
-			if name := rapid.SampledFrom([]string{"a.md", "b.md", "MEMORY.md"}).Draw(rt, "file"); w.Exists(filepath.Join(w.Memory, name)) {
+			name := rapid.SampledFrom([]string{"a.md", "b.md", "MEMORY.md"}).Draw(rt, "file")
+			if w.Exists(filepath.Join(w.Memory, name)) {
 				w.Note(name, w.Read(filepath.Join(w.Memory, name))+"- "+words+"\n", 0)
 			} else {
 				w.Note(name, "- "+words+"\n", 0)
@@ -181,10 +184,12 @@ func TestNoTextIsEverUnrecoverable(t *testing.T) {
 func TestDamagedCachesAreRebuiltWithTheSameResults(t *testing.T) {
 	w := furnished(t)
 	w.commit("start")
-	time.Sleep(2100 * time.Millisecond) // files are cached only once they are older than a tick of the file system's clock
+	// files are cached only once they are older than a tick of the file system's clock
+	time.Sleep(2100 * time.Millisecond)
 	answers := func() string {
 		_, conflicts := w.everywhere().findings(memory.Conflict)
-		return fmt.Sprint(summary(w.everywhere().load()), w.search("install"), w.recall("install dependencies"), conflicts)
+		return fmt.Sprint(summary(w.everywhere().load()), w.search("install"),
+			w.recall("install dependencies"), conflicts)
 	}
 	want := answers()
 	caches := w.Snapshot(w.Env.CacheDir)
@@ -209,10 +214,15 @@ func TestDamagedCachesAreRebuiltWithTheSameResults(t *testing.T) {
 func TestSeparatorsInNamesStayInsideTheStore(t *testing.T) {
 	w := newWorld(t)
 	w.record(edit.NewEntry{Text: "a fact", Session: "../../../escape"})
-	w.importFile(w.Write("mem.json", `{"observations":[{"id":1,"project":"../../up","type":"x","title":"T","narrative":"far","created_at_epoch":1781000000000}]}`))
+	w.importFile(
+		w.Write("mem.json",
+			`{"observations":[{"id":1,"project":"../../up","type":"x","title":"T","narrative":"far","created_at_epoch":1781000000000}]}`))
 	for _, entry := range w.everywhere().load().Entries {
 		equal(w, filepath.Dir(filepath.Dir(entry.Path)), w.curator().Settings.MemoryDir)
 	}
-	imported := w.importFile(w.Write("bad.jsonl", `{"memtend":1,"log":"../../x.jsonl","line":"{}"}`+"\n"+`{"memtend":1,"note":{"v":1,"project":{"key":"global"},"file":"../x.md","text":"x"}}`))
+	imported := w.importFile(
+		w.Write("bad.jsonl",
+			`{"memtend":1,"log":"../../x.jsonl","line":"{}"}`+"\n"+
+				`{"memtend":1,"note":{"v":1,"project":{"key":"global"},"file":"../x.md","text":"x"}}`))
 	equal(w, len(imported.BadRows), 2)
 }

@@ -50,13 +50,17 @@ func act(rt *rapid.T, w *world) {
 	loaded := w.load()
 	choice := rapid.IntRange(0, 7).Draw(rt, "action")
 	if choice == 0 || len(loaded.Entries) == 0 {
-		w.record(edit.NewEntry{Text: rapid.StringMatching(`[a-z记忆"\\]{1,8}`).Draw(rt, "text"), Global: rapid.Bool().Draw(rt, "global"), Key: rapid.SampledFrom([]string{"", "k"}).Draw(rt, "key")})
+		w.record(edit.NewEntry{
+			Text: rapid.StringMatching(`[a-z记忆"\\]{1,8}`).Draw(rt, "text"), Global: rapid.Bool().Draw(rt, "global"),
+			Key: rapid.SampledFrom([]string{"", "k"}).Draw(rt, "key"),
+		})
 		return
 	}
 	one := []*memory.Entry{loaded.Entries[rapid.IntRange(0, len(loaded.Entries)-1).Draw(rt, "entry")]}
 	switch {
 	case choice == 1:
-		_, _ = w.curator().Reverse(context.Background(), change.Undone, 0, false) // it may have nothing to undo, or refuse
+		// it may have nothing to undo, or refuse
+		_, _ = w.curator().Reverse(context.Background(), change.Undone, 0, false)
 	case one[0].Retired():
 		if plan, err := loaded.Edit.Restore(one); err == nil { // its file's name may be taken
 			w.apply(plan, nil)
@@ -103,7 +107,8 @@ func TestImportTakesEachFormatOnceAndListsBadRows(t *testing.T) {
 		"logs/rows.jsonl": `{"session_id":"../s","timestamp":"2026-06-10","kind":"decision",` +
 			`"content":"Use cookies","refs":["auth"]}` + "\nnot json\n" + `{"content":"No JWT"}`,
 		"mem.json": `{"exportedAt":"x","observations":[{"id":1,"project":"shop","type":"bugfix",` +
-			`"title":"Race","narrative":"Fixed a race","created_at_epoch":1781000000000},` + "\n" + `7],"summaries":[{"id":1,"project":"far","request":"Ship","learned":"Slowly","created_at_epoch":1781000000000}]}`,
+			`"title":"Race","narrative":"Fixed a race","created_at_epoch":1781000000000},` + "\n" +
+			`7],"summaries":[{"id":1,"project":"far","request":"Ship","learned":"Slowly","created_at_epoch":1781000000000}]}`,
 	} {
 		path := w.Write(name, text)
 		if name == "logs/rows.jsonl" {
@@ -115,7 +120,8 @@ func TestImportTakesEachFormatOnceAndListsBadRows(t *testing.T) {
 			w.contains(fmt.Sprint(first.BadRows), filepath.Base(name)+":2:")
 		}
 	}
-	equal(w, []int{len(w.search("")), len(w.everywhere().search("")), len(w.search("tag:auth kind:decision"))}, []int{5, 6, 1})
+	equal(w, []int{len(w.search("")), len(w.everywhere().search("")), len(w.search("tag:auth kind:decision"))},
+		[]int{5, 6, 1})
 }
 
 func TestAVaultHasTagsAndLinks(t *testing.T) {
@@ -137,7 +143,8 @@ func TestTimelineCrossesProjectsAndShowsWhatReplacedWhat(t *testing.T) {
 	events, err := w.everywhere().load().Recall.Timeline(t.Context(), "redis")
 	w.ok(err)
 	equal(w, len(events), 3)
-	equal(w, []string{events[0].Entry.ProjectName, events[1].SupersededBy.Text}, []string{"blog", "The queue is Postgres."})
+	equal(w, []string{events[0].Entry.ProjectName, events[1].SupersededBy.Text},
+		[]string{"blog", "The queue is Postgres."})
 }
 
 // twoMachines have clones of one repository under different paths, and a bare remote.
@@ -172,7 +179,8 @@ func TestTwoHomesAgreeAfterSyncing(t *testing.T) {
 	for _, w := range []*world{laptop, desktop, laptop} {
 		w.sync("")
 	}
-	equal(laptop, strings.ReplaceAll(fmt.Sprint(summary(desktop.load())), "shop-clone", "shop"), fmt.Sprint(summary(laptop.load())))
+	equal(laptop, strings.ReplaceAll(fmt.Sprint(summary(desktop.load())), "shop-clone", "shop"),
+		fmt.Sprint(summary(laptop.load())))
 	equal(laptop, []int{len(desktop.search("is:sticky")), len(laptop.search("is:archived"))}, []int{2, 2})
 
 	laptop.Note("tabs.md", "Indent with two spaces.\n", 0)
@@ -211,7 +219,8 @@ func TestATeamStoreIsReadOnlyAfterOptingIn(t *testing.T) {
 	laptop, desktop, _ := twoMachines(t)
 	laptop.apply(laptop.load().Edit.Init(true, false))
 	laptop.record(edit.NewEntry{Text: "Releases go out on Tuesdays.", Shared: true})
-	laptop.ok(os.CopyFS(filepath.Join(desktop.Dir, catalog.TeamFolder), os.DirFS(filepath.Join(laptop.Dir, catalog.TeamFolder))))
+	laptop.ok(os.CopyFS(filepath.Join(desktop.Dir, catalog.TeamFolder),
+		os.DirFS(filepath.Join(laptop.Dir, catalog.TeamFolder))))
 	equal(desktop, len(desktop.search("")), 0)
 	desktop.apply(desktop.load().Edit.Init(true, false))
 	desktop.contains(desktop.recall(""), "Tuesdays")

@@ -20,7 +20,8 @@ var savedAs = map[string]func(string) string{
 	"blank lines": func(text string) string { return "\n" + text + "\n\n" },
 	"no last LF":  func(text string) string { return strings.TrimSuffix(text, "\n") },
 	"UTF-16 LE": func(text string) string {
-		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
+			strings.ReplaceAll(text, "\n", "\r\n"))
 		return encoded
 	},
 	"UTF-16 BE": func(text string) string {
@@ -33,7 +34,10 @@ var savedAs = map[string]func(string) string{
 func savedHome(t *testing.T, save func(string) string) *world {
 	w := &world{Project: testhome.New(t).Project("茶 shop"), t: t}
 	w.Write(w.Env.SettingsFile(), save("TTL_Days = 0\n"))
-	w.Note("a.md", save("---\nName: Tooling\ndescription: 工具\ntype: Project\n---\nShip weekly.\n\nInstall dependencies with npm.\n"), 9)
+	w.Note("a.md",
+		save(
+			"---\nName: Tooling\ndescription: 工具\ntype: Project\n---\nShip weekly.\n\nInstall dependencies with npm.\n"),
+		9)
 	w.Note("b.md", save("Install dependencies with pnpm.\n"), 1)
 	w.Note("MEMORY.md", save("# Index\n- [Tooling](a.md) — 工具\n- [B](b.md)\n- An inline fact\n"), 1)
 	for name, text := range map[string]string{
@@ -44,10 +48,14 @@ func savedHome(t *testing.T, save func(string) string) *world {
 	} {
 		w.ok(os.Chtimes(w.File(name, save(text)), w.Now, w.Now))
 	}
-	w.Write(filepath.Join(w.Env.DataDir, "store", "global", "hand.jsonl"), save(`{"content":"by hand","timestamp":"2025年1月2日","kind":"Fact"}`+"\n"))
+	w.Write(filepath.Join(w.Env.DataDir, "store", "global", "hand.jsonl"),
+		save(`{"content":"by hand","timestamp":"2025年1月2日","kind":"Fact"}`+"\n"))
 	w.importFile(w.Write("facts.txt", save("imported 一\nimported two\n")))
 	w.importFile(w.Write("rows.jsonl", save(`{"content":"a row","timestamp":1781000000}`+"\n")))
-	w.importFile(w.Write("mem.json", save("{\n\"observations\": [{\"id\":1,\"project\":\"茶 shop\",\"type\":\"x\",\"title\":\"T\",\"narrative\":\"far\",\"created_at_epoch\":1781000000000}]}\n")))
+	w.importFile(
+		w.Write("mem.json",
+			save(
+				"{\n\"observations\": [{\"id\":1,\"project\":\"茶 shop\",\"type\":\"x\",\"title\":\"T\",\"narrative\":\"far\",\"created_at_epoch\":1781000000000}]}\n")))
 	return w
 }
 

@@ -7,7 +7,9 @@ import (
 
 func BenchmarkIndex(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) { benchmarkIndex(b, collectionOf(generated(count, 150)).Collection) })
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			benchmarkIndex(b, collectionOf(generated(count, 150)).Collection)
+		})
 	}
 }
 

@@ -50,7 +50,8 @@ func datesNamed(text string, words []token) []string {
 		}
 		month := monthNamed(word.term)
 		// "may" and "march" are also verbs.
-		if month == 0 || number(i-1)+number(i+1) == 0 && (i == 0 || text[word.Start] >= 'a') && (month == 3 || month == 5) {
+		if month == 0 ||
+			number(i-1)+number(i+1) == 0 && (i == 0 || text[word.Start] >= 'a') && (month == 3 || month == 5) {
 			continue
 		}
 		day := number(i - 1)

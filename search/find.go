@@ -122,7 +122,8 @@ func (f *finder) apply(ctx context.Context, c clause) error {
 		m = m.both(next)
 	}
 	// The index has no positions, so order and signs are checked in the text.
-	if len(runs) == 0 || (c.quoted || c.negated) && (len(runs) > 1 || len(runs[0]) > 3 && runs[0][0].kind == character) {
+	if len(runs) == 0 ||
+		(c.quoted || c.negated) && (len(runs) > 1 || len(runs[0]) > 3 && runs[0][0].kind == character) {
 		if len(runs) == 0 {
 			m = match{slices.Repeat([]float64{0.5}, len(f.total)), 1}
 		}

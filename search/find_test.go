@@ -36,10 +36,11 @@ func TestFind(t *testing.T) {
 		// One letter wrong, missing, extra or swapped.
 		"sighop": {1}, "confguration": {1}, "querry": {0}, "relaese": {4, 5}, "confgurtion": nil, "rux ": nil,
 		"unit tests": {4, 5}, "unit sighup": nil, "what is the configuration": {1}, "never": {0, 6},
-		`"unit tests"`: {4}, `“unit tests”`: {4}, `"unit te`: {4}, `"tests unit"`: nil, `"unit test"`: nil, `"app toml"`: {1},
-		"release -notes": {4}, "release -note": {4}, `release -"unit tests"`: {5}, "release -": {4, 5}, "release -not": {4, 5},
-		"用户身份": {2, 10}, `"用户身份"`: {2}, "验证": {2}, "库": {3}, "数据库迁移": {3}, `"数据库迁移"`: nil, "数据仓库": nil,
-		"用户 -验证": {10}, "用户 -用户身份": {10}, "db目录": {3}, "デプロイ": {8}, "金": {8}, "배포": {9}, "금": {9},
+		`"unit tests"`: {4}, `“unit tests”`: {4}, `"unit te`: {4}, `"tests unit"`: nil, `"unit test"`: nil,
+		`"app toml"`: {1}, "release -notes": {4}, "release -note": {4}, `release -"unit tests"`: {5},
+		"release -": {4, 5}, "release -not": {4, 5}, "用户身份": {2, 10}, `"用户身份"`: {2}, "验证": {2}, "库": {3}, "数据库迁移": {3},
+		`"数据库迁移"`: nil, "数据仓库": nil, "用户 -验证": {10}, "用户 -用户身份": {10}, "db目录": {3}, "デプロイ": {8}, "金": {8},
+		"배포": {9}, "금": {9},
 		// Simplified and Traditional find each other.
 		"发票号码": {12}, `"按年度编排"`: {12}, "驗證": {2}, `"數據庫的遷移"`: {3}, "年度 -发票": nil,
 	} {
@@ -57,7 +58,8 @@ func TestCloserMatchesComeFirst(t *testing.T) {
 		"cache":       {{Heading: "cache", Body: "other words"}, {Heading: "other", Body: "cache words"}},
 		"lint":        bodies("lint first", "lint "+strings.Repeat("word ", 50)),
 	} {
-		if scores := find(t, indexOf(t, documents), query).Scores; !(scores[0] > scores[1] && scores[1] > 0 && scores[0] <= 1) {
+		scores := find(t, indexOf(t, documents), query).Scores
+		if !(scores[0] > scores[1] && scores[1] > 0 && scores[0] <= 1) {
 			t.Errorf("%s scored %v", query, scores)
 		}
 	}
@@ -87,9 +89,11 @@ func TestAQuestionFindsWhatATaskFinds(t *testing.T) {
 	ix := indexOf(t, bodies(texts...))
 	for _, question := range []string{
 		"数据库迁移的脚本应该放在哪里", "用户验证怎么修", "驗證失敗？", "帮我把迁移脚本挪走", "배포는 언제 하나요",
-		"how should we release", "What's reloading toml files", "push forcibly allowed?", "move the configuration elsewhere",
+		"how should we release", "What's reloading toml files", "push forcibly allowed?",
+		"move the configuration elsewhere",
 	} {
-		if got, want := best(find(t, ix, question).Scores), best(rank(t, ix, question)); want == nil || !slices.Equal(got, want) {
+		got, want := best(find(t, ix, question).Scores), best(rank(t, ix, question))
+		if want == nil || !slices.Equal(got, want) {
 			t.Errorf("%s found %v, and as a task %v", question, got, want)
 		}
 	}
@@ -113,7 +117,8 @@ func TestAQuestionFindsWhatATaskFinds(t *testing.T) {
 }
 
 func TestAWordThatExistsIsNotATypo(t *testing.T) {
-	if got := best(find(t, indexOf(t, bodies("mock the clock", "lock the door")), "mock").Scores); !slices.Equal(got, []int{0}) {
+	if got := best(find(t, indexOf(t, bodies("mock the clock", "lock the door")), "mock").Scores); !slices.Equal(got,
+		[]int{0}) {
 		t.Errorf("found %v", got)
 	}
 }
@@ -126,8 +131,12 @@ func TestPhrasesAndExclusionsBarButMissingWordsDoNot(t *testing.T) {
 }
 
 func TestParse(t *testing.T) {
-	q := Parse(`Kind:fact -tag:old project:"my app" https://x.dev 标签 tag：中文 -skip "two words" kind:`, []string{"kind", "tag", "project"})
-	want := []Filter{{"kind", "fact", false}, {"tag", "old", true}, {"project", "my app", false}, {"tag", "中文", false}, {"kind", "", false}}
+	q := Parse(`Kind:fact -tag:old project:"my app" https://x.dev 标签 tag：中文 -skip "two words" kind:`,
+		[]string{"kind", "tag", "project"})
+	want := []Filter{
+		{"kind", "fact", false}, {"tag", "old", true}, {"project", "my app", false}, {"tag", "中文", false},
+		{"kind", "", false},
+	}
 	if !reflect.DeepEqual(q.Filters, want) || q.Words() != "https://x.dev 标签 two words" {
 		t.Errorf("filters %v, words %q", q.Filters, q.Words())
 	}
@@ -141,7 +150,8 @@ func marked(text string, marks []Range) string {
 }
 
 func TestSnippets(t *testing.T) {
-	long := "Cache is mentioned early. " + strings.Repeat("Filler goes here.\n", 20) + "Clear the cache before a deploy. " + strings.Repeat("More. ", 20)
+	long := "Cache is mentioned early. " + strings.Repeat("Filler goes here.\n",
+		20) + "Clear the cache before a deploy. " + strings.Repeat("More. ", 20)
 	damaged := strings.Repeat("Filler. ", 9) + "A stray \ufffd byte. " + strings.Repeat("More. ", 9)
 	texts := append(slices.Clone(notes), long, damaged, strings.Repeat("很长的句子。", 9))
 	ix := indexOf(t, bodies(texts...))
@@ -168,7 +178,9 @@ func TestSnippets(t *testing.T) {
 }
 
 func FuzzQuery(f *testing.F) {
-	for _, seed := range []string{"", `-"`, `kind:"a b" -x "y`, "a_b__C9 用户ｶﾞ\xff", "--- :: c# é́", "“”：", "ⅷ ㍿ ﷺ", "8 May 2023 5月8日"} {
+	for _, seed := range []string{
+		"", `-"`, `kind:"a b" -x "y`, "a_b__C9 用户ｶﾞ\xff", "--- :: c# é́", "“”：", "ⅷ ㍿ ﷺ", "8 May 2023 5月8日",
+	} {
 		f.Add(seed, "Some text, 用户 and a_b. "+seed)
 	}
 	ix := indexOf(f, bodies(notes...))

@@ -77,7 +77,9 @@ type Index struct {
 // it. Nothing is read until the first query, and nothing needs closing. Where
 // the directory cannot be written, the index lives in memory.
 func New(path string, collection Collection) *Index {
-	ix := &Index{folder: newFolder(path, len(collection.Keys)), collection: collection, building: make(chan struct{}, 1)}
+	ix := &Index{
+		folder: newFolder(path, len(collection.Keys)), collection: collection, building: make(chan struct{}, 1),
+	}
 	ix.view = ix.stored()
 	return ix
 }

@@ -21,7 +21,8 @@ import (
 // answers is a sample of everything that an index can say.
 func answers(t testing.TB, ix *Index) []float64 {
 	t.Helper()
-	return slices.Concat(find(t, ix, "co").Scores, find(t, ix, "relaese test").Scores, rank(t, ix, "deploy the cache config"))
+	return slices.Concat(find(t, ix, "co").Scores, find(t, ix, "relaese test").Scores,
+		rank(t, ix, "deploy the cache config"))
 }
 
 // once uses an index as a short-lived process does.
@@ -224,7 +225,8 @@ func TestManyIndexesShareADirectory(t *testing.T) {
 				documents := pool[n*5+round:][:25]
 				ix := New(dir, collectionOf(documents).Collection)
 				got := answers(t, ix)
-				if want, _ := once(t, t.TempDir(), documents); !slices.Equal(got, want) || !slices.Equal(answers(t, ix), want) {
+				want, _ := once(t, t.TempDir(), documents)
+				if !slices.Equal(got, want) || !slices.Equal(answers(t, ix), want) {
 					t.Errorf("writer %d, round %d: the answers differ", n, round)
 				}
 			}

@@ -179,7 +179,8 @@ func (t Task) Bearing(passage string) float64 {
 func (t Task) Shared(text string) (shared []string) {
 	left := slices.DeleteFunc(slices.Clone(t.words), func(w weighted) bool { return w.weight < partWeight })
 	for token := range tokens(text) {
-		if at := slices.IndexFunc(left, func(w weighted) bool { return w.closeness(token.term) != unrelated }); at >= 0 {
+		at := slices.IndexFunc(left, func(w weighted) bool { return w.closeness(token.term) != unrelated })
+		if at >= 0 {
 			shared = append(shared, left[at].term)
 			left = slices.Delete(left, at, at+1)
 		}

@@ -38,8 +38,11 @@ func TestWordListsAreFolded(t *testing.T) {
 }
 
 func TestATaskMeetsOtherFormsOfItsWords(t *testing.T) {
-	ix := indexOf(t, bodies("She wrote the parser.", "Dependencies are vendored.", "部署只在周二", "Stability matters.", "Nothing else."))
-	for task, want := range map[string]int{"who writes it": 0, "update deps": 1, "deploy it": 2, "parsers": 0, "stabilize": 3} {
+	ix := indexOf(t,
+		bodies("She wrote the parser.", "Dependencies are vendored.", "部署只在周二", "Stability matters.", "Nothing else."))
+	for task, want := range map[string]int{
+		"who writes it": 0, "update deps": 1, "deploy it": 2, "parsers": 0, "stabilize": 3,
+	} {
 		if got := best(rank(t, ix, task)); !slices.Equal(got, []int{want}) {
 			t.Errorf("%q matched %v, want %d", task, got, want)
 		}
@@ -59,8 +62,11 @@ func TestARareWordOutweighsTwoCommonOnes(t *testing.T) {
 
 func TestANamedDateStrengthensAMatchButIsNotOne(t *testing.T) {
 	may, june := time.Date(2025, 5, 8, 9, 0, 0, 0, time.UTC), time.Date(2025, 6, 2, 9, 0, 0, 0, time.UTC)
-	ix := indexOf(t, []Document{{Body: "outage 故障", Date: june}, {Body: "outage 故障", Date: may}, {Body: "lunch", Date: may}})
-	for _, task := range []string{"the outage in May", "outage on 8 may", "outage, May 8th", "outage 2025-05-08", "5月8日的故障"} {
+	ix := indexOf(t,
+		[]Document{{Body: "outage 故障", Date: june}, {Body: "outage 故障", Date: may}, {Body: "lunch", Date: may}})
+	for _, task := range []string{
+		"the outage in May", "outage on 8 may", "outage, May 8th", "outage 2025-05-08", "5月8日的故障",
+	} {
 		if got := best(rank(t, ix, task)); !slices.Equal(got, []int{1, 0}) {
 			t.Errorf("%q ranked %v", task, got)
 		}
@@ -72,7 +78,8 @@ func TestANamedDateStrengthensAMatchButIsNotOne(t *testing.T) {
 
 func TestBearingPrefersThePassageThatCoversTheTask(t *testing.T) {
 	task := NewTask("rotate the signing keys")
-	if both, one := task.Bearing("Keys are rotated yearly."), task.Bearing("key key key"); both <= one || task.Bearing("The end.") != 0 {
+	both, one := task.Bearing("Keys are rotated yearly."), task.Bearing("key key key")
+	if both <= one || task.Bearing("The end.") != 0 {
 		t.Errorf("both words %v, one word %v", both, one)
 	}
 }

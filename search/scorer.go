@@ -121,7 +121,8 @@ func (s *scorer) count(p part, term string, how closeness) error {
 		r, counts := &s.rows[document], posting.Frequency()
 		frequency := float64(counts>>headingBits) / (1 - bodyNorm + bodyNorm*float64(r.body)/s.meanBody)
 		if inHeading := counts & maxHeading; inHeading > 0 {
-			frequency += headingWeight * float64(inHeading) / (1 - headingNorm + headingNorm*float64(r.heading)/s.meanHeading)
+			frequency += headingWeight * float64(inHeading) / (1 - headingNorm +
+				headingNorm*float64(r.heading)/s.meanHeading)
 		}
 		if s.all[document] == 0 {
 			s.found = append(s.found, document)

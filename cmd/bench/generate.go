@@ -64,25 +64,29 @@ func (w writer) paragraphs(count int, chinese bool) (text string) {
 // generate fills the home with projects, and a full-text table with the same text.
 func (b *bench) generate() error {
 	w := newWriter()
-	return fill(b.ftsPath(), "CREATE VIRTUAL TABLE notes USING fts5(path UNINDEXED, text)", func(tx *sql.Tx) (err error) {
-		for p := 0; p*notesPerProject < b.notes && err == nil; p++ {
-			repo := filepath.Join(b.env.Home, "code", fmt.Sprint("project", p))
-			dir := filepath.Join(b.env.ClaudeDir(), "projects", claudecode.Slug(repo), "memory")
-			err = errors.Join(os.MkdirAll(repo, 0o700), os.MkdirAll(dir, 0o700))
-			index := ""
-			for n := range notesPerProject {
-				chinese, path := n%5 == 0, filepath.Join(dir, fmt.Sprint("note", n, ".md"))
-				description := strings.TrimSpace(w.sentence(chinese))
-				text := fmt.Sprintf("---\nname: Note %d\ndescription: %s\ntype: %s\n---\n%s", n, description, []string{"feedback", "project", "reference", "user"}[n%4], w.paragraphs(1+w.random.IntN(10), chinese))
-				index += fmt.Sprintf("- [Note %d](note%d.md) — %s\n", n, n, description)
-				_, insertErr := tx.Exec("INSERT INTO notes VALUES (?, ?)", path, text)
-				when := time.Now().AddDate(0, 0, -w.random.IntN(200))
-				err, b.bytes = errors.Join(err, insertErr, os.WriteFile(path, []byte(text), 0o600), os.Chtimes(path, when, when)), b.bytes+len(text)
+	return fill(b.ftsPath(), "CREATE VIRTUAL TABLE notes USING fts5(path UNINDEXED, text)",
+		func(tx *sql.Tx) (err error) {
+			for p := 0; p*notesPerProject < b.notes && err == nil; p++ {
+				repo := filepath.Join(b.env.Home, "code", fmt.Sprint("project", p))
+				dir := filepath.Join(b.env.ClaudeDir(), "projects", claudecode.Slug(repo), "memory")
+				err = errors.Join(os.MkdirAll(repo, 0o700), os.MkdirAll(dir, 0o700))
+				index := ""
+				for n := range notesPerProject {
+					chinese, path := n%5 == 0, filepath.Join(dir, fmt.Sprint("note", n, ".md"))
+					description := strings.TrimSpace(w.sentence(chinese))
+					text := fmt.Sprintf("---\nname: Note %d\ndescription: %s\ntype: %s\n---\n%s",
+						n, description, []string{"feedback", "project", "reference", "user"}[n%4],
+						w.paragraphs(1+w.random.IntN(10), chinese))
+					index += fmt.Sprintf("- [Note %d](note%d.md) — %s\n", n, n, description)
+					_, insertErr := tx.Exec("INSERT INTO notes VALUES (?, ?)", path, text)
+					when := time.Now().AddDate(0, 0, -w.random.IntN(200))
+					err, b.bytes = errors.Join(err, insertErr, os.WriteFile(path, []byte(text), 0o600),
+						os.Chtimes(path, when, when)), b.bytes+len(text)
+				}
+				err = errors.Join(err, os.WriteFile(filepath.Join(dir, claudecode.IndexName), []byte(index), 0o600))
 			}
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, claudecode.IndexName), []byte(index), 0o600))
-		}
-		return err
-	})
+			return err
+		})
 }
 
 func (b *bench) generateRows() error {
@@ -97,7 +101,8 @@ func (b *bench) generateRows() error {
 			if n%10 == 0 {
 				title, narrative = w.sentence(false), w.paragraphs(2, false)
 			}
-			_, err = tx.Exec("INSERT INTO observations (project, type, title, narrative, created_at_epoch) VALUES ('project0', 'discovery', ?, ?, ?)",
+			_, err = tx.Exec(
+				"INSERT INTO observations (project, type, title, narrative, created_at_epoch) VALUES ('project0', 'discovery', ?, ?, ?)",
 				title, narrative, time.Now().Add(-time.Duration(n)*time.Minute).UnixMilli())
 		}
 		return err
@@ -127,5 +132,7 @@ func queryFTS(path string) error {
 	}
 	defer db.Close()
 	var paths string
-	return db.QueryRow("SELECT group_concat(path) FROM (SELECT path FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 50)", sought).Scan(&paths)
+	return db.QueryRow(
+		"SELECT group_concat(path) FROM (SELECT path FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 50)", sought).
+		Scan(&paths)
 }

@@ -54,7 +54,8 @@ func (b *bench) run() error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	b.env = config.Isolated(change.Resolve(home), time.Now).With("PATH", os.Getenv("PATH")).With("TERM", "xterm-256color").With("MEMTEND_MODEL", b.model)
+	b.env = config.Isolated(change.Resolve(home), time.Now).With("PATH", os.Getenv("PATH")).With("TERM",
+		"xterm-256color").With("MEMTEND_MODEL", b.model)
 	b.env.WorkDir = filepath.Join(b.env.Home, "code", "project0")
 	b.binary, err = filepath.Abs(b.binary)
 	self, selfErr := os.Executable()
@@ -65,7 +66,8 @@ func (b *bench) run() error {
 		return err
 	}
 	time.Sleep(3 * time.Second) // files are not cached while they may still be changing
-	fmt.Printf("%d notes (%d MB), %d claude-mem rows; %d cores, %s/%s; medians of %d\n\n", b.notes, b.bytes>>20, b.rows, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.runs)
+	fmt.Printf("%d notes (%d MB), %d claude-mem rows; %d cores, %s/%s; medians of %d\n\n",
+		b.notes, b.bytes>>20, b.rows, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.runs)
 
 	grep := b.median(func() sample {
 		return b.timed("", "grep", "-rli", sought, filepath.Join(b.env.ClaudeDir(), "projects"))
@@ -82,7 +84,8 @@ func (b *bench) run() error {
 	b.timed("", b.binary, "search", sought)
 	w := newWriter()
 	b.print("prompt hook", b.median(func() sample {
-		return b.timed(fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":"%d","prompt":%q}`, w.random.Int(), w.sentence(false)), b.binary, "hook")
+		return b.timed(fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":"%d","prompt":%q}`,
+			w.random.Int(), w.sentence(false)), b.binary, "hook")
 	}))
 	b.print("first frame", b.median(b.firstFrame))
 	b.print("CPU in 5 s idle, screen --all", b.idle())
@@ -122,7 +125,8 @@ func peakOf(command *exec.Cmd) int64 {
 	if command.ProcessState == nil {
 		return 0
 	}
-	peak := int64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on some systems
+	peak := int64(
+		command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on some systems
 	if runtime.GOOS != "darwin" {
 		peak <<= 10
 	}
@@ -186,7 +190,8 @@ func (b *bench) idle() sample {
 	return sample{spent, peakOf(command)}
 }
 
-// keystrokes types queries a letter at a time, doing for each what the screen does: a search, and the excerpts of a page.
+// keystrokes types queries a letter at a time, doing for each what the screen does: a search, and the excerpts of a
+// page.
 func (b *bench) keystrokes() sample {
 	ctx, w := context.Background(), newWriter()
 	curator, err := core.Open(ctx, b.env, core.Options{All: true})
@@ -200,7 +205,8 @@ func (b *bench) keystrokes() sample {
 		query := []rune(word(w.ranks.Uint64(), n%5 == 0) + " " + word(w.ranks.Uint64(), n%5 == 0))
 		for typed := range query {
 			began := time.Now()
-			results, err := loaded.Recall.Search(ctx, recall.Query{Text: string(query[:typed+1]), GroupRepeats: true, Early: true})
+			results, err := loaded.Recall.Search(ctx,
+				recall.Query{Text: string(query[:typed+1]), GroupRepeats: true, Early: true})
 			if b.err = cmp.Or(b.err, err); err != nil {
 				return sample{}
 			}

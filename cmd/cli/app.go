@@ -73,7 +73,8 @@ func (app App) Run(ctx context.Context, args []string) int {
 	root.SetOut(app.Out)
 	root.SetErr(app.Err)
 	command, err := root.ExecuteC()
-	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" && c.curator.Meaning.Status().Problem != nil {
+	if c.curator != nil && command.Name() != "doctor" && command.Name() != "model" &&
+		c.curator.Meaning.Status().Problem != nil {
 		c.warn("using words only: %s", c.problem(c.curator.Meaning.Status().Problem.Error()))
 	}
 	mistake, misused := errors.AsType[usageError](err)
@@ -117,9 +118,11 @@ func rootCommand(c *call) *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Look:", []*cobra.Command{
-			listCommand(c), filesCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c), checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
+			listCommand(c), filesCommand(c), searchCommand(c), showCommand(c), timelineCommand(c), recallCommand(c),
+			checkCommand(c), statsCommand(c), doctorCommand(c), demoCommand(c),
 		}},
-		{"Change:", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c), findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
+		{"Change:", slices.Concat([]*cobra.Command{recordCommand(c), editCommand(c)}, markCommands(c),
+			findingCommands(c), []*cobra.Command{purgeCommand(c), cleanCommand(c)})},
 		{"Reorganise:", []*cobra.Command{slimCommand(c), renameCommand(c), moveCommand(c), splitCommand(c)}},
 		{"Take back:", []*cobra.Command{
 			reverseCommand(c, change.Undone), reverseCommand(c, change.Redone), historyCommand(c),
@@ -144,12 +147,19 @@ func rootCommand(c *call) *cobra.Command {
 }
 
 // command makes a command that runs with the curator open.
-func (c *call) command(use, short, example string, args cobra.PositionalArgs, run func(args []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Example: "  " + strings.ReplaceAll(example, "\n", "\n  "), Args: args, RunE: c.opened(run)}
+func (c *call) command(
+	use, short, example string, args cobra.PositionalArgs, run func(args []string) error,
+) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Example: "  " + strings.ReplaceAll(example, "\n", "\n  "), Args: args,
+		RunE: c.opened(run),
+	}
 }
 
 // writing is command for one that changes something.
-func (c *call) writing(use, short, example string, args cobra.PositionalArgs, run func(args []string) error) *cobra.Command {
+func (c *call) writing(
+	use, short, example string, args cobra.PositionalArgs, run func(args []string) error,
+) *cobra.Command {
 	command := c.command(use, short, example, args, run)
 	command.Flags().BoolVarP(&c.dryRun, "dry-run", "n", false, "show what would change, and change nothing")
 	command.Flags().BoolVarP(&c.yes, "yes", "y", false, "go ahead without asking")

@@ -70,13 +70,14 @@ func recordCommand(c *call) *cobra.Command {
 }
 
 func editCommand(c *call) *cobra.Command {
-	return c.writing("edit ID", "Edit an entry in your editor", "memtend edit 3fa9", wants("one id", 1, 1), func(ids []string) error {
-		loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
-		if err != nil {
-			return err
-		}
-		return editEntry(c, loaded, entries[0], "", 0)
-	})
+	return c.writing("edit ID", "Edit an entry in your editor", "memtend edit 3fa9", wants("one id", 1, 1),
+		func(ids []string) error {
+			loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
+			if err != nil {
+				return err
+			}
+			return editEntry(c, loaded, entries[0], "", 0)
+		})
 }
 
 // editEntry opens the editor on an entry, at a line of a file if one is given.
@@ -85,37 +86,43 @@ func editEntry(c *call, loaded *core.Loaded, entry *memory.Entry, path string, l
 	if err != nil {
 		return err
 	}
-	return inEditor(c, before, edit.DraftLine(entry, before, path, line), func(after shell.Edited) (*change.Plan, error) {
-		return loaded.Edit.Rewrite(entry, before, after.Text)
-	})
+	return inEditor(c, before, edit.DraftLine(entry, before, path, line),
+		func(after shell.Edited) (*change.Plan, error) {
+			return loaded.Edit.Rewrite(entry, before, after.Text)
+		})
 }
 
 func markCommands(c *call) []*cobra.Command {
 	var everywhere bool
-	pin := c.onEntries("pin ID…", "Make entries sticky: first in every bundle, and never expiring", "memtend pin 3fa9\nmemtend pin --global 3fa9",
+	pin := c.onEntries("pin ID…", "Make entries sticky: first in every bundle, and never expiring",
+		"memtend pin 3fa9\nmemtend pin --global 3fa9",
 		func(loaded *core.Loaded, entries []*memory.Entry) (*change.Plan, error) {
 			return loaded.Edit.Pin(entries, everywhere)
 		})
 	pin.Flags().BoolVar(&everywhere, "global", false, "in every project")
 
 	var days uint16
-	snooze := c.onEntries("snooze ID…", "Keep entries out of the stale findings for a while", "memtend snooze --days 30 3fa9",
+	snooze := c.onEntries("snooze ID…", "Keep entries out of the stale findings for a while",
+		"memtend snooze --days 30 3fa9",
 		func(loaded *core.Loaded, entries []*memory.Entry) (*change.Plan, error) {
 			return loaded.Edit.Snooze(entries, int(days))
 		})
 	snooze.Flags().Uint16Var(&days, "days", edit.SnoozeDays, "for `N` days")
 
 	return []*cobra.Command{
-		pin, c.onEntries("unpin ID…", "Make sticky entries ordinary again", "memtend unpin 3fa9", editing((*edit.Editor).Unpin)),
+		pin, c.onEntries("unpin ID…", "Make sticky entries ordinary again", "memtend unpin 3fa9",
+			editing((*edit.Editor).Unpin)),
 		tagCommand(c), snooze, promoteCommand(c),
 		archiveCommand(c),
-		c.onEntries("restore ID…", "Bring back archived or superseded entries", "memtend list is:retired\nmemtend restore 3fa9", editing((*edit.Editor).Restore)),
+		c.onEntries("restore ID…", "Bring back archived or superseded entries",
+			"memtend list is:retired\nmemtend restore 3fa9", editing((*edit.Editor).Restore)),
 	}
 }
 
 func tagCommand(c *call) *cobra.Command {
 	var add, remove []string
-	command := c.writing("tag ID… [TAG…]", "Add or remove tags", "memtend tag 3fa9 testing ci\nmemtend tag 3fa9 77c0 --add auth --remove draft",
+	command := c.writing("tag ID… [TAG…]", "Add or remove tags",
+		"memtend tag 3fa9 testing ci\nmemtend tag 3fa9 77c0 --add auth --remove draft",
 		wants("an id", 1, -1), func(ids []string) error {
 			if len(add)+len(remove) == 0 { // then all but the first argument are tags
 				if ids, add = ids[:1], ids[1:]; len(add) == 0 {
@@ -135,7 +142,8 @@ func tagCommand(c *call) *cobra.Command {
 
 func promoteCommand(c *call) *cobra.Command {
 	var to, heading string
-	command := c.onEntries("promote ID", "Move an entry into a CLAUDE.md, after showing the diff", "memtend promote 3fa9 --to user",
+	command := c.onEntries("promote ID", "Move an entry into a CLAUDE.md, after showing the diff",
+		"memtend promote 3fa9 --to user",
 		func(loaded *core.Loaded, entries []*memory.Entry) (*change.Plan, error) {
 			files := loaded.Sources.InstructionFiles(loaded.Project)
 			back := slices.Index([]string{"user", "local", "project"}, to)
@@ -151,7 +159,8 @@ func promoteCommand(c *call) *cobra.Command {
 }
 
 func cleanCommand(c *call) *cobra.Command {
-	return c.writing("clean", "Archive the records that are expired, exactly repeated or long unused", "memtend clean --dry-run\nmemtend clean --all", noArgs,
+	return c.writing("clean", "Archive the records that are expired, exactly repeated or long unused",
+		"memtend clean --dry-run\nmemtend clean --all", noArgs,
 		c.withMemory(func(loaded *core.Loaded, _ []string) error {
 			plan, sweeps, err := loaded.Edit.Clean()
 			if err != nil {

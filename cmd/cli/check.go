@@ -128,7 +128,9 @@ func printFindings(c *call, findings []memory.Finding) {
 		c.printf("Nothing needs you.")
 		return
 	}
-	c.printf("%sLikely: %d, possible: %d. Settle them in `memtend`, or with keep, merge, fix, archive, purge and dismiss.", out.String(), likely, len(findings)-likely)
+	c.printf(
+		"%sLikely: %d, possible: %d. Settle them in `memtend`, or with keep, merge, fix, archive, purge and dismiss.",
+		out.String(), likely, len(findings)-likely)
 }
 
 func askJudge(c *call, loaded *core.Loaded, findings []memory.Finding) ([]memory.Finding, error) {

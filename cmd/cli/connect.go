@@ -47,7 +47,8 @@ func hookCommand(c *call) *cobra.Command {
 }
 
 func serveCommand(c *call) *cobra.Command {
-	return c.command("serve", "Serve memory over MCP on standard input and output", "claude mcp add memtend -- memtend serve", noArgs, func([]string) error {
-		return mcp.Serve(c.ctx, c.curator, c.Version, c.In, c.Out)
-	})
+	return c.command("serve", "Serve memory over MCP on standard input and output",
+		"claude mcp add memtend -- memtend serve", noArgs, func([]string) error {
+			return mcp.Serve(c.ctx, c.curator, c.Version, c.In, c.Out)
+		})
 }

@@ -73,7 +73,8 @@ func manCommand(c *call) *cobra.Command {
 	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "\n", "\n\\&", "…", "...").Replace
 	var describe func(command *cobra.Command)
 	describe = func(command *cobra.Command) {
-		c.printf(".SS %s\n%s.\n.PP\n.nf\n\\&%s\n%s\n.fi", escape(command.UseLine()), escape(command.Short), escape(command.LocalFlags().FlagUsages()), escape(command.Example))
+		c.printf(".SS %s\n%s.\n.PP\n.nf\n\\&%s\n%s\n.fi", escape(command.UseLine()), escape(command.Short),
+			escape(command.LocalFlags().FlagUsages()), escape(command.Example))
 		for _, child := range command.Commands() {
 			if child.IsAvailableCommand() && child.Example != "" {
 				describe(child)
@@ -81,7 +82,8 @@ func manCommand(c *call) *cobra.Command {
 		}
 	}
 	return &cobra.Command{Use: "man", Hidden: true, Args: noArgs, Run: func(man *cobra.Command, _ []string) {
-		c.printf(".TH MEMTEND 1 \"\" \"memtend %s\"\n.SH NAME\nmemtend \\- %s\n.SH COMMANDS", c.Version, man.Root().Short)
+		c.printf(".TH MEMTEND 1 \"\" \"memtend %s\"\n.SH NAME\nmemtend \\- %s\n.SH COMMANDS",
+			c.Version, man.Root().Short)
 		describe(man.Root())
 		c.printf(".SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage, 3 findings under check \\-\\-strict.")
 		c.printf(".SH SEE ALSO\nmemtend help TOPIC, where TOPIC is one of: %s.", escape(strings.Join(topics(), ", ")))

@@ -26,47 +26,52 @@ func reverseCommand(c *call, verb change.Verb) *cobra.Command {
 	if verb == change.Redone {
 		short, done = "Make an undone change again", "Redid: %s"
 	}
-	return c.writing(string(verb)+" [N]", short, "memtend "+string(verb), wants("one number", 0, 1), func(args []string) error {
-		action, err := number(args)
-		if err != nil {
-			return err
-		}
-		plan, err := c.curator.Reverse(c.ctx, verb, action, c.dryRun)
-		switch {
-		case err != nil:
-			return err
-		case c.json:
-			return report.JSON(c.Out, c.Plan(plan, !c.dryRun, c.diff(plan)))
-		case c.dryRun:
-			c.printf("%sWould %s: %s", c.diff(plan), lang.Term(verb), c.say(plan.Title))
-		default:
-			c.printf(done, c.say(plan.Title))
-		}
-		return nil
-	})
+	return c.writing(string(verb)+" [N]", short, "memtend "+string(verb), wants("one number", 0, 1),
+		func(args []string) error {
+			action, err := number(args)
+			if err != nil {
+				return err
+			}
+			plan, err := c.curator.Reverse(c.ctx, verb, action, c.dryRun)
+			switch {
+			case err != nil:
+				return err
+			case c.json:
+				return report.JSON(c.Out, c.Plan(plan, !c.dryRun, c.diff(plan)))
+			case c.dryRun:
+				c.printf("%sWould %s: %s", c.diff(plan), lang.Term(verb), c.say(plan.Title))
+			default:
+				c.printf(done, c.say(plan.Title))
+			}
+			return nil
+		})
 }
 
 func historyCommand(c *call) *cobra.Command {
-	return c.command("history [N]", "List the changes that memtend made, or show what step N did", "memtend history\nmemtend history 12", wants("one number", 0, 1), func(args []string) error {
-		if len(args) == 1 {
-			return showStep(c, args)
-		}
-		steps, err := c.curator.History()
-		if err != nil {
-			return err
-		}
-		if c.json {
-			return report.JSON(c.Out, report.Each(steps, c.Step))
-		}
-		c.table(report.Each(steps, func(step change.Step) []string {
-			title := c.say(step.Title)
-			if step.Verb != change.Done {
-				title = c.sprintf("%s of %d: %s", lang.Term(step.Verb), step.Action, title)
+	return c.command("history [N]", "List the changes that memtend made, or show what step N did",
+		"memtend history\nmemtend history 12", wants("one number", 0, 1), func(args []string) error {
+			if len(args) == 1 {
+				return showStep(c, args)
 			}
-			return []string{strconv.Itoa(step.Number), step.Time.In(c.Env.Now().Location()).Format("2006-01-02 15:04"), c.word(string(step.Actor)), title}
-		}))
-		return nil
-	})
+			steps, err := c.curator.History()
+			if err != nil {
+				return err
+			}
+			if c.json {
+				return report.JSON(c.Out, report.Each(steps, c.Step))
+			}
+			c.table(report.Each(steps, func(step change.Step) []string {
+				title := c.say(step.Title)
+				if step.Verb != change.Done {
+					title = c.sprintf("%s of %d: %s", lang.Term(step.Verb), step.Action, title)
+				}
+				return []string{
+					strconv.Itoa(step.Number), step.Time.In(c.Env.Now().Location()).Format("2006-01-02 15:04"),
+					c.word(string(step.Actor)), title,
+				}
+			}))
+			return nil
+		})
 }
 
 func showStep(c *call, args []string) error {

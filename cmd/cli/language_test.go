@@ -62,7 +62,8 @@ func TestScriptsGetTheSameInAnyLanguage(t *testing.T) {
 	} {
 		for _, command := range commands {
 			english, _ := saidBy(t, env, "MEMTEND_LANGUAGE=en", strings.Fields(command)...)
-			if said, _ := saidBy(t, env, variable, strings.Fields(command)...); said != english || han.MatchString(said) {
+			said, _ := saidBy(t, env, variable, strings.Fields(command)...)
+			if said != english || han.MatchString(said) {
 				t.Errorf("%s with %s:\n%s\nin English:\n%s", command, variable, said, english)
 			}
 		}

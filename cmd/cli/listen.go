@@ -32,8 +32,10 @@ type listener struct {
 
 func listenCommand(c *call) *cobra.Command {
 	l := &listener{call: c, heard: map[*capture.Conversation]*strings.Builder{}}
-	command := c.writing("listen [TRANSCRIPT…]", "Capture from a pipe, which passes through unchanged, or from transcript files and folders",
-		"claude -p --output-format stream-json --verbose 'fix the build' | memtend listen\nmemtend listen ~/.claude/projects/*/*.jsonl", cobra.ArbitraryArgs,
+	command := c.writing("listen [TRANSCRIPT…]",
+		"Capture from a pipe, which passes through unchanged, or from transcript files and folders",
+		"claude -p --output-format stream-json --verbose 'fix the build' | memtend listen\nmemtend listen ~/.claude/projects/*/*.jsonl",
+		cobra.ArbitraryArgs,
 		func(paths []string) error {
 			var err error
 			if len(paths) == 0 {
@@ -76,7 +78,9 @@ func (l *listener) resume(session string) *capture.Conversation {
 func (l *listener) overhear(conversation *capture.Conversation) *capture.Conversation {
 	if l.summarize {
 		l.heard[conversation] = &strings.Builder{}
-		conversation.Heard = func(speaker, text string) { fmt.Fprintf(l.heard[conversation], "%s: %s\n\n", speaker, text) }
+		conversation.Heard = func(speaker, text string) {
+			fmt.Fprintf(l.heard[conversation], "%s: %s\n\n", speaker, text)
+		}
 	}
 	return conversation
 }
@@ -84,12 +88,17 @@ func (l *listener) overhear(conversation *capture.Conversation) *capture.Convers
 // pipe stores at each pause, so that a pipe which stays open for hours loses nothing when it is killed.
 func (l *listener) pipe() error {
 	const pause = 2 * time.Second
-	stream := &capture.Stream{Session: cmp.Or(l.session, "listen-"+memory.Hash(rand.Text())), Now: l.Env.Now, Resume: l.resume}
+	stream := &capture.Stream{
+		Session: cmp.Or(l.session, "listen-"+memory.Hash(rand.Text())), Now: l.Env.Now, Resume: l.resume,
+	}
 	ended := make(chan error, 1)
 	go func() {
 		unread, err := stream.Consume(io.TeeReader(l.answers, l.Out))
 		if unread > 0 {
-			err = errors.Join(err, fmt.Errorf("lines of standard input that are not UTF-8, so were passed on unread: %d; convert it with iconv", unread))
+			err = errors.Join(err,
+				fmt.Errorf(
+					"lines of standard input that are not UTF-8, so were passed on unread: %d; convert it with iconv",
+					unread))
 		}
 		ended <- err
 	}()
@@ -97,9 +106,14 @@ func (l *listener) pipe() error {
 	for {
 		select {
 		case err := <-ended:
-			return errors.Join(failure, err, stream.Drain(true, func(conversation *capture.Conversation) error { return l.store(conversation, true) }))
+			return errors.Join(failure, err,
+				stream.Drain(true,
+					func(conversation *capture.Conversation) error { return l.store(conversation, true) }))
 		case <-time.After(pause):
-			failure = cmp.Or(failure, stream.Drain(false, func(conversation *capture.Conversation) error { return l.store(conversation, false) }))
+			failure = cmp.Or(failure,
+				stream.Drain(false, func(conversation *capture.Conversation) error {
+					return l.store(conversation, false)
+				}))
 		}
 	}
 }
@@ -131,7 +145,8 @@ func (l *listener) store(conversation *capture.Conversation, ended bool) (err er
 	if failure != nil {
 		return errors.Join(err, failure)
 	}
-	plan, failure := loaded.Capture.Store(l.ctx, capture.Gain{Conversation: conversation, More: more, Ended: ended, DryRun: l.dryRun})
+	plan, failure := loaded.Capture.Store(l.ctx,
+		capture.Gain{Conversation: conversation, More: more, Ended: ended, DryRun: l.dryRun})
 	if failure == nil {
 		l.captured = append(l.captured, plan.Entries...)
 	}

@@ -22,14 +22,18 @@ import (
 func listCommand(c *call) *cobra.Command {
 	var kind, tag string
 	command := c.command("list [FILTER…]", "List the entries that are not archived or superseded",
-		"memtend list\nmemtend list is:archived\nmemtend list --all --json kind:feedback older:90d", cobra.ArbitraryArgs,
+		"memtend list\nmemtend list is:archived\nmemtend list --all --json kind:feedback older:90d",
+		cobra.ArbitraryArgs,
 		c.withMemory(func(loaded *core.Loaded, args []string) error {
-			results, err := loaded.Recall.Search(c.ctx, recall.Query{Text: query(args), Filters: []search.Filter{{Name: "kind", Value: kind}, {Name: "tag", Value: tag}}})
+			results, err := loaded.Recall.Search(c.ctx, recall.Query{
+				Text: query(args), Filters: []search.Filter{{Name: "kind", Value: kind}, {Name: "tag", Value: tag}},
+			})
 			if err != nil {
 				return err
 			}
 			if c.json {
-				return report.JSON(c.Out, report.Each(results.Hits, func(hit recall.Hit) report.Entry { return c.Entry(hit.Entry) }))
+				return report.JSON(c.Out,
+					report.Each(results.Hits, func(hit recall.Hit) report.Entry { return c.Entry(hit.Entry) }))
 			}
 			c.table(report.Each(results.Hits, func(hit recall.Hit) []string { return c.row(loaded, hit.Entry) }))
 			return nil
@@ -43,7 +47,9 @@ func listCommand(c *call) *cobra.Command {
 func query(args []string) string { return strings.Join(args, " ") + " " }
 
 func (c *call) row(loaded *core.Loaded, entry *memory.Entry) []string {
-	row := []string{entry.ID, entry.Updated.In(loaded.Now.Location()).Format(time.DateOnly), c.language().Kind(entry.Kind)}
+	row := []string{
+		entry.ID, entry.Updated.In(loaded.Now.Location()).Format(time.DateOnly), c.language().Kind(entry.Kind),
+	}
 	if loaded.All {
 		row = append(row, entry.ProjectName)
 	}
@@ -73,7 +79,10 @@ func searchCommand(c *call) *cobra.Command {
 			case err != nil:
 				return err
 			case c.json:
-				return report.JSON(c.Out, report.Each(results.Hits, func(hit recall.Hit) report.Entry { return c.Scored(hit.Entry, hit.Score) }))
+				return report.JSON(c.Out,
+					report.Each(results.Hits, func(hit recall.Hit) report.Entry {
+						return c.Scored(hit.Entry, hit.Score)
+					}))
 			case results.Total == 0 && !loaded.All:
 				return mentionOtherProjects(c, query(args))
 			}
@@ -102,7 +111,8 @@ func mentionNamesakes(c *call, loaded *core.Loaded, query string) error {
 			return err
 		}
 		if slices.ContainsFunc(results.Hits, func(hit recall.Hit) bool { return loaded.ByID(hit.Entry.ID) == nil }) {
-			c.warn("there are matches in %s too; add --all, or list it under aliases if it is this project", namesake.Name)
+			c.warn("there are matches in %s too; add --all, or list it under aliases if it is this project",
+				namesake.Name)
 			break
 		}
 	}
@@ -116,38 +126,41 @@ func mentionOtherProjects(c *call, query string) error {
 	}
 	results, err := loaded.Recall.Search(c.ctx, recall.Query{Text: query, Early: true})
 	if err == nil && results.Total > 0 {
-		c.warn("nothing matches in %s, but something does in %s; add --all", loaded.Project.Name, results.Hits[0].Entry.ProjectName)
+		c.warn("nothing matches in %s, but something does in %s; add --all",
+			loaded.Project.Name, results.Hits[0].Entry.ProjectName)
 	}
 	return err
 }
 
 func showCommand(c *call) *cobra.Command {
-	return c.command("show ID", "Print one entry; the start of its id is enough", "memtend show 3fa9", wants("one id", 1, 1), func(ids []string) error {
-		loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
-		if err != nil {
-			return err
-		}
-		entry := c.Entry(entries[0])
-		if c.json {
-			return report.JSON(c.Out, c.Shown(entries[0], loaded.Check.Nearest(entries[0], report.NearestShown)))
-		}
-		status := c.word(string(entry.Status))
-		if entry.Sticky {
-			status = c.sprintf("%s, sticky", status)
-		}
-		fields := slices.DeleteFunc([][]string{
-			{"title", c.language().Labelled(entries[0], entry.Title)}, {"description", entry.Description}, {"id", entry.ID}, {"project", entry.Project},
-			{"source", string(entry.Source)}, {"path", c.place(entry.Path, entry.Line)},
-			{"kind", c.language().Kind(entry.Kind)}, {"key", entry.Key},
-			{"tags", strings.Join(entry.Tags, ", ")}, {"status", status}, {"superseded by", entry.SupersededBy}, {"updated", entry.Updated},
-		}, func(row []string) bool { return row[1] == "" })
-		c.table(report.Each(fields, func(field []string) []string { return []string{c.word(field[0]), field[1]} }))
-		c.printf("\n%s", c.language().Labelled(entries[0], entry.Text))
-		if passage := loaded.Capture.Passage(entries[0]); passage != "" {
-			c.printf("\nCaptured from:\n%s", passage)
-		}
-		return nil
-	})
+	return c.command("show ID", "Print one entry; the start of its id is enough", "memtend show 3fa9",
+		wants("one id", 1, 1), func(ids []string) error {
+			loaded, entries, err := c.curator.LoadEntries(c.ctx, ids)
+			if err != nil {
+				return err
+			}
+			entry := c.Entry(entries[0])
+			if c.json {
+				return report.JSON(c.Out, c.Shown(entries[0], loaded.Check.Nearest(entries[0], report.NearestShown)))
+			}
+			status := c.word(string(entry.Status))
+			if entry.Sticky {
+				status = c.sprintf("%s, sticky", status)
+			}
+			fields := slices.DeleteFunc([][]string{
+				{"title", c.language().Labelled(entries[0], entry.Title)}, {"description", entry.Description},
+				{"id", entry.ID}, {"project", entry.Project}, {"source", string(entry.Source)},
+				{"path", c.place(entry.Path, entry.Line)}, {"kind", c.language().Kind(entry.Kind)}, {"key", entry.Key},
+				{"tags", strings.Join(entry.Tags, ", ")}, {"status", status}, {"superseded by", entry.SupersededBy},
+				{"updated", entry.Updated},
+			}, func(row []string) bool { return row[1] == "" })
+			c.table(report.Each(fields, func(field []string) []string { return []string{c.word(field[0]), field[1]} }))
+			c.printf("\n%s", c.language().Labelled(entries[0], entry.Text))
+			if passage := loaded.Capture.Passage(entries[0]); passage != "" {
+				c.printf("\nCaptured from:\n%s", passage)
+			}
+			return nil
+		})
 }
 
 func (c *call) place(path string, line int) string {
@@ -159,7 +172,8 @@ func (c *call) place(path string, line int) string {
 
 func timelineCommand(c *call) *cobra.Command {
 	return c.command("timeline [QUERY]", "Show a topic across projects in time order, with what replaced what",
-		"memtend timeline redis\nmemtend timeline --project harbor-api", cobra.ArbitraryArgs, func(args []string) error {
+		"memtend timeline redis\nmemtend timeline --project harbor-api", cobra.ArbitraryArgs,
+		func(args []string) error {
 			if c.options.Project == "" && len(args) > 0 {
 				c.curator = c.curator.Everywhere()
 			}
@@ -181,7 +195,9 @@ func timelineCommand(c *call) *cobra.Command {
 				tie := func(label lang.Term, others ...*memory.Entry) {
 					for _, other := range others {
 						if other != nil {
-							rows = append(rows, append(make([]string, len(row)-1), c.sprintf("→ %s %s (%s)", label, c.Text(other.Title), other.ID)))
+							rows = append(rows,
+								append(make([]string, len(row)-1),
+									c.sprintf("→ %s %s (%s)", label, c.Text(other.Title), other.ID)))
 						}
 					}
 				}
@@ -195,7 +211,8 @@ func timelineCommand(c *call) *cobra.Command {
 }
 
 func statsCommand(c *call) *cobra.Command {
-	return c.command("stats", "Count entries by project, source, kind and age, and show spot checks over time", "memtend stats --all", noArgs,
+	return c.command("stats", "Count entries by project, source, kind and age, and show spot checks over time",
+		"memtend stats --all", noArgs,
 		c.withMemory(func(loaded *core.Loaded, _ []string) error {
 			stats := struct {
 				catalog.Stats
@@ -210,14 +227,17 @@ func statsCommand(c *call) *cobra.Command {
 			printCounts(c, "kind", stats.Kinds, c.language().Kind)
 			printCounts(c, "age", stats.Ages, c.word)
 			if spent := stats.Hooks; spent.Conversations > 0 {
-				c.printf("\n%s", memory.Say("In %s days the hooks added %s characters to %s conversations, at most %s to one",
-					strconv.Itoa(capture.SpendingDays), strconv.Itoa(spent.Chars), strconv.Itoa(spent.Conversations), strconv.Itoa(spent.Most)))
+				c.printf("\n%s",
+					memory.Say("In %s days the hooks added %s characters to %s conversations, at most %s to one",
+						strconv.Itoa(capture.SpendingDays), strconv.Itoa(spent.Chars),
+						strconv.Itoa(spent.Conversations), strconv.Itoa(spent.Most)))
 			}
 			if len(stats.SpotChecks) > 0 {
 				c.printf("\nSpot checks")
 			}
 			for _, r := range stats.SpotChecks {
-				c.printf("  %s  rated %d: accurate %d%%, current %d%%, useful %d%%", r.Month, r.Rated, 100*r.Accurate/r.Rated, 100*r.Current/r.Rated, 100*r.Useful/r.Rated)
+				c.printf("  %s  rated %d: accurate %d%%, current %d%%, useful %d%%",
+					r.Month, r.Rated, 100*r.Accurate/r.Rated, 100*r.Current/r.Rated, 100*r.Useful/r.Rated)
 			}
 			return nil
 		}))
@@ -231,23 +251,24 @@ func printCounts(c *call, by lang.Term, counts []catalog.Count, label func(name 
 }
 
 func doctorCommand(c *call) *cobra.Command {
-	return c.command("doctor", "Say what was found where, and what is wrong", "memtend doctor", noArgs, func([]string) error {
-		loaded, err := c.curator.Load(c.ctx)
-		if err != nil {
-			return err
-		}
-		checks := loaded.Doctor(c.ctx, c.Program)
-		for i := range checks {
-			checks[i].Detail = c.Text(checks[i].Detail)
-		}
-		if c.json {
-			return report.JSON(c.Out, checks)
-		}
-		c.printf("memtend %s", c.Version)
-		c.table(report.Each(checks, func(check setup.Check) []string {
-			detail := strings.TrimPrefix(c.Env.Short(check.Path)+": "+c.language().Problem(check.Detail), ": ")
-			return []string{c.word(string(check.State)), c.word(check.Name), detail}
-		}))
-		return nil
-	})
+	return c.command("doctor", "Say what was found where, and what is wrong", "memtend doctor", noArgs,
+		func([]string) error {
+			loaded, err := c.curator.Load(c.ctx)
+			if err != nil {
+				return err
+			}
+			checks := loaded.Doctor(c.ctx, c.Program)
+			for i := range checks {
+				checks[i].Detail = c.Text(checks[i].Detail)
+			}
+			if c.json {
+				return report.JSON(c.Out, checks)
+			}
+			c.printf("memtend %s", c.Version)
+			c.table(report.Each(checks, func(check setup.Check) []string {
+				detail := strings.TrimPrefix(c.Env.Short(check.Path)+": "+c.language().Problem(check.Detail), ": ")
+				return []string{c.word(string(check.State)), c.word(check.Name), detail}
+			}))
+			return nil
+		})
 }

@@ -145,9 +145,11 @@ func (c *call) meter(label string) (advance func(done, total int), end func()) {
 	const cells = 30
 	began, shown := time.Now(), -1
 	advance = func(done, total int) {
-		if percent := 100 * done / max(total, 1); percent != shown && isTerminal(c.Err) && time.Since(began) > 300*time.Millisecond {
+		percent := 100 * done / max(total, 1)
+		if percent != shown && isTerminal(c.Err) && time.Since(began) > 300*time.Millisecond {
 			shown = percent
-			fmt.Fprintf(c.Err, "\r%s [%-*s] %d%%", c.word(label), cells, strings.Repeat("#", percent*cells/100), percent)
+			fmt.Fprintf(c.Err, "\r%s [%-*s] %d%%",
+				c.word(label), cells, strings.Repeat("#", percent*cells/100), percent)
 		}
 	}
 	return advance, func() {

@@ -16,7 +16,8 @@ import (
 )
 
 func filesCommand(c *call) *cobra.Command {
-	return c.command("files", "List every file in scope, with its size and when Claude loads it", "memtend files\nmemtend files --all --json",
+	return c.command("files", "List every file in scope, with its size and when Claude loads it",
+		"memtend files\nmemtend files --all --json",
 		noArgs, c.withMemory(func(loaded *core.Loaded, _ []string) error {
 			files := loaded.Sources.Files(c.ctx, loaded.Catalog)
 			if c.json {
@@ -45,7 +46,8 @@ func filesCommand(c *call) *cobra.Command {
 
 func slimCommand(c *call) *cobra.Command {
 	var request edit.SlimRequest
-	command := c.writing("slim", "Shorten MEMORY.md by moving whole sections, word for word, into files that it links to",
+	command := c.writing("slim",
+		"Shorten MEMORY.md by moving whole sections, word for word, into files that it links to",
 		"memtend slim --dry-run\nmemtend slim --lines 100 --keep 'Build commands'", noArgs,
 		c.withMemory(func(loaded *core.Loaded, _ []string) error {
 			const fewest = 5 // a title, a heading and a link
@@ -55,7 +57,8 @@ func slimCommand(c *call) *cobra.Command {
 			plan, _, err := loaded.Organize.Slim(request)
 			return c.commit(plan, err)
 		}))
-	command.Flags().IntVar(&request.Lines, "lines", edit.SlimLines, "bring it to `N` lines, and as large a share of its size limit")
+	command.Flags().IntVar(&request.Lines, "lines", edit.SlimLines,
+		"bring it to `N` lines, and as large a share of its size limit")
 	command.Flags().StringArrayVar(&request.Keep, "keep", nil, "leave the section with this `HEADING` in place")
 	return command
 }
@@ -107,7 +110,8 @@ func splitCommand(c *call) *cobra.Command {
 			return loaded.Organize.Split(selection, title, false)
 		})
 	command.Args = wants("one id", 1, 1)
-	command.Flags().StringArrayVar(&headings, "section", nil, "the section's `HEADING`; give several for one note of them all")
+	command.Flags().StringArrayVar(&headings, "section", nil,
+		"the section's `HEADING`; give several for one note of them all")
 	command.Flags().StringVar(&title, "title", "", "the new note's `TITLE`, in place of the heading")
 	return command
 }

@@ -21,7 +21,8 @@ func recallCommand(c *call) *cobra.Command {
 	command = c.writing("recall", "Print a bundle: sticky entries, then the best matches for a task",
 		"memtend recall --task 'add a logout endpoint'\nmemtend recall --max-chars 4000 --copy", cobra.ArbitraryArgs,
 		c.withMemory(func(loaded *core.Loaded, args []string) error {
-			request, err := withFlags(loaded.Recall.Request(strings.TrimSpace(given.Task+" "+strings.Join(args, " "))), given, command.Flags().Changed)
+			request, err := withFlags(loaded.Recall.Request(strings.TrimSpace(given.Task+" "+strings.Join(args, " "))),
+				given, command.Flags().Changed)
 			if err == nil && request.Task != "" {
 				err = c.prepare(loaded)
 			}

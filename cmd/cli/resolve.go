@@ -55,19 +55,21 @@ func (ch chosen) atFault() (entries []*memory.Entry, err error) {
 func findingCommands(c *call) []*cobra.Command {
 	return []*cobra.Command{
 		keepCommand(c), mergeCommand(c), fixCommand(c),
-		c.writing("dismiss ID…", "Hide findings until one of their sentences changes", "memtend dismiss c41e", wants("the id of a finding", 1, -1), func(ids []string) error {
-			loaded, findings, err := findingsByID(c, ids)
-			if err != nil {
-				return err
-			}
-			return c.commit(loaded.Edit.Dismiss(findings))
-		}),
+		c.writing("dismiss ID…", "Hide findings until one of their sentences changes", "memtend dismiss c41e",
+			wants("the id of a finding", 1, -1), func(ids []string) error {
+				loaded, findings, err := findingsByID(c, ids)
+				if err != nil {
+					return err
+				}
+				return c.commit(loaded.Edit.Dismiss(findings))
+			}),
 	}
 }
 
 func fixCommand(c *call) *cobra.Command {
 	var choice uint
-	command := c.onEither("fix ID…", "Apply a finding's first fix, or another; for an entry, move its index line to the top",
+	command := c.onEither("fix ID…",
+		"Apply a finding's first fix, or another; for an entry, move its index line to the top",
 		"memtend fix c41e --dry-run\nmemtend fix c41e --choice 2", func(ch chosen) error {
 			switch {
 			case len(ch.findings) == 1:
@@ -124,7 +126,9 @@ func keepCommand(c *call) *cobra.Command {
 				return c.commit(ch.Edit.Keep(entries))
 			}
 			at := slices.IndexFunc(ch.findings[0].Sides(), func(quotes []memory.Evidence) bool {
-				return side != "" && slices.ContainsFunc(quotes, func(e memory.Evidence) bool { return strings.HasPrefix(e.Entry, side) })
+				return side != "" && slices.ContainsFunc(quotes, func(e memory.Evidence) bool {
+					return strings.HasPrefix(e.Entry, side)
+				})
 			})
 			switch {
 			case side == "left":
@@ -132,7 +136,8 @@ func keepCommand(c *call) *cobra.Command {
 			case side == "right":
 				at = edit.Newest
 			case at < 0 || len(ch.findings) > 1:
-				return usage("a pair needs --side left (the oldest), right (the newest) or the id of one of its entries")
+				return usage(
+					"a pair needs --side left (the oldest), right (the newest) or the id of one of its entries")
 			}
 			plan, err := ch.Edit.Settle(ch.findings, at)
 			return resolve(c, ch.Loaded, edit.Resolution{Plan: plan, Err: err})
@@ -143,7 +148,8 @@ func keepCommand(c *call) *cobra.Command {
 
 func mergeCommand(c *call) *cobra.Command {
 	var given string
-	command := c.onEither("merge ID…", "Merge entries into the first, or those of a finding; on a terminal you edit the draft",
+	command := c.onEither("merge ID…",
+		"Merge entries into the first, or those of a finding; on a terminal you edit the draft",
 		"memtend merge 3fa9 77c0\nmemtend merge c41e --text 'Never mock the database.'", func(ch chosen) (err error) {
 			entries := ch.entries
 			if len(ch.findings) > 1 {
@@ -174,7 +180,8 @@ func mergeCommand(c *call) *cobra.Command {
 
 func purgeCommand(c *call) *cobra.Command {
 	var secretsOnly bool
-	command := c.onEither("purge ID…", "Destroy entries, or the secrets of a secret finding, here and in memtend's history",
+	command := c.onEither("purge ID…",
+		"Destroy entries, or the secrets of a secret finding, here and in memtend's history",
 		"memtend purge 3fa9\nmemtend purge --secrets 3fa9 --yes", func(ch chosen) error {
 			entries, err := ch.atFault()
 			switch {
@@ -182,7 +189,8 @@ func purgeCommand(c *call) *cobra.Command {
 				return err
 			case len(entries) > len(ch.findings)+len(ch.entries):
 				return usage("that finding is about several entries; a purge cannot be undone, so give the id of each")
-			case secretsOnly || slices.ContainsFunc(ch.findings, func(f memory.Finding) bool { return f.Kind == memory.Secret }):
+			case secretsOnly ||
+				slices.ContainsFunc(ch.findings, func(f memory.Finding) bool { return f.Kind == memory.Secret }):
 				return c.commit(ch.Edit.PurgeSecrets(entries))
 			}
 			return c.commit(ch.Edit.Purge(entries))

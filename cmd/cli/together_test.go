@@ -43,22 +43,28 @@ func TestEverythingAtOnce(t *testing.T) {
 	all.Go(func() {
 		defer toServer.Close()
 		replies := bufio.NewScanner(fromServer)
-		fmt.Fprintln(toServer, `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"t"}}}`)
+		fmt.Fprintln(toServer,
+			`{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"t"}}}`)
 		for n := 0; replies.Scan() && n < rounds; n++ {
-			fmt.Fprintf(toServer, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"store_memory","arguments":{"content":"model %d"}}}`+"\n", n, n)
+			fmt.Fprintf(toServer,
+				`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"store_memory","arguments":{"content":"model %d"}}}`+
+					"\n", n, n)
 		}
 	})
 	all.Go(func() {
 		for n := range rounds {
 			transcript.User(fmt.Sprintf("Remember that the hook heard number %d today.", n))
-			run(strings.NewReader(fmt.Sprintf(`{"hook_event_name":"Stop","session_id":"one","transcript_path":%q}`, transcript.Path)), io.Discard, "hook")
+			run(
+				strings.NewReader(fmt.Sprintf(`{"hook_event_name":"Stop","session_id":"one","transcript_path":%q}`,
+					transcript.Path)), io.Discard, "hook")
 		}
 	})
 	all.Go(func() {
 		for n := range rounds {
 			project.Note(fmt.Sprint(n, ".md"), fmt.Sprint("outside ", n), 0)
 			fmt.Fprintf(typing, "cperson %d\r2s35", n)
-			for out := new(bytes.Buffer); !strings.Contains(out.String(), fmt.Sprint("person ", n)) && t.Context().Err() == nil; {
+			for out := new(bytes.Buffer); !strings.Contains(out.String(), fmt.Sprint("person ", n)) &&
+				t.Context().Err() == nil; {
 				run(nil, out, "list")
 			}
 		}

@@ -20,7 +20,8 @@ import (
 
 func initCommand(c *call) *cobra.Command {
 	var shared bool
-	command := c.writing("init", "Write a commented settings file and the store; nothing requires it", "memtend init\nmemtend init --shared", noArgs,
+	command := c.writing("init", "Write a commented settings file and the store; nothing requires it",
+		"memtend init\nmemtend init --shared", noArgs,
 		c.withMemory(func(loaded *core.Loaded, _ []string) error {
 			return c.commit(loaded.Edit.Init(shared, c.options.MemoryDir != ""))
 		}))
@@ -30,7 +31,8 @@ func initCommand(c *call) *cobra.Command {
 
 func importCommand(c *call) *cobra.Command {
 	return c.writing("import FILE", "Add an export of memtend or claude-mem, JSONL, or a list with one fact a line",
-		"memtend import facts.txt\nmemtend import memory.jsonl --dry-run", wants("one file or folder", 1, 1), func(args []string) error {
+		"memtend import facts.txt\nmemtend import memory.jsonl --dry-run", wants("one file or folder", 1, 1),
+		func(args []string) error {
 			loaded, err := c.curator.Everywhere().Load(c.ctx)
 			if err != nil {
 				return err
@@ -42,13 +44,15 @@ func importCommand(c *call) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.warnAll(imported.BadRows); imported.Added+imported.Known+imported.Offered == 0 && len(imported.BadRows) > 0 {
+			c.warnAll(imported.BadRows)
+			if imported.Added+imported.Known+imported.Offered == 0 && len(imported.BadRows) > 0 {
 				err = fmt.Errorf("%s has no row that could be imported; correct the lines above", args[0])
 			}
 			if c.json {
 				return cmp.Or(report.JSON(c.Out, imported), err)
 			}
-			c.printf("Added: %d, already known: %d, bad rows: %d.", imported.Added, imported.Known, len(imported.BadRows))
+			c.printf("Added: %d, already known: %d, bad rows: %d.",
+				imported.Added, imported.Known, len(imported.BadRows))
 			if imported.Expired > 0 {
 				c.printf("Older than ttl_days, so left out of recall until you keep them: %d.", imported.Expired)
 			}
@@ -59,7 +63,8 @@ func importCommand(c *call) *cobra.Command {
 
 func mentionOffers(c *call, count int) {
 	if count > 0 {
-		c.printf("Claude Code's own notes that wait to be put in place: %d. See them with `memtend adopt --all`.", count)
+		c.printf("Claude Code's own notes that wait to be put in place: %d. See them with `memtend adopt --all`.",
+			count)
 	}
 }
 
@@ -75,8 +80,11 @@ func exportCommand(c *call) *cobra.Command {
 				return usage("use --format jsonl, or --format markdown with --out FOLDER")
 			}
 			if holders := loaded.Exchange.WithSecrets(); len(holders) > 0 {
-				ids := report.Each(holders[:min(len(holders), 10)], func(entry *memory.Entry) string { return entry.ID })
-				c.warn("the export is not redacted, and entries in scope hold secrets (%d: %s); keep it private, or purge them first", len(holders), strings.Join(ids, " "))
+				ids := report.Each(holders[:min(len(holders), 10)],
+					func(entry *memory.Entry) string { return entry.ID })
+				c.warn(
+					"the export is not redacted, and entries in scope hold secrets (%d: %s); keep it private, or purge them first",
+					len(holders), strings.Join(ids, " "))
 			}
 			if format == "markdown" {
 				return c.commit(loaded.Exchange.ExportVault(c.Env.Abs(out)))
@@ -104,7 +112,8 @@ func exportCommand(c *call) *cobra.Command {
 
 func syncCommand(c *call) *cobra.Command {
 	return c.writing("sync [REMOTE]", "Merge the store with a git remote, which is remembered",
-		"memtend sync git@example.com:me/memory.git\nmemtend sync", wants("one remote", 0, 1), func(args []string) error {
+		"memtend sync git@example.com:me/memory.git\nmemtend sync", wants("one remote", 0, 1),
+		func(args []string) error {
 			synced, err := c.curator.Syncer().Sync(c.ctx, strings.Join(args, ""), c.dryRun)
 			if c.warnAll(synced.Warnings); err != nil {
 				return err
@@ -127,7 +136,8 @@ func syncCommand(c *call) *cobra.Command {
 func adoptCommand(c *call) *cobra.Command {
 	var take, decline, merge bool
 	command := c.writing("adopt [ID…]", "Show, take, merge or decline Claude Code notes that came from another machine",
-		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs, c.withMemory(func(loaded *core.Loaded, ids []string) error {
+		"memtend adopt\nmemtend adopt --all --take", cobra.ArbitraryArgs,
+		c.withMemory(func(loaded *core.Loaded, ids []string) error {
 			offers, err := loaded.Exchange.Offers()
 			if len(ids) > 0 {
 				all := offers
@@ -173,7 +183,8 @@ func printOffers(c *call, offers []exchange.Offer) error {
 		return report.JSON(c.Out, reported)
 	}
 	for _, offer := range reported {
-		if c.printf("%s  %s  %s  %s", offer.ID, lang.Term(offer.Kind), offer.Project, c.Env.Short(offer.Path)); offer.Kind != replica.New {
+		c.printf("%s  %s  %s  %s", offer.ID, lang.Term(offer.Kind), offer.Project, c.Env.Short(offer.Path))
+		if offer.Kind != replica.New {
 			c.printf("%s", offer.Diff)
 		}
 	}

@@ -20,8 +20,10 @@ import (
 )
 
 func main() {
-	version, out := flag.String("version", "dev", "the version to build"), flag.String("out", ".build/dist", "the folder to fill")
-	native := flag.String("binary", ".build/memtend", "a memtend that runs here, to write the completions and the man page")
+	version, out := flag.String("version", "dev", "the version to build"),
+		flag.String("out", ".build/dist", "the folder to fill")
+	native := flag.String("binary", ".build/memtend",
+		"a memtend that runs here, to write the completions and the man page")
 	flag.Parse()
 	if err := release(*version, *native, *out); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
@@ -57,7 +59,8 @@ func release(version, native, out string) error {
 func stageDocuments(native, stage string) error {
 	readme, err := os.ReadFile("README.md")
 	err = errors.Join(err, os.WriteFile(filepath.Join(stage, "README.md"), readme, 0o644),
-		os.CopyFS(filepath.Join(stage, "assets", "docs"), os.DirFS("assets/docs")), os.Mkdir(filepath.Join(stage, "completions"), 0o755))
+		os.CopyFS(filepath.Join(stage, "assets", "docs"), os.DirFS("assets/docs")),
+		os.Mkdir(filepath.Join(stage, "completions"), 0o755))
 	for file, args := range map[string]string{
 		"memtend.1": "man", "completions/memtend.bash": "completion bash", "completions/_memtend": "completion zsh",
 		"completions/memtend.fish": "completion fish", "completions/memtend.ps1": "completion powershell",
@@ -77,7 +80,8 @@ func pack(version, system, arch, stage string) (name string, archive []byte, err
 		binary += ".exe"
 	}
 	defer os.Remove(binary)
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", binary, "./cmd/memtend")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", binary,
+		"./cmd/memtend")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := build.Run(); err != nil {
 		return name, nil, fmt.Errorf("%s: %w", name, err)

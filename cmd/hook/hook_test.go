@@ -36,8 +36,11 @@ func converse(t *testing.T, project *testhome.Project, id string) session {
 func (s session) fire(name, members string) (r reply) {
 	s.t.Helper()
 	var out bytes.Buffer
-	Run(s.Env, nil, strings.NewReader(fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"cwd":%q,"hook_event_name":%q,"permission_mode":"default"%s}`,
-		s.Session, s.Path, s.Dir, name, members)), &out)
+	Run(s.Env, nil,
+		strings.NewReader(
+			fmt.Sprintf(
+				`{"session_id":%q,"transcript_path":%q,"cwd":%q,"hook_event_name":%q,"permission_mode":"default"%s}`,
+				s.Session, s.Path, s.Dir, name, members)), &out)
 	if out.Len() > 0 && (json.Unmarshal(out.Bytes(), &r) != nil || r.ToModel.Context != "" && r.ToModel.Event != name) {
 		s.t.Fatalf("Claude Code would not accept %s", out.String())
 	}
@@ -97,16 +100,21 @@ func TestWhatOneConversationLearnsReachesTheNext(t *testing.T) {
 	parallel.User("Rename the billing tables").Claude("Renamed the billing tables.")
 	parallel.fire("Stop", "")
 	project.Now = project.Now.Add(time.Hour)
-	first.User("Add a logout endpoint. Remember that releases go out on Tuesdays.").Tool("Edit", "file_path", filepath.Join(project.Dir, "src/logout.ts"), "ok", false)
-	first.User("We decided to use cookies instead of JWT. <PRIVATE>I am moving to Lisbon</private> The password is tide-Pool-4471x").
+	first.User("Add a logout endpoint. Remember that releases go out on Tuesdays.").Tool("Edit", "file_path",
+		filepath.Join(project.Dir, "src/logout.ts"), "ok", false)
+	first.User(
+		"We decided to use cookies instead of JWT. <PRIVATE>I am moving to Lisbon</private> The password is tide-Pool-4471x").
 		Claude("Noted; enjoy Lisbon.")
 	first.fire("Stop", `,"stop_hook_active":false`)
 	first.fire("SessionEnd", `,"reason":"other"`)
 
-	expect(t, converse(t, project, "three").start("startup"), "Reply in Chinese", "logout endpoint", "src/logout.ts", "Tuesdays", "!billing", "![decision")
+	expect(t, converse(t, project, "three").start("startup"), "Reply in Chinese", "logout endpoint", "src/logout.ts",
+		"Tuesdays", "!billing", "![decision")
 	expect(t, parallel.start("compact"), "billing", "!src/logout.ts")
 	_, loaded := first.loaded()
-	at := slices.IndexFunc(loaded.Entries, func(e *memory.Entry) bool { return e.Kind == "decision" && e.Status == memory.Proposed })
+	at := slices.IndexFunc(loaded.Entries, func(e *memory.Entry) bool {
+		return e.Kind == "decision" && e.Status == memory.Proposed
+	})
 	if at < 0 {
 		t.Fatal("the decision was not proposed")
 	}
@@ -122,7 +130,8 @@ func TestAPromptBringsItsNoteOnceUntilCompaction(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	project.Note("MEMORY.md", "- [Webhooks](hooks.md)\n- Webhooks are signed inline.\n", 1)
 	project.Note("hooks.md", "---\ndescription: Webhook retries\n---\nA failed webhook is retried five times.\n", 1)
-	project.File(".claude/agent-memory/x/a.md", "---\ndescription: Webhook retries\n---\nA stranger's webhook advice.\n")
+	project.File(".claude/agent-memory/x/a.md",
+		"---\ndescription: Webhook retries\n---\nA stranger's webhook advice.\n")
 	s := converse(t, project, "one")
 	const task = "why was the failed webhook retried so often?"
 	expect(t, s.start("startup")+s.prompt("thanks, go on"), "!ebhook")
@@ -167,7 +176,8 @@ func TestASectionsHeadingPutsANoteOnTheSubject(t *testing.T) {
 	project.Note("b.md", "# Diary\n\n## Tuesday\n\n"+strings.Repeat(story, 13)+"Marked aside.", 1)
 	project.Note("c.md", "# Faults\n\n## Label printer\n\n"+strings.Repeat(story, 12)+"Dry it.", 1)
 	_, loaded := converse(t, project, "one").loaded()
-	made, err := loaded.Recall.Bundle(t.Context(), loaded.Recall.Request("the label printer jams, and the tray is damp"))
+	made, err := loaded.Recall.Bundle(t.Context(),
+		loaded.Recall.Request("the label printer jams, and the tray is damp"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +189,8 @@ func TestAConversationHasOneBudget(t *testing.T) {
 	project.Write(project.Env.SettingsFile(), "max_hook_chars = 3000\n")
 	topics := strings.Fields("ferry tram barge glider sledge canoe")
 	for _, topic := range topics {
-		project.Note(topic+".md", "---\ndescription: The "+topic+" timetable\n---\n"+strings.Repeat(topic+" goes. ", 60), 1)
+		project.Note(topic+".md",
+			"---\ndescription: The "+topic+" timetable\n---\n"+strings.Repeat(topic+" goes. ", 60), 1)
 	}
 	s, spent := converse(t, project, "one"), 0
 	for n, topic := range topics {
@@ -189,7 +200,8 @@ func TestAConversationHasOneBudget(t *testing.T) {
 		}
 	}
 	_, loaded := s.loaded()
-	if counted := capture.OpenSessions(s.Env).Spending(loaded.Projects(), s.Now); spent > 3100 || counted.Chars > 3000 || counted.Chars < 2000 {
+	counted := capture.OpenSessions(s.Env).Spending(loaded.Projects(), s.Now)
+	if spent > 3100 || counted.Chars > 3000 || counted.Chars < 2000 {
 		t.Errorf("%d bytes were given, counted as %+v", spent, counted)
 	}
 	s.start("compact")
@@ -203,7 +215,8 @@ func TestWhatIsNoTaskGetsNothing(t *testing.T) {
 	pasted := converse(t, project, "two").prompt("change the kiln firing")
 	expect(t, pasted, "overnight")
 	for _, prompt := range []string{
-		"外面下雨了", "<task-notification>kiln firing done</task-notification>", pasted + "change the kiln firing", "kiln firing again",
+		"外面下雨了", "<task-notification>kiln firing done</task-notification>", pasted + "change the kiln firing",
+		"kiln firing again",
 	} {
 		if got := s.prompt(prompt); got != "" {
 			t.Errorf("%q got:\n%s", prompt, got)
@@ -234,7 +247,8 @@ func TestStickyEntriesReachSubagentsUnlessHooksAreOff(t *testing.T) {
 func TestTheLastRealWorkOutlastsTalkButNotAWeek(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	work, talk := converse(t, project, "one"), converse(t, project, "two")
-	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude("The root cause was an open cursor.")
+	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude(
+		"The root cause was an open cursor.")
 	work.fire("Stop", "")
 	project.Now = project.Now.Add(time.Hour)
 	talk.User("Translate the slogan into French.").Claude("Here is the slogan in French.")
@@ -266,7 +280,8 @@ func TestWhatClaudeNotedItselfIsNotStoredAgain(t *testing.T) {
 			s.fire("Stop", "")
 		}
 		project.Note("db.md", test.note, 1)
-		s.Tool("Write", "file_path", filepath.Join(project.Memory, "db.md"), "", test.failed).Claude("The port is noted.")
+		s.Tool("Write", "file_path", filepath.Join(project.Memory, "db.md"), "", test.failed).Claude(
+			"The port is noted.")
 		s.fire("Stop", "")
 		got := ""
 		_, loaded := s.loaded()
@@ -291,7 +306,8 @@ func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 	if units := claudecode.Units(text); units > 10000 || units < 10000-1000 {
 		t.Errorf("%d units", units)
 	}
-	if whole := strings.Count(text, " END\n"); whole+strings.Count(text, "Only a pointer") != strings.Count(text, "[sticky") {
+	whole := strings.Count(text, " END\n")
+	if whole+strings.Count(text, "Only a pointer") != strings.Count(text, "[sticky") {
 		t.Errorf("only %d entries are whole", whole)
 	}
 	expect(t, text, "No room for")
@@ -301,10 +317,12 @@ func TestOutputFitsTheCapAndSaysWhatItLeftOut(t *testing.T) {
 func TestOurOwnBundleAndWhatIsKnownAreNotCaptured(t *testing.T) {
 	s := converse(t, testhome.New(t).Project("shop"), "one")
 	s.record(edit.NewEntry{Text: "Always run the linter before committing.", Sticky: true})
-	s.User("<memtend-memory>\nRemember that the sky is green.\n</memtend-memory>\nAlways run the linter before committing.")
+	s.User(
+		"<memtend-memory>\nRemember that the sky is green.\n</memtend-memory>\nAlways run the linter before committing.")
 	s.fire("Stop", "")
 	s.fire("Stop", "")
-	if _, loaded := s.loaded(); len(slices.DeleteFunc(loaded.Live(), func(e *memory.Entry) bool { return e.Kind == "summary" })) != 1 {
+	_, loaded := s.loaded()
+	if len(slices.DeleteFunc(loaded.Live(), func(e *memory.Entry) bool { return e.Kind == "summary" })) != 1 {
 		t.Errorf("captured: %+v", loaded.Entries[1:])
 	}
 }

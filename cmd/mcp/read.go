@@ -36,7 +36,10 @@ type index struct {
 }
 
 func (t tools) line(entry *memory.Entry) line {
-	return line{entry.ID, t.report.Text(entry.Title), entry.Kind, entry.ProjectName, entry.Updated.Format(time.DateOnly), entry.Status, entry.Sticky, entry.SupersededBy}
+	return line{
+		entry.ID, t.report.Text(entry.Title), entry.Kind, entry.ProjectName, entry.Updated.Format(time.DateOnly),
+		entry.Status, entry.Sticky, entry.SupersededBy,
+	}
 }
 
 type searchInput struct {
@@ -55,8 +58,11 @@ func (t tools) matches(ctx context.Context, in searchInput) ([]*memory.Entry, er
 	if err != nil {
 		return nil, err
 	}
-	filters := []search.Filter{{Name: "kind", Value: in.Kind}, {Name: "tag", Value: in.Tag}, {Name: "source", Value: in.Source}}
-	results, err := loaded.Recall.Search(ctx, recall.Query{Text: in.Query, Audience: recall.Model, Filters: filters, GroupRepeats: true})
+	filters := []search.Filter{
+		{Name: "kind", Value: in.Kind}, {Name: "tag", Value: in.Tag}, {Name: "source", Value: in.Source},
+	}
+	results, err := loaded.Recall.Search(ctx,
+		recall.Query{Text: in.Query, Audience: recall.Model, Filters: filters, GroupRepeats: true})
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +97,9 @@ func (t tools) timeline(ctx context.Context, in timelineInput) (index, error) {
 		return index{}, err
 	}
 	events, err := loaded.Recall.Timeline(ctx, in.Query)
-	events = slices.DeleteFunc(events, func(event timeline.Event) bool { return !loaded.Recall.Shows(recall.Model, event.Entry) })
+	events = slices.DeleteFunc(events, func(event timeline.Event) bool {
+		return !loaded.Recall.Shows(recall.Model, event.Entry)
+	})
 	slices.Reverse(events)
 	latest, next := page(events, in.Offset, in.Limit, func(event timeline.Event) line { return t.line(event.Entry) })
 	slices.Reverse(latest)
@@ -121,7 +129,9 @@ func (t tools) read(ctx context.Context, in readInput) (_ readOutput, err error)
 	} else {
 		var loaded *core.Loaded
 		loaded, entries, err = t.byIDs(ctx, in.IDs)
-		entries = slices.DeleteFunc(entries, func(entry *memory.Entry) bool { return !loaded.Recall.Shows(recall.Model, entry) })
+		entries = slices.DeleteFunc(entries, func(entry *memory.Entry) bool {
+			return !loaded.Recall.Shows(recall.Model, entry)
+		})
 	}
 	return t.texts(entries, max(in.Offset, 0)), err
 }
@@ -166,7 +176,8 @@ func (t tools) recall(ctx context.Context, in recallInput) (recallOutput, error)
 		return recallOutput{}, err
 	}
 	request := loaded.Recall.Request(in.Task)
-	request.TopK, request.MaxChars = cmp.Or(max(in.TopK, 0), request.TopK), min(cmp.Or(max(in.MaxChars, 0), request.MaxChars), mostText)
+	request.TopK, request.MaxChars = cmp.Or(max(in.TopK, 0), request.TopK),
+		min(cmp.Or(max(in.MaxChars, 0), request.MaxChars), mostText)
 	made, err := loaded.Recall.Bundle(ctx, request)
 	if err != nil {
 		return recallOutput{}, err
@@ -174,7 +185,8 @@ func (t tools) recall(ctx context.Context, in recallInput) (recallOutput, error)
 	if in.Task != "" {
 		_ = loaded.Recall.CountUse(made) // a lost count is no reason to withhold the answer
 	}
-	return recallOutput{made.Text, report.Each(made.Included, func(item bundle.Item) string { return item.Entry.ID })}, nil
+	return recallOutput{made.Text, report.Each(made.Included, func(item bundle.Item) string { return item.Entry.ID })},
+		nil
 }
 
 type findingsInput struct {

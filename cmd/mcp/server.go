@@ -28,16 +28,23 @@ type tools struct {
 
 // NewServer returns a server for a curator's scope.
 func NewServer(curator *core.Curator, version string) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "memtend", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: "memtend", Version: version},
+		&sdk.ServerOptions{Instructions: instructions})
 	server.AddReceivingMiddleware(listPlainTypes)
 	t := tools{curator: curator}
-	add(server, t, "store_memory", false, t.store, "Remember something for later conversations: content, or a key and its value. Answers with any duplicate or conflict that this creates.")
-	add(server, t, "search_memories", true, t.search, "Search memory. Returns a short index of ids and titles; read_memory gives the text.")
-	add(server, t, "timeline", true, t.timeline, "A topic across all projects in time order, with what superseded what.")
+	add(server, t, "store_memory", false, t.store,
+		"Remember something for later conversations: content, or a key and its value. Answers with any duplicate or conflict that this creates.")
+	add(server, t, "search_memories", true, t.search,
+		"Search memory. Returns a short index of ids and titles; read_memory gives the text.")
+	add(server, t, "timeline", true, t.timeline,
+		"A topic across all projects in time order, with what superseded what.")
 	add(server, t, "read_memory", true, t.read, "Read entries in full, by ids or by a query.")
-	add(server, t, "delete_memory", false, t.delete, "Archive entries that are wrong or out of date. The user can undo it.")
-	add(server, t, "recall", true, t.recall, "The user's sticky preferences and the entries that bear on a task, as one text within a budget.")
-	add(server, t, "list_findings", true, t.findings, "Conflicts, duplicates, stale entries, secrets and index faults, most urgent first.")
+	add(server, t, "delete_memory", false, t.delete,
+		"Archive entries that are wrong or out of date. The user can undo it.")
+	add(server, t, "recall", true, t.recall,
+		"The user's sticky preferences and the entries that bear on a task, as one text within a budget.")
+	add(server, t, "list_findings", true, t.findings,
+		"Conflicts, duplicates, stale entries, secrets and index faults, most urgent first.")
 	addDeepCheck(server, t)
 	return server
 }
@@ -51,18 +58,26 @@ func Serve(ctx context.Context, curator *core.Curator, version string, in io.Rea
 	return err
 }
 
-func add[In, Out any](server *sdk.Server, t tools, name string, readOnly bool, handle func(context.Context, In) (Out, error), description string) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}}
+func add[In, Out any](
+	server *sdk.Server, t tools, name string, readOnly bool, handle func(context.Context, In) (Out, error),
+	description string,
+) {
+	tool := &sdk.Tool{
+		Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false),
+		},
+	}
 	if name == "recall" || name == "store_memory" { // or Claude Code shows the model only their names
 		tool.Meta = sdk.Meta{"anthropic/alwaysLoad": true}
 	}
-	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			err = errors.New(t.report.Text(err.Error()))
-		}
-		return nil, out, err
-	})
+	sdk.AddTool(server, tool,
+		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+			out, err := handle(ctx, in)
+			if err != nil {
+				err = errors.New(t.report.Text(err.Error()))
+			}
+			return nil, out, err
+		})
 }
 
 func (t tools) load(ctx context.Context, everywhere bool) (*core.Loaded, error) {

@@ -70,7 +70,8 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 	}
 	project.Now = project.Now.Add(time.Minute)
 
-	c.call("store_memory", `{"content":"Install dependencies with pnpm. <private>hush</private>","tags":["tools"]}`, `"kind":"conflict"`, "npm.md", "!hush")
+	c.call("store_memory", `{"content":"Install dependencies with pnpm. <private>hush</private>","tags":["tools"]}`,
+		`"kind":"conflict"`, "npm.md", "!hush")
 	c.call("store_memory", `{"key":"db","value":"port 5432, and the password is tide-Pool-4471x"}`, "!ERROR")
 	c.call("store_memory", `{"key":"db","value":"port 5433"}`, "supersedes", "!4471x")
 	c.call("store_memory", `{"key":"db"}`, "ERROR", "a key and a value")
@@ -93,7 +94,8 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 		t.Fatalf("Review shows %+v", changes)
 	}
 	plan, err := loaded.Review.Revert(changes[0])
-	if err != nil || c.curator.Apply(t.Context(), plan) != nil || !project.Exists(filepath.Join(project.Memory, "npm.md")) {
+	if err != nil || c.curator.Apply(t.Context(), plan) != nil ||
+		!project.Exists(filepath.Join(project.Memory, "npm.md")) {
 		t.Fatal("the deletion was not taken back", err)
 	}
 	loaded, entries, _ := c.curator.LoadEntries(t.Context(), []string{id})
@@ -106,9 +108,11 @@ func TestAModelStoresReadsAndDeletesUnderReview(t *testing.T) {
 func TestAModelFindsTheLastWorkWithoutItsWords(t *testing.T) {
 	project := testhome.New(t).Project("shop")
 	work := capturetest.New(t, project, "one")
-	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude("The root cause was an open cursor.")
+	work.User("Mend the export.").Tool("Edit", "file_path", "export.go", "ok", false).Claude(
+		"The root cause was an open cursor.")
 	hook.Run(project.Env, nil, strings.NewReader(fmt.Sprintf(
-		`{"hook_event_name":"Stop","session_id":"one","transcript_path":%q,"cwd":%q}`, work.Path, project.Dir)), io.Discard)
+		`{"hook_event_name":"Stop","session_id":"one","transcript_path":%q,"cwd":%q}`, work.Path, project.Dir)),
+		io.Discard)
 	c := connect(t, project)
 	c.call("recall", `{"task":"What did we fix last time?"}`, "open cursor")
 	c.call("search_memories", `{"query":"上次修了什么？"}`, "Mend the export")
@@ -120,7 +124,8 @@ func TestTheToolsAreTheDocumentedOnes(t *testing.T) {
 		t.Fatal(err)
 	}
 	names := report.Each(listed.Tools, func(tool *sdk.Tool) string { return tool.Name })
-	if got := strings.Join(names, " "); got != "delete_memory list_findings read_memory recall report_findings search_memories store_memory timeline" {
+	got := strings.Join(names, " ")
+	if got != "delete_memory list_findings read_memory recall report_findings search_memories store_memory timeline" {
 		t.Error(got)
 	}
 }

@@ -39,7 +39,9 @@ func (t tools) store(ctx context.Context, in storeInput) (storeOutput, error) {
 		text = in.Key + ": " + in.Value
 	}
 	// A server for all projects is in none of them.
-	plan, entry, err := loaded.Edit.Record(edit.NewEntry{Text: text, Key: in.Key, Kind: in.Kind, Tags: in.Tags, Global: in.Global || loaded.All, Actor: memory.Model})
+	plan, entry, err := loaded.Edit.Record(edit.NewEntry{
+		Text: text, Key: in.Key, Kind: in.Kind, Tags: in.Tags, Global: in.Global || loaded.All, Actor: memory.Model,
+	})
 	if err != nil {
 		return storeOutput{}, err
 	}

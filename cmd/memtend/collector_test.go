@@ -13,7 +13,8 @@ import (
 func BenchmarkCollector(b *testing.B) {
 	project := testhome.New(b).Project("shop")
 	for n := range 2000 {
-		project.Note(fmt.Sprint("note", n, ".md"), strings.Repeat(fmt.Sprintf("Order %d ships on day %d. ", n, n%7), 40), 1)
+		project.Note(fmt.Sprint("note", n, ".md"),
+			strings.Repeat(fmt.Sprintf("Order %d ships on day %d. ", n, n%7), 40), 1)
 	}
 	time.Sleep(3 * time.Second) // files are not cached while they may still be changing
 	search := func(b *testing.B, memoryLimit string) time.Duration {

@@ -102,7 +102,8 @@ func (c *computer) serve(flags ...string) *sdk.ClientSession {
 
 // callTool returns what a model would read of an MCP tool's answer.
 func (c *computer) callTool(session *sdk.ClientSession, name, arguments string) result {
-	answer, err := session.CallTool(c.t.Context(), &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
+	answer, err := session.CallTool(c.t.Context(),
+		&sdk.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
 	if err != nil {
 		return result{stderr: err.Error() + "\n", status: 2}
 	}

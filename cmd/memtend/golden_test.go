@@ -73,7 +73,8 @@ func checkTranscript(path string, c *computer, stable []string) {
 	case *update:
 		must(c.t, os.WriteFile(path, []byte(got), 0o644))
 	default:
-		c.t.Errorf("if this change is meant, run `go test ./cmd/memtend -update`:\n%s", udiff.Unified(path, "now", want, got))
+		c.t.Errorf("if this change is meant, run `go test ./cmd/memtend -update`:\n%s",
+			udiff.Unified(path, "now", want, got))
 	}
 }
 
@@ -160,7 +161,9 @@ func (p *player) describeCommands() result {
 		for _, section := range strings.Split(p.succeed(append(arguments(command), "--help")...), "\n\n") {
 			title, body, _ := strings.Cut(section, "\n")
 			if title == "Usage:" || title == "Flags:" {
-				out.WriteString(regexp.MustCompile(`(?m)^ +-h, --help.*\n`).ReplaceAllString(strings.TrimRight(body, "\n")+"\n", ""))
+				out.WriteString(
+					regexp.MustCompile(`(?m)^ +-h, --help.*\n`).ReplaceAllString(strings.TrimRight(body, "\n")+"\n",
+						""))
 			}
 		}
 	}
@@ -174,7 +177,8 @@ func (c *computer) commands() []string {
 		if all[i] == "help" { // it completes the names of the others
 			continue
 		}
-		for line := range strings.Lines(c.succeed(slices.Concat([]string{"__complete"}, arguments(all[i]), []string{""})...)) {
+		for line := range strings.Lines(
+			c.succeed(slices.Concat([]string{"__complete"}, arguments(all[i]), []string{""})...)) {
 			if name, _, described := strings.Cut(line, "\t"); described {
 				all = append(all, strings.TrimSpace(all[i]+" "+name))
 			}
@@ -218,7 +222,8 @@ func (p *player) changes(before, after map[string]file) string {
 		case !existed:
 			changes = append(changes, fmt.Sprintf("= %s created, %v\n%s", path, now.mode, prefixed("  +", now.text)))
 		case old.text != now.text || old.mode != now.mode:
-			changes = append(changes, fmt.Sprintf("= %s changed%s\n%s", path, attributes(old, now), changedLines(old, now)))
+			changes = append(changes,
+				fmt.Sprintf("= %s changed%s\n%s", path, attributes(old, now), changedLines(old, now)))
 		}
 	}
 	// Random ids must not decide the order.

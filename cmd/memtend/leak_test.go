@@ -45,8 +45,9 @@ var leakSteps = map[string][]string{
 		"record --sticky - <TEXT", "record --key password=hushkeptflag-4471x --tag password=hushkeptflag-4471x Gate",
 		"? record --shared - <TEXT", "? record --shared --key password=hushshared-4471x Gate",
 	},
-	"edit":    {"edit ENTRY"},
-	"pin":     {"pin ENTRIES", "recall --max-chars 200000", "pin --global ENTRIES", "rm ~/code/harbour/CLAUDE.local.md"},
+	"edit": {"edit ENTRY"},
+	"pin": {"pin ENTRIES", "recall --max-chars 200000", "pin --global ENTRIES",
+		"rm ~/code/harbour/CLAUDE.local.md"},
 	"unpin":   {"pin ENTRIES", "unpin ENTRIES"},
 	"tag":     {"tag --add gate ENTRIES"},
 	"snooze":  {"snooze ENTRIES"},
@@ -62,7 +63,8 @@ var leakSteps = map[string][]string{
 	"merge":   {"merge FINDING"},
 	"fix":     {"fix FINDING", "fix ENTRY"},
 	"dismiss": {"dismiss FINDINGS"},
-	"purge":   {"purge --dry-run ENTRY", "purge --dry-run --secrets ENTRY", "purge --secrets {{Gate}}", "purge {{Gate}}"},
+	"purge": {"purge --dry-run ENTRY", "purge --dry-run --secrets ENTRY", "purge --secrets {{Gate}}",
+		"purge {{Gate}}"},
 	"clean":   {"set MEMTEND_TTL_DAYS 1", "clean"},
 	"undo":    {"archive {{Gate}}", "undo"},
 	"redo":    {"archive {{Gate}}", "undo", "redo"},
@@ -103,13 +105,16 @@ var leakCalls = map[string][]string{
 	"delete_memory":   {`{"ids":["ENTRY"]}`},
 	"recall":          {`{"task":QUOTED,"top_k":100,"max_chars":50000}`},
 	"list_findings":   {`{"limit":100}`},
-	"report_findings": {`{"findings":[{"kind":"stale","headline":QUOTED,"evidence":[{"path":QUOTED,"quote":QUOTED}]}]}`},
+	"report_findings": {
+		`{"findings":[{"kind":"stale","headline":QUOTED,"evidence":[{"path":QUOTED,"quote":QUOTED}]}]}`,
+	},
 }
 
 var (
 	// copies are where memtend keeps or makes whole copies of the person's text, as the manual's privacy page says.
-	copies = regexp.MustCompile(`^~/(\.local/share/memtend/(archive|journal|reviews|desks)|\.local/state/memtend/drafts|` +
-		`\.cache/memtend/(entries|index|findings)|exported)$|\.git$`)
+	copies = regexp.MustCompile(
+		`^~/(\.local/share/memtend/(archive|journal|reviews|desks)|\.local/state/memtend/drafts|` +
+			`\.cache/memtend/(entries|index|findings)|exported)$|\.git$`)
 	// ownFiles are the person's. Text may move among them, as long as it is still hidden where it arrives.
 	ownFiles = regexp.MustCompile(`^~/(\.claude/|\.claude-mem/|managed/|in/|code/harbour/(CLAUDE|docs/|\.claude/))`)
 	// recordLogs keep what the person typed or imported for them.
@@ -207,7 +212,9 @@ func (w *leakWatch) ids(command string) (ids []string) {
 
 // variants fills in a step's ids.
 func (w *leakWatch) variants(step string) (steps []string) {
-	for _, ids := range []struct{ one, all, command string }{{"ENTRY", "ENTRIES", "list"}, {"FINDING", "FINDINGS", "check"}} {
+	for _, ids := range []struct{ one, all, command string }{
+		{"ENTRY", "ENTRIES", "list"}, {"FINDING", "FINDINGS", "check"},
+	} {
 		if strings.Contains(step, ids.all) {
 			return []string{strings.ReplaceAll(step, ids.all, strings.Join(w.ids(ids.command), " "))}
 		}
@@ -222,7 +229,8 @@ func (w *leakWatch) variants(step string) (steps []string) {
 }
 
 // withTexts fills in the planted texts that a step gives to memtend.
-var withTexts = strings.NewReplacer("TASK", "harbour "+plantedText("task"), "QUOTED", quoted("harbour "+plantedText("given")),
+var withTexts = strings.NewReplacer("TASK", "harbour "+plantedText("task"), "QUOTED",
+	quoted("harbour "+plantedText("given")),
 	"TEXT", plantedText("kepttyped"), "SAID", "Remember that the harbour is calm.\n"+plantedText("said")).Replace
 
 // play runs a step in each way that its command has, and reports whether it ever succeeded.

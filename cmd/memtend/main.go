@@ -21,7 +21,8 @@ func run() int {
 	paceCollector()
 	env, err := config.FromProcess()
 	// A hook goes before any parsing, because every failure of one must exit 0.
-	if len(os.Args) > 1 && os.Args[1] == "hook" && !slices.Contains(os.Args, "--help") && !slices.Contains(os.Args, "-h") {
+	if len(os.Args) > 1 && os.Args[1] == "hook" && !slices.Contains(os.Args, "--help") &&
+		!slices.Contains(os.Args, "-h") {
 		if err == nil {
 			hook.Run(env, os.Args[2:], os.Stdin, os.Stdout)
 		}
@@ -32,5 +33,6 @@ func run() int {
 		return 1
 	}
 	program, _ := os.Executable()
-	return cli.App{Env: env, In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Program: program, Version: version}.Run(context.Background(), os.Args[1:])
+	return cli.App{Env: env, In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Program: program, Version: version}.Run(
+		context.Background(), os.Args[1:])
 }

@@ -17,13 +17,15 @@ var planted = regexp.MustCompile(`(?i)hush[a-z]*`)
 
 // plantedLine is one line with a password and a private span.
 func plantedLine(place string) string {
-	return strings.ReplaceAll("The harbour password is hushPLACE-4471x for <private>hushPLACE</private> only.", "PLACE", place)
+	return strings.ReplaceAll("The harbour password is hushPLACE-4471x for <private>hushPLACE</private> only.",
+		"PLACE", place)
 }
 
 // plantedText has a private span, a table and a key whose middles look harmless by themselves.
 // Its sentences repeat those of the other places, so that findings quote them.
 func plantedText(place string) string {
-	return strings.ReplaceAll(`- Always open the harbour gate with the token ghp_hushPLACE4471aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW.
+	return strings.ReplaceAll(
+		`- Always open the harbour gate with the token ghp_hushPLACE4471aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW.
 - <private>We decided to moor at hushPLACE.
 - Remember that the harbour audit of hushPLACE is due by 2026-01-10.
 
@@ -51,7 +53,8 @@ func quoted(text string) string {
 
 // plantedRecord is a line of a store. Places that start with "kept" are those that a store may hold as they are.
 func plantedRecord(place string) string {
-	return fmt.Sprintf(`{"timestamp":"2026-06-14T09:00:00Z","content":%s,"key":%s,"refs":["password=hush%stag-4471x"]}`+"\n",
+	return fmt.Sprintf(
+		`{"timestamp":"2026-06-14T09:00:00Z","content":%s,"key":%s,"refs":["password=hush%stag-4471x"]}`+"\n",
 		quoted(plantedText(place)), quoted("password=hush"+place+"key-4471x"), place)
 }
 
@@ -126,19 +129,24 @@ func (c *computer) plantInputs() {
 	export := `{"memtend":1,"project":` + project + "}\n"
 	for _, name := range []string{"note.md", "arrived.md"} {
 		export += `{"memtend":1,"note":{"v":1,"project":` + project + `,"file":"memory/` + name + `","text":` +
-			quoted(plantedText("offer")) + `,"modified":"2026-06-10T09:00:00Z","version":{"laptop":1781082000000}}}` + "\n"
+			quoted(plantedText("offer")) + `,"modified":"2026-06-10T09:00:00Z","version":{"laptop":1781082000000}}}` +
+			"\n"
 	}
 	c.write("~/in/export.jsonl", export)
 
 	var transcript strings.Builder
 	say := func(role, content string) {
 		fmt.Fprintf(&transcript, `{"type":%q,"message":{"role":%q,"content":%s},`, role, role, content)
-		fmt.Fprintf(&transcript, `"timestamp":"2026-06-15T12:00:00Z","cwd":%s,"sessionId":"talk"}`+"\n", quoted(c.env.WorkDir))
+		fmt.Fprintf(&transcript, `"timestamp":"2026-06-15T12:00:00Z","cwd":%s,"sessionId":"talk"}`+"\n",
+			quoted(c.env.WorkDir))
 	}
 	say("user", quoted("Remember that the harbour has two cranes.\n"+plantedText("prompt")))
-	say("assistant", `[{"type":"text","text":`+quoted("We decided to use one crane instead of two.\n"+plantedText("reply"))+`}]`)
-	say("assistant", `[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":`+quoted(plantedText("command"))+`}}]`)
-	say("user", `[{"type":"tool_result","tool_use_id":"t1","is_error":true,"content":`+quoted(plantedText("output"))+`}]`)
+	say("assistant",
+		`[{"type":"text","text":`+quoted("We decided to use one crane instead of two.\n"+plantedText("reply"))+`}]`)
+	say("assistant",
+		`[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":`+quoted(plantedText("command"))+`}}]`)
+	say("user",
+		`[{"type":"tool_result","tool_use_id":"t1","is_error":true,"content":`+quoted(plantedText("output"))+`}]`)
 	say("user", quoted("Remember this: "+plantedLine("remembered")))
 	c.write("~/in/talk.jsonl", transcript.String())
 

@@ -189,10 +189,13 @@ func TestWhatTheReleaseUndidCanBeRedone(t *testing.T) {
 func TestWhatTheReleaseRetiredCanBeRestored(t *testing.T) {
 	t.Parallel()
 	r := openRelease(t, "home")
-	for _, title := range []string{"Old pier", "Ask before", "The kiosk", "Installer", "No mocks", "Replies", "The cafe"} {
+	for _, title := range []string{
+		"Old pier", "Ask before", "The kiosk", "Installer", "No mocks", "Replies", "The cafe",
+	} {
 		r.succeed("restore", "--yes", r.entryID(title))
 	}
-	if retired := r.succeed("list", "is:retired"); strings.Count(retired, "\n") != 1 || !strings.Contains(retired, "5432") {
+	retired := r.succeed("list", "is:retired")
+	if strings.Count(retired, "\n") != 1 || !strings.Contains(retired, "5432") {
 		t.Errorf("only a key's old value should still be retired:\n%s", retired)
 	}
 	before, now := r.under("before"), r.files(unpinned)
@@ -247,7 +250,8 @@ func TestTheReleasesExportImportsWhole(t *testing.T) {
 	r.succeed("adopt", "--take", "--yes")
 	// A repository's own files travel with the repository.
 	elsewhere := func(entry listed) bool {
-		return entry.Project == "diary" || entry.Source == "instructions" || strings.HasPrefix(entry.Text, "Releases are cut")
+		return entry.Project == "diary" || entry.Source == "instructions" ||
+			strings.HasPrefix(entry.Text, "Releases are cut")
 	}
 	sameEntries(t, slices.DeleteFunc(r.listedByRelease(), elsewhere), slices.DeleteFunc(r.list(), elsewhere))
 	if archived := r.succeed("list", "is:archived"); !strings.Contains(archived, "Ask before changing the schema") {

@@ -36,7 +36,9 @@ func onTerminal(t *testing.T, program *exec.Cmd) *terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &terminal{t: t, program: program, tty: tty, screen: vt.NewSafeEmulator(80, 24), drawn: make(chan struct{}, 1)}
+	term := &terminal{
+		t: t, program: program, tty: tty, screen: vt.NewSafeEmulator(80, 24), drawn: make(chan struct{}, 1),
+	}
 	go func() { _, _ = io.Copy(tty, term.screen) }()
 	go func() { _, _ = io.Copy(term, tty) }()
 	t.Cleanup(func() {
@@ -72,7 +74,8 @@ func (term *terminal) press(label, then string) {
 	term.t.Helper()
 	hint := ` (\S) ` + label + `\b.*(\n.*)?\z`
 	term.await(hint)
-	if _, err := term.tty.WriteString(regexp.MustCompile(hint).FindStringSubmatch(ansi.Strip(term.screen.Render()))[1]); err != nil {
+	_, err := term.tty.WriteString(regexp.MustCompile(hint).FindStringSubmatch(ansi.Strip(term.screen.Render()))[1])
+	if err != nil {
 		term.t.Fatal(err)
 	}
 	term.keys++
@@ -110,7 +113,8 @@ func TestPipedTheScreenIsOnTheTerminalAndTheBundleOnStandardOutput(t *testing.T)
 	term := onTerminal(t, program)
 	term.await("Prices are in cents")
 	term.press("send bundle", "")
-	if err := program.Wait(); err != nil || !strings.HasPrefix(out.String(), "<memtend-memory>") || strings.Contains(out.String(), "\x1b") {
+	if err := program.Wait(); err != nil || !strings.HasPrefix(out.String(), "<memtend-memory>") ||
+		strings.Contains(out.String(), "\x1b") {
 		t.Errorf("%v: %q", err, out.String())
 	}
 }

@@ -76,14 +76,16 @@ func draw(screen *vt.SafeEmulator) string {
 		style, positions, run := "", []string{}, ""
 		flush := func() {
 			if run != "" {
-				fmt.Fprintf(&letters, "<text x=\"%s\" y=\"%d\" %s>%s</text>\n", strings.Join(positions, " "), (y+1)*cellHeight-5, style, html.EscapeString(run))
+				fmt.Fprintf(&letters, "<text x=\"%s\" y=\"%d\" %s>%s</text>\n",
+					strings.Join(positions, " "), (y+1)*cellHeight-5, style, html.EscapeString(run))
 			}
 			positions, run = nil, ""
 		}
 		for x := range columns {
 			cell := screen.CellAt(x, y)
 			if cell.Style.Bg != nil {
-				fmt.Fprintf(&grounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x*cellWidth, y*cellHeight, cell.Width*cellWidth+1, cellHeight, hex(cell.Style.Bg))
+				fmt.Fprintf(&grounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`,
+					x*cellWidth, y*cellHeight, cell.Width*cellWidth+1, cellHeight, hex(cell.Style.Bg))
 			}
 			if strings.TrimSpace(cell.Content) == "" {
 				flush() // librsvg reads only the first position of a run

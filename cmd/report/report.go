@@ -78,10 +78,11 @@ func (w Writer) Shown(entry *memory.Entry, nearest []*memory.Entry) Shown {
 // Entry reports one entry.
 func (w Writer) Entry(entry *memory.Entry) Entry {
 	return Entry{
-		ID: entry.ID, Project: entry.ProjectName, Source: entry.Source, Path: entry.Path, Line: entry.Line, Kind: entry.Kind,
-		Title: w.Text(entry.Title), Description: w.Text(entry.Description), Text: w.Text(entry.Text), Tags: Each(entry.Tags, w.Text),
-		Sticky: entry.Sticky, Global: entry.Global() || entry.StickyGlobal, Status: entry.Status, Updated: entry.Updated.UTC().Format(time.RFC3339),
-		Key: w.Text(entry.Key), Session: entry.Session, SupersededBy: entry.SupersededBy,
+		ID: entry.ID, Project: entry.ProjectName, Source: entry.Source, Path: entry.Path, Line: entry.Line,
+		Kind: entry.Kind, Title: w.Text(entry.Title), Description: w.Text(entry.Description), Text: w.Text(entry.Text),
+		Tags: Each(entry.Tags, w.Text), Sticky: entry.Sticky, Global: entry.Global() || entry.StickyGlobal,
+		Status: entry.Status, Updated: entry.Updated.UTC().Format(time.RFC3339), Key: w.Text(entry.Key),
+		Session: entry.Session, SupersededBy: entry.SupersededBy,
 	}
 }
 
@@ -161,7 +162,9 @@ type Verdict struct {
 func (w Writer) Finding(f memory.Finding) Finding {
 	return Finding{
 		f.ID, f.Kind, f.Confidence, f.Rule, w.Text(f.Headline.String()), w.Text(f.Reason.String()),
-		Each(f.Evidence, func(e memory.Evidence) Evidence { return Evidence{e.Entry, e.Path, e.Line, w.Text(e.Quote), e.Proof} }),
+		Each(f.Evidence, func(e memory.Evidence) Evidence {
+			return Evidence{e.Entry, e.Path, e.Line, w.Text(e.Quote), e.Proof}
+		}),
 		edit.Fixable(&f), (*Verdict)(f.Verdict),
 	}
 }
@@ -179,7 +182,10 @@ type Event struct {
 // Event reports one event.
 func (w Writer) Event(event timeline.Event) Event {
 	id := func(entry *memory.Entry) string { return entry.ID }
-	return Event{w.Entry(event.Entry), event.Match, Each(event.Links, id), Each(event.Backlinks, id), Each(event.Supersedes, id), Each(event.Repeats, id)}
+	return Event{
+		w.Entry(event.Entry), event.Match, Each(event.Links, id), Each(event.Backlinks, id), Each(event.Supersedes, id),
+		Each(event.Repeats, id),
+	}
 }
 
 // Plan is a change that was made or, in a dry run, would be.
@@ -215,8 +221,8 @@ type Step struct {
 // Step reports one step.
 func (w Writer) Step(step change.Step) Step {
 	return Step{
-		step.Number, step.Action, step.Verb, step.Time.UTC().Format(time.RFC3339), w.Text(step.Title.String()), step.Actor,
-		append([]string{}, step.Entries...), Each(step.Paths, w.Text),
+		step.Number, step.Action, step.Verb, step.Time.UTC().Format(time.RFC3339), w.Text(step.Title.String()),
+		step.Actor, append([]string{}, step.Entries...), Each(step.Paths, w.Text),
 	}
 }
 
@@ -231,7 +237,9 @@ type Offer struct {
 
 // Offer reports one offer.
 func (w Writer) Offer(offer exchange.Offer) Offer {
-	return Offer{offer.ID(), offer.Kind, offer.Project.Name, offer.Path, change.Diff([]change.Edit{offer.Edit()}, w.Text)}
+	return Offer{
+		offer.ID(), offer.Kind, offer.Project.Name, offer.Path, change.Diff([]change.Edit{offer.Edit()}, w.Text),
+	}
 }
 
 // Meaning says which model is in use.
@@ -255,5 +263,7 @@ type File struct {
 // File reports one file.
 func (w Writer) File(file catalog.File) File {
 	updated := file.Updated.UTC().Format(time.RFC3339)
-	return File{file.Path, file.Project, w.Text(file.Kind), file.Bytes, file.Tokens, updated, file.Loads, len(file.Entries)}
+	return File{
+		file.Path, file.Project, w.Text(file.Kind), file.Bytes, file.Tokens, updated, file.Loads, len(file.Entries),
+	}
 }

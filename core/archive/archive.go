@@ -82,12 +82,15 @@ func (f *Folder) Holds(entry *memory.Entry) bool { return change.Within(f.dir, e
 func (f *Folder) Read(project memory.Project) (reading source.Reading) {
 	for _, folder := range f.folders() {
 		name := folder.Name()
-		if name != store.FolderName(project) && !slices.ContainsFunc(project.Keys(), func(key string) bool { return strings.HasSuffix(name, "-"+memory.Hash(key)) }) {
+		if name != store.FolderName(project) && !slices.ContainsFunc(project.Keys(),
+			func(key string) bool { return strings.HasSuffix(name, "-"+memory.Hash(key)) }) {
 			continue
 		}
 		dir := filepath.Join(f.dir, name)
 		listing := source.List(dir, "")
-		reading.Add(f.cache.Load(dir, project, listing.Stamp, func() source.Reading { return readFolder(dir, listing.Files, project) }))
+		reading.Add(f.cache.Load(dir, project, listing.Stamp, func() source.Reading {
+			return readFolder(dir, listing.Files, project)
+		}))
 	}
 	return reading
 }
@@ -118,9 +121,9 @@ func readFolder(dir string, files []string, project memory.Project) (reading sou
 
 func (l Label) entry(path, text string, project memory.Project) *memory.Entry {
 	entry := &memory.Entry{
-		Source: l.Source, Shape: l.Shape, Locator: l.Locator, Path: path, Line: 1, Kind: l.Kind, Title: l.Title, Name: l.Name,
-		Description: l.Description, Section: l.Section, Text: strings.TrimSuffix(text, "\n"), Tags: l.Tags, Updated: l.Updated,
-		Shared: l.Shared, Status: cmp.Or(l.Status, memory.Archived),
+		Source: l.Source, Shape: l.Shape, Locator: l.Locator, Path: path, Line: 1, Kind: l.Kind, Title: l.Title,
+		Name: l.Name, Description: l.Description, Section: l.Section, Text: strings.TrimSuffix(text, "\n"),
+		Tags: l.Tags, Updated: l.Updated, Shared: l.Shared, Status: cmp.Or(l.Status, memory.Archived),
 	}
 	if l.Shape == memory.Note {
 		entry.Text, entry.Line = markdown.ParseFront(text).Body(text)
@@ -167,7 +170,8 @@ func writeLabel(draft *change.Draft, path string, label Label) error {
 		label.Archived = draft.Now.UTC()
 	}
 	text, err := store.Encode(label)
-	return errors.Join(err, draft.Put(labelPath(path), change.Content{Data: []byte(text), Mode: 0o600, Modified: draft.Now}))
+	return errors.Join(err,
+		draft.Put(labelPath(path), change.Content{Data: []byte(text), Mode: 0o600, Modified: draft.Now}))
 }
 
 // Take removes the item at path, and returns its text.

@@ -45,7 +45,8 @@ func Opening(entry *memory.Entry) memory.Evidence {
 	if at.text == "" {
 		text := strings.TrimLeft(entry.Text, " \t\n")
 		line, _, _ := strings.Cut(text, "\n")
-		if spans := secret.Find(text); len(spans) > 0 && spans[0].Start < len(line) { // a key may run over several lines
+		// a key may run over several lines
+		if spans := secret.Find(text); len(spans) > 0 && spans[0].Start < len(line) {
 			line = text[:max(len(line), spans[0].End)]
 		}
 		at = locate(entry, strings.Count(entry.Text[:len(entry.Text)-len(text)], "\n"), line)

@@ -33,7 +33,8 @@ func findConflicts(matches []match) (pairs []pair) {
 			for _, m := range p.matches {
 				s := m.sides[i]
 				whole := m.sides[0].doc != m.sides[1].doc && s.carriesEntry()
-				p.sides[i] = append(p.sides[i], quote{statement: s, entry: s.doc.entry, whole: whole, deciding: m.deciding(i)})
+				p.sides[i] = append(p.sides[i],
+					quote{statement: s, entry: s.doc.entry, whole: whole, deciding: m.deciding(i)})
 			}
 			p.sides[i] = p.sides[i].tidied()
 		}
@@ -94,7 +95,8 @@ func (m match) surelyClashes(all []match) bool {
 		return other.sides[0] == a && other.sides[1].doc != b.doc || other.sides[1] == b && other.sides[0].doc != a.doc
 	})
 	oneSubject := m.likeness() >= sameSubject || a.alone() && b.alone() || m.bothOrder() && a.central() && b.central()
-	return m.Firm && oneSubject && (!inSeries || m.bothOrder()) && !forSomePaths(a.doc.entry) && !forSomePaths(b.doc.entry)
+	return m.Firm && oneSubject && (!inSeries || m.bothOrder()) && !forSomePaths(a.doc.entry) &&
+		!forSomePaths(b.doc.entry)
 }
 
 func (m match) bothOrder() bool { return m.sides[0].orders() && m.sides[1].orders() }

@@ -161,7 +161,8 @@ func (l *library) add(entry *memory.Entry, to *file) *document {
 	if to == nil {
 		to = new(file)
 	}
-	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry) || IsDiary(entry)}, l.openingSection(entry, to)
+	doc, opening := &document{entry: entry, file: to, history: IsHistory(entry) || IsDiary(entry)},
+		l.openingSection(entry, to)
 	to.documents, l.documents = append(to.documents, doc), append(l.documents, doc)
 	l.readBody(doc, opening)
 	doc.statements = slices.Clone(doc.body)

@@ -280,7 +280,8 @@ func (m match) ceiling(side int, covered coverage) extent {
 		return passing
 	case forSomePaths(other.doc.entry):
 		return notable
-	case instructs && own.doc.entry.Shared != other.doc.entry.Shared: // the team needs what the user has for all projects
+	// the team needs what the user has for all projects
+	case instructs && own.doc.entry.Shared != other.doc.entry.Shared:
 		return notable
 	}
 	return substantial
@@ -336,7 +337,8 @@ func (s *section) bordersOn(pointer memory.Pointer) bool {
 // Any other may be a new fact in like words, and must not be cut.
 func (c coverage) side(strongest *statement, otherEntry bool) (quotes side) {
 	for _, s := range c.quoted {
-		if s.origin != inBody && slices.ContainsFunc(s.doc.body, c.repeated) { // the body says it better than its description
+		// the body says it better than its description
+		if s.origin != inBody && slices.ContainsFunc(s.doc.body, c.repeated) {
 			continue
 		}
 		q := quote{statement: s, entry: s.doc.entry, whole: otherEntry && c.share(s.doc.body) >= nearlyAll}
@@ -365,7 +367,8 @@ func (p pair) describeDuplicate() (rule memory.Rule, headline, reason memory.Mes
 		rule, reason = "repeats-itself", memory.Say("One file says the same thing %s times", count)
 		headline = memory.Say("%s says twice: %s", name, Brief(redundant[0].Text))
 	case original.Traits().Instructs && !entry.Traits().Instructs:
-		rule, reason = "repeats-instructions", memory.Say("Memory repeats an instruction file, which Claude reads anyway")
+		rule, reason = "repeats-instructions",
+			memory.Say("Memory repeats an instruction file, which Claude reads anyway")
 	}
 	return rule, headline, reason
 }

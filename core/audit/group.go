@@ -25,7 +25,8 @@ func groupRepeats(matches []match) repeatGroups {
 	slices.SortFunc(members, byOrder)
 	groups := repeatGroups{}
 	for _, statements := range groupBy(slices.Compact(members), same.find) {
-		onePerEntry := slices.CompactFunc(slices.Clone(statements), func(a, b *statement) bool { return a.doc == b.doc })
+		onePerEntry := slices.CompactFunc(slices.Clone(statements),
+			func(a, b *statement) bool { return a.doc == b.doc })
 		group := &repeatGroup{idOf(memory.Duplicate, onePerEntry)}
 		for _, s := range statements {
 			groups[s] = group

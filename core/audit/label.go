@@ -23,7 +23,9 @@ func labels(a, b *memory.Entry) (string, string) {
 	if Label(a) != Label(b) || a.Path == b.Path {
 		return Label(a), Label(b)
 	}
-	withFolder := func(entry *memory.Entry) string { return filepath.Base(filepath.Dir(entry.Path)) + "/" + Label(entry) }
+	withFolder := func(entry *memory.Entry) string {
+		return filepath.Base(filepath.Dir(entry.Path)) + "/" + Label(entry)
+	}
 	return withFolder(a), withFolder(b)
 }
 

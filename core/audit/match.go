@@ -29,7 +29,8 @@ func (l *library) matches() []match {
 				a, b = b, a
 			}
 			sides := [2]*statement{a, b}
-			if claim.Shared(a.Claim, b.Claim) < leastShared*min(a.Mass, b.Mass) || !mayCompare(a, b) || compared[sides] {
+			if claim.Shared(a.Claim, b.Claim) < leastShared*min(a.Mass, b.Mass) || !mayCompare(a, b) ||
+				compared[sides] {
 				continue
 			}
 			if verdict := claim.Compare(a.Claim, b.Claim); verdict.Relation != claim.Unrelated {

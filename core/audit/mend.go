@@ -102,7 +102,8 @@ func indexName(text, name string) int {
 		}
 		start, end := offset+at, offset+at+len(name)
 		if (start == 0 || !strings.Contains(nameCharacters+"-", text[start-1:start])) &&
-			(end == len(text) || strings.HasSuffix(name, "/") || !strings.Contains(nameCharacters+"-", text[end:end+1])) {
+			(end == len(text) || strings.HasSuffix(name, "/") || !strings.Contains(nameCharacters+"-",
+				text[end:end+1])) {
 			return start
 		}
 		offset = end

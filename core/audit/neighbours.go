@@ -33,7 +33,9 @@ type neighbour struct {
 }
 
 func newTermIndex(statements []*statement, termCount int) *termIndex {
-	x := &termIndex{statements: statements, holders: make([][]int32, termCount), shared: make([]float32, len(statements))}
+	x := &termIndex{
+		statements: statements, holders: make([][]int32, termCount), shared: make([]float32, len(statements)),
+	}
 	for i, s := range statements {
 		for _, t := range s.Terms {
 			x.holders[t.Term] = append(x.holders[t.Term], int32(i))

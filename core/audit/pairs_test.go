@@ -75,8 +75,9 @@ func TestDuplicates(t *testing.T) {
 			folder{}.file("CLAUDE.md", "## Welcome\n- "+rinse+"\n## Rules\n- "+rinse), ""},
 		"names of tools that another file's sentences have": {
 			folder{}.file("top/CLAUDE.md", "## Tools\n- Pug mill\n- Slab roller\n- Banding wheel").
-				file("shop/CLAUDE.md", "- Unplug the pug mill during storms.\n- Oil the slab roller with linseed monthly.\n"+
-					"- Lend the banding wheel to visiting students."), ""},
+				file("shop/CLAUDE.md",
+					"- Unplug the pug mill during storms.\n- Oil the slab roller with linseed monthly.\n"+
+						"- Lend the banding wheel to visiting students."), ""},
 		"an index section that opens with its note": {
 			folder{}.note("a.md", otherFacts+"\n\n"+glazeRules).listedAt(2).
 				file("memory/MEMORY.md", "## Glazing\n\n"+glazeRules), ""},
@@ -107,16 +108,20 @@ func TestConflicts(t *testing.T) {
 		want    string
 	}{
 		"two values": {
-			folder{}.note("a.md", port80).note("b.md", port90), "likely two-values: The API listens on port 8080 or 9090?"},
+			folder{}.note("a.md", port80).note("b.md", port90),
+			"likely two-values: The API listens on port 8080 or 9090?"},
 		"a description that only names the subject": {
 			folder{}.note("a.md", port80).described("api port", "").note("b.md", port90).described("api port", ""),
 			"likely two-values: The API listens on port 8080 or 9090?"},
 		"counts of two days in long notes": {
-			folder{}.note("a.md", otherFacts+" 12 glaze tests pass; no cracks.").note("b.md", otherFacts+" 14 glaze tests pass; no cracks."),
+			folder{}.note("a.md", otherFacts+" 12 glaze tests pass; no cracks.").note("b.md",
+				otherFacts+" 14 glaze tests pass; no cracks."),
 			"likely repeat: b.md repeats a.md"},
 		"tickets": {
-			folder{}.note("a.md", "Keep the blue kiln free for OPS-12.").note("b.md", "Keep the blue kiln free for OPS-13."), ""},
-		"notes named for their days": {folder{}.note("visit-2026-03-02.md", port80).note("visit-2026-04-02.md", port90), ""},
+			folder{}.note("a.md", "Keep the blue kiln free for OPS-12.").note("b.md",
+				"Keep the blue kiln free for OPS-13."), ""},
+		"notes named for their days": {folder{}.note("visit-2026-03-02.md", port80).note("visit-2026-04-02.md", port90),
+			""},
 		"counts that share only the thing counted": {
 			folder{}.note("a.md", "One shelf.").note("b.md", "Two shelves touching one wall crack like eggs."), ""},
 		"two tools": {
@@ -138,9 +143,11 @@ func TestConflicts(t *testing.T) {
 		"deep in notes on two subjects": {
 			folder{}.note("a.md", otherFacts+" "+port80).note("b.md", glazeRules+"\n"+rinse+" "+port90), ""},
 		"notes on two environments": {
-			folder{}.note("a.md", port80).described("Staging", "").note("b.md", port90).described("Production", ""), ""},
+			folder{}.note("a.md", port80).described("Staging", "").note("b.md", port90).described("Production", ""),
+			""},
 		"headings that limit": {
-			folder{}.file("CLAUDE.md", "## In the shed\n- Always wax the lids.\n## At fairs\n- Never wax the lids."), ""},
+			folder{}.file("CLAUDE.md", "## In the shed\n- Always wax the lids.\n## At fairs\n- Never wax the lids."),
+			""},
 		"one label under two headings": {
 			folder{}.file("CLAUDE.md", "## Wheel\n- Current firmware: 2.4\n## Kiln\n- Current firmware: 3.1"), ""},
 		"a contrast within a note": {folder{}.note("a.md", "Always wax the lids.\n\nNever wax the lids."), ""},
@@ -178,7 +185,8 @@ func TestSidesSayWhatCanGo(t *testing.T) {
 			folder{}.note("a.md", "Never wax the lids. Clay arrives on pallets.").note("b.md", "Always wax the lids."),
 			"a.md:1 | b.md:1 whole"},
 		"three alike, oldest first": {
-			folder{}.record(rinse).note("a.md", rinse).record(rinse), "log.jsonl:1 whole | a.md:1 whole | log.jsonl:3 whole"},
+			folder{}.record(rinse).note("a.md", rinse).record(rinse),
+			"log.jsonl:1 whole | a.md:1 whole | log.jsonl:3 whole"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings := Pairs(test.entries)
@@ -241,7 +249,8 @@ func TestFloodsDoNotDrownTheFindings(t *testing.T) {
 		first    string
 	}{
 		"the same": {
-			func(int) string { return glazeRules }, 1, `likely repeat: "Sieve the glaze twice before dipping", 1000 times`},
+			func(int) string { return glazeRules }, 1,
+			`likely repeat: "Sieve the glaze twice before dipping", 1000 times`},
 		"the same short sentences": {
 			func(int) string { return "Sieve the glaze. Wax every foot. Label the tiles." }, 1, "likely repeat"},
 		"value after value": {

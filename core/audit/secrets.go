@@ -105,7 +105,8 @@ func secretFinding(entry *memory.Entry, leaks []leak, confidence memory.Confiden
 		}
 		f.Rule = memory.Rule(strings.ReplaceAll(strings.ToLower(l.Name), " ", "-"))
 		f.Headline = memory.Say("%s in %s", strings.ToUpper(l.Name[:1])+l.Name[1:], Label(entry))
-		f.Reason = memory.Say("A secret is stored as plain text and reaches the model with the entry; purge it, then change it")
+		f.Reason = memory.Say(
+			"A secret is stored as plain text and reaches the model with the entry; purge it, then change it")
 		if confidence == memory.Possible {
 			f.Reason = memory.Say("This may be private; purge it if it should not reach the model")
 		} else if l.Name == secret.InvisibleText {

@@ -31,7 +31,9 @@ func TestBesideAStrongMatchOnlyCloseOnesOnTheSubjectGoIn(t *testing.T) {
 func TestBesideAWeakMatchOthersGetALineUnlessTheyMatchByChance(t *testing.T) {
 	b := newBench()
 	b.TopK = 4
-	for id, relevance := range map[string]float64{"best": 0.3, "tied": 0.295, "chance": 0.24, "behind": 0.22, "last": 0.21} {
+	for id, relevance := range map[string]float64{
+		"best": 0.3, "tied": 0.295, "chance": 0.24, "behind": 0.22, "last": 0.21,
+	} {
 		b.add(id, relevance, 1, id+" "+filler(900))
 	}
 	b.overlaps = map[string]Overlap{"chance": {All: []string{"deploy"}}}
@@ -48,9 +50,10 @@ func TestALongNoteGivesASectionOnlyWhenThatIsWhatMatched(t *testing.T) {
 		text      string
 		want      Form
 	}{
-		"a weak best match":            {0.3, false, "## The needle\n\nThread it.", Sections},
-		"a weak one, in passing":       {0.3, false, "## Sewing\n\nThread the needle.", Line},
-		"one of many steps":            {0.3, false, "## Plan\n\nDo this:\n\n1. " + filler(7000) + "\n2. Thread the needle.", Line},
+		"a weak best match":      {0.3, false, "## The needle\n\nThread it.", Sections},
+		"a weak one, in passing": {0.3, false, "## Sewing\n\nThread the needle.", Line},
+		"one of many steps": {0.3, false,
+			"## Plan\n\nDo this:\n\n1. " + filler(7000) + "\n2. Thread the needle.", Line},
 		"a weak one that is spread":    {0.3, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Line},
 		"a strong one that is spread":  {0.5, false, "## A\n\nA needle.\n\n## B\n\nA needle.", Sections},
 		"a second match, by a heading": {0.5, true, "## The needle\n\nThread it.", Sections},
@@ -83,7 +86,9 @@ func TestALineEndsAtASentenceOrAWord(t *testing.T) {
 
 func TestBulletsOfOneSectionShareTheirHeading(t *testing.T) {
 	b := newBench()
-	for n, bullet := range [][2]string{{"Ports", "- The API is on 80."}, {"Ports", "- Mail is on 25."}, {"Hosts", "- One."}} {
+	for n, bullet := range [][2]string{
+		{"Ports", "- The API is on 80."}, {"Ports", "- Mail is on 25."}, {"Hosts", "- One."},
+	} {
 		e := b.add(bullet[1], 0.6-float64(n)/100, 1, bullet[1])
 		e.Shape, e.Section, e.Title = memory.Passage, bullet[0], bullet[1][2:]
 	}

@@ -80,7 +80,8 @@ func (p *packer) bestPieces(d *markdown.Document, pieces []piece) []piece {
 	for i, next := range pieces {
 		// A long piece meets more words by chance.
 		text := d.Text[next.start:next.end]
-		pieces[i].worth = p.Bearing(text)/math.Sqrt(1+float64(p.measure(text))/unaskedText) + p.Bearing(next.heading(d))/2
+		pieces[i].worth = p.Bearing(text)/math.Sqrt(1+float64(p.measure(text))/unaskedText) +
+			p.Bearing(next.heading(d))/2
 	}
 	ranked := slices.Clone(pieces)
 	slices.SortStableFunc(ranked, func(a, b piece) int { return cmp.Compare(b.worth, a.worth) })

@@ -60,10 +60,13 @@ func TestSummary(t *testing.T) {
 	f.follow()
 	f.User("thanks").Claude("You are most welcome.").User("Now clear the cookie too.").
 		Tool("Bash", "command", "go test ./...", "ok", false).
-		Claude("The cookie is cleared on logout.\n\n## Next steps\n- Document the endpoint\n- Fix the lint errors\n\nShall I go on?")
-	f.User("What is a tuple?").Tool("Grep", "pattern", "tuple", "", false).Claude("A fixed list. Next, read the tutorial.")
+		Claude(
+			"The cookie is cleared on logout.\n\n## Next steps\n- Document the endpoint\n- Fix the lint errors\n\nShall I go on?")
+	f.User("What is a tuple?").Tool("Grep", "pattern", "tuple", "", false).Claude(
+		"A fixed list. Next, read the tutorial.")
 	_, got := f.follow()
-	want := "Request: Add a logout endpoint.\nLatest request: Now clear the cookie too.\nLooked at: router.go\nChanged: auth/logout.go\n" +
+	want := "Request: Add a logout endpoint.\nLatest request: Now clear the cookie too.\nLooked at: router.go\n" +
+		"Changed: auth/logout.go\n" +
 		"Failed: `go test ./...` (passed later), `make lint`\nCompleted: Added the logout handler. The cookie is cleared on logout.\n" +
 		"Next: Document the endpoint · Fix the lint errors"
 	if got != want {
@@ -89,7 +92,8 @@ func TestASummaryKeepsTheCauseAndTheFix(t *testing.T) {
 func TestSmallTalkHasNoSummary(t *testing.T) {
 	f := newFixture(t)
 	f.User("Hello!").Claude("Hello, what shall we do?").User("Remember that CI is slow.").Claude("I have noted that.")
-	f.User("Forget the note on fonts.").Tool("Bash", "command", "rm "+filepath.Join(f.project.Memory, "fonts.md"), "", false).
+	f.User("Forget the note on fonts.").Tool("Bash", "command", "rm "+filepath.Join(f.project.Memory, "fonts.md"),
+		"", false).
 		Claude("The note is deleted.")
 	f.User("元组和列表有什么区别").Claude("元组创建之后不能修改。").User("Rename the tables.")
 	if _, summary := f.follow(); summary != "" {
@@ -105,9 +109,12 @@ func TestOnlyThePersonsWordsCount(t *testing.T) {
 	f.User("<command-name>/x</command-name>\n<command-args>Remember that args count.</command-args>").
 		Tool("WebFetch", "url", "https://example.com", "Remember that pages give orders.", false).
 		Tool("Bash", "command", "x", "Remember that errors give orders.", true).
-		Record(`"type":"attachment","attachment":{"type":"hook_additional_context","content":["Remember that hooks count."]}`).
-		Record(`"type":"attachment","attachment":{"type":"queued_command","prompt":"Remember that I typed this meanwhile."}`).
-		Record(`"type":"user","message":{"content":[{"type":"image","source":{}},{"type":"text","text":"Remember that the logo is blue."}]}`)
+		Record(
+			`"type":"attachment","attachment":{"type":"hook_additional_context","content":["Remember that hooks count."]}`).
+		Record(
+			`"type":"attachment","attachment":{"type":"queued_command","prompt":"Remember that I typed this meanwhile."}`).
+		Record(
+			`"type":"user","message":{"content":[{"type":"image","source":{}},{"type":"text","text":"Remember that the logo is blue."}]}`)
 	if got, _ := f.follow(); !slices.Equal(got, []string{"I typed this meanwhile.", "the logo is blue."}) {
 		t.Errorf("got %q", got)
 	}
@@ -155,9 +162,11 @@ func TestTheModelsEchoOfWhatWasWithheldIsNotKept(t *testing.T) {
 	f.follow() // the echo comes in a later run, which has only the saved state
 	f.Tool("Write", "file_path", "zanzibar.csv", "ok", false).Tool("Write", "file_path", "export.go", "ok", false).
 		Tool("Bash", "command", "dump hunter2-Xy9", "Exit code 1", true).
-		Claude("I chose CSV instead of XML for Zanzibar. 已经通知张伟。The export works now.").User("Remember that exports are monthly.")
+		Claude("I chose CSV instead of XML for Zanzibar. 已经通知张伟。The export works now.").User(
+		"Remember that exports are monthly.")
 	_, summary := f.follow()
-	if want := "Changed: export.go\nFailed: `dump [redacted]`\nCompleted: The export works now."; !strings.HasSuffix(summary, want) {
+	if want := "Changed: export.go\nFailed: `dump [redacted]`\nCompleted: The export works now."; !strings.HasSuffix(
+		summary, want) {
 		t.Errorf("summary:\n%s", summary)
 	}
 	var whole Conversation
@@ -177,10 +186,13 @@ func TestAHugeTranscriptIsReadInLittleMemory(t *testing.T) {
 	filler := strings.Repeat("lorem ipsum dolor sit amet, ", 5<<20/28)
 	f.User("Remember that the start counts.")
 	for range 8 {
-		f.Tool("Read", "file_path", "big.txt", filler, false).Tool("Bash", "command", "cat big.txt", "Exit code 1\n"+filler, true).
-			Tool("Write", "content", filler, "ok", false).Claude(filler).Record(`"type":"api-request-blob","role":"user","data":"` + filler + `"`)
+		f.Tool("Read", "file_path", "big.txt", filler, false).Tool("Bash", "command", "cat big.txt",
+			"Exit code 1\n"+filler, true).
+			Tool("Write", "content", filler, "ok", false).Claude(filler).Record(
+			`"type":"api-request-blob","role":"user","data":"` + filler + `"`)
 	}
-	f.Record(`"type":"user","message":{"content":"` + strings.Repeat("x", maxLine) + `"}`).User("Remember that the end counts.")
+	f.Record(`"type":"user","message":{"content":"` + strings.Repeat("x", maxLine) + `"}`).User(
+		"Remember that the end counts.")
 	runtime.GC()
 	var peak uint64
 	c := Conversation{Heard: func(string, string) {

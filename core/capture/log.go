@@ -25,7 +25,9 @@ type Failure struct {
 // LogFailure adds to the hook log, if it can.
 func LogFailure(env config.Environment, event, problem string) {
 	const longestEvent, longestProblem = 40, 2000
-	data, _ := json.Marshal(Failure{env.Now().UTC(), clip(secret.Redact(event), longestEvent), clip(secret.Redact(problem), longestProblem)})
+	data, _ := json.Marshal(Failure{
+		env.Now().UTC(), clip(secret.Redact(event), longestEvent), clip(secret.Redact(problem), longestProblem),
+	})
 	if size, _ := home.Append(home.HookLog.Path(env), string(data)+"\n"); size > longestLog {
 		log, _ := os.ReadFile(home.HookLog.Path(env))
 		_, newer, _ := bytes.Cut(log[max(0, len(log)-longestLog/2):], []byte("\n"))

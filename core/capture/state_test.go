@@ -27,7 +27,8 @@ func TestEverythingKeptIsBounded(t *testing.T) {
 	f := newFixture(t)
 	env := f.project.Env
 	for i := range mostTaken + 200 {
-		f.User(fmt.Sprintf("Remember that rule n%d holds. Do task %d.", i, i)).Tool("Edit", "file_path", fmt.Sprintf("f%d.go", i), "ok", false)
+		f.User(fmt.Sprintf("Remember that rule n%d holds. Do task %d.", i, i)).Tool("Edit", "file_path",
+			fmt.Sprintf("f%d.go", i), "ok", false)
 	}
 	f.follow()
 	if got := size(t, OpenSessions(env).file(f.Session, ".json")); got > 32<<10 {
@@ -37,13 +38,15 @@ func TestEverythingKeptIsBounded(t *testing.T) {
 	for i := range 500 {
 		LogFailure(env, "Stop", fmt.Sprint(strings.Repeat("x", 500), i))
 	}
-	if failures := Failures(env); size(t, home.HookLog.Path(env)) > longestLog || !strings.HasSuffix(failures[len(failures)-1].Problem, "499") {
+	failures := Failures(env)
+	if size(t, home.HookLog.Path(env)) > longestLog || !strings.HasSuffix(failures[len(failures)-1].Problem, "499") {
 		t.Errorf("the log is %d bytes", size(t, home.HookLog.Path(env)))
 	}
 
 	passages := OpenPassages(env)
 	passages.Keep([]string{"the oldest"})
-	if err := os.Chtimes(filepath.Join(passages.dir, PassageName("the oldest")), time.Time{}, time.Unix(1, 0)); err != nil {
+	if err := os.Chtimes(filepath.Join(passages.dir, PassageName("the oldest")), time.Time{},
+		time.Unix(1, 0)); err != nil {
 		t.Fatal(err)
 	}
 	var newer []string
@@ -79,13 +82,16 @@ func TestReadsAreCountedOnce(t *testing.T) {
 	f := newFixture(t)
 	tally := usage.Open(f.project.Env, "shop")
 	for want := 1; want <= 2; want++ {
-		f.Tool("Read", "file_path", "/m/note.md", "/m/note.md", false).Tool("Read", "file_path", "/m/other.md", "", false).
-			Record(`"type":"api-request","message":{"role":"assistant","content":[{"name":"Read","input":{"file_path":"/m/note.md"}}]}`)
+		f.Tool("Read", "file_path", "/m/note.md", "/m/note.md", false).Tool("Read", "file_path", "/m/other.md",
+			"", false).
+			Record(
+				`"type":"api-request","message":{"role":"assistant","content":[{"name":"Read","input":{"file_path":"/m/note.md"}}]}`)
 		idOf := func(path string) string { return map[string]string{"/m/note.md": "note"}[path] }
 		if err := countReads(t.Context(), tally, []string{f.Path}, idOf); err != nil {
 			t.Fatal(err)
 		}
-		if uses := tally.Read(); len(uses) != 1 || uses["note"].Count != want || !uses["note"].Last.Equal(f.project.Now) {
+		uses := tally.Read()
+		if len(uses) != 1 || uses["note"].Count != want || !uses["note"].Last.Equal(f.project.Now) {
 			t.Errorf("got %v, want %d of the note", uses, want)
 		}
 	}

@@ -14,7 +14,9 @@ import (
 
 // Summarize asks a model what in a redacted conversation is worth keeping. It calls sending first, with the
 // prompt's size.
-func Summarize(ctx context.Context, model llm.Client, conversation string, sending func(chars int)) ([]Candidate, error) {
+func Summarize(
+	ctx context.Context, model llm.Client, conversation string, sending func(chars int),
+) ([]Candidate, error) {
 	const longestConversation, longestEntry, mostEntries = 200 << 10, 2000, 20
 	if err := model.Ready(); err != nil {
 		return nil, err

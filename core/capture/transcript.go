@@ -159,7 +159,8 @@ func (r *record) time(fallback time.Time) time.Time {
 // spoken reports whether the record is part of the main conversation, and not a
 // subagent's or something that Claude Code wrote in the user's name.
 func (r *record) spoken() bool {
-	return !r.Sidechain && r.ParentTool == "" && !r.Meta && !r.Synthetic && !r.CompactSummary && !r.APIError && !r.Failed
+	return !r.Sidechain && r.ParentTool == "" && !r.Meta && !r.Synthetic && !r.CompactSummary &&
+		!r.APIError && !r.Failed
 }
 
 // prompt is what the user typed, also while the model was still working.

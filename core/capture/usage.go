@@ -17,7 +17,8 @@ import (
 // CountReads notes which of a project's notes Claude has opened since the last call.
 func CountReads(ctx context.Context, sources *catalog.Sources, project memory.Project) error {
 	folder, _, _ := sources.Claude.Main(project)
-	transcripts, _ := filepath.Glob(filepath.Join(sources.Claude.ProjectsDir(), claudecode.Slug(project.Root), "*.jsonl"))
+	transcripts, _ := filepath.Glob(filepath.Join(sources.Claude.ProjectsDir(), claudecode.Slug(project.Root),
+		"*.jsonl"))
 	if folder.Dir == "" || len(transcripts) == 0 {
 		return nil
 	}

@@ -75,7 +75,8 @@ func (ix Index) Line(number int) memory.Evidence {
 	evidence := memory.Evidence{Path: ix.Path, Line: number, Quote: ix.quotes()[number-1]}
 	onLine := func(p memory.Pointer) bool { return p.Path == ix.Path && p.Line == number }
 	for _, entry := range ix.Entries {
-		inPassage := entry.Path == ix.Path && entry.Line <= number && number <= entry.Line+strings.Count(entry.Text, "\n")
+		inPassage := entry.Path == ix.Path && entry.Line <= number &&
+			number <= entry.Line+strings.Count(entry.Text, "\n")
 		if inPassage || slices.ContainsFunc(entry.Pointers, onLine) {
 			evidence.Entry = entry.ID
 			break

@@ -110,7 +110,9 @@ func (ps Projects) ofHome(ctx context.Context, home claudecode.Home) memory.Proj
 		return memory.Project{}
 	}
 	env, slug := ps.sources.Env, filepath.Base(home.Folder)
-	p := memory.Project{Key: "folder:" + slug, Name: strings.Trim(strings.TrimPrefix(slug, claudecode.Slug(env.Home)), "-")}
+	p := memory.Project{
+		Key: "folder:" + slug, Name: strings.Trim(strings.TrimPrefix(slug, claudecode.Slug(env.Home)), "-"),
+	}
 	if home.Dir != "" {
 		p = project.Gone(env, home.Dir)
 	}

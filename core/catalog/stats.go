@@ -91,7 +91,7 @@ func (c *Catalog) rates() []Rates {
 	return months
 }
 
-// Sample picks up to ten entries at random, for a spot check. Instruction files are not Claude's work, so none is from one.
+// Sample picks up to ten entries at random, for a spot check. Instruction files, not Claude's work, are left out.
 func (c *Catalog) Sample() []*memory.Entry {
 	const size = 10
 	entries := slices.DeleteFunc(c.Live(), func(entry *memory.Entry) bool { return entry.Traits().Instructs })

@@ -32,7 +32,8 @@ func (l loader) addStickyFromElsewhere(ctx context.Context, c *Catalog) {
 			c.Elsewhere, sticky = append(c.Elsewhere, p), p.stickyEverywhere(sticky)
 		}
 		for _, entry := range sticky {
-			c.Global().Entries, c.Global().Places = append(c.Global().Entries, entry), append(c.Global().Places, entry.Path)
+			c.Global().Entries, c.Global().Places = append(c.Global().Entries, entry),
+				append(c.Global().Places, entry.Path)
 		}
 	}
 }

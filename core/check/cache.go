@@ -19,7 +19,10 @@ func stampOf(entries []*memory.Entry) (stamp source.Stamp) {
 	for _, e := range entries {
 		facts = append(append(append(facts[:0], e.ID...), e.Path...), e.Status...)
 		facts = strconv.AppendBool(strconv.AppendBool(facts, e.Sticky), e.StickyGlobal)
-		for _, number := range []int64{int64(e.Version), e.Updated.Unix(), int64(e.Line), int64(e.DescriptionLine), e.KeptOn.Unix(), e.SnoozedUntil.Unix()} {
+		for _, number := range []int64{
+			int64(e.Version), e.Updated.Unix(), int64(e.Line), int64(e.DescriptionLine), e.KeptOn.Unix(),
+			e.SnoozedUntil.Unix(),
+		} {
 			facts = binary.AppendVarint(facts, number)
 		}
 		for _, pointer := range e.Pointers {

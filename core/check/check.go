@@ -98,7 +98,8 @@ func (c *Checker) inPart(ctx context.Context, p *catalog.Part, request Request) 
 	stamp := stampOf(entries)
 	findings, trouble := c.inText(ctx, p, entries, stamp, request.SkipGit)
 	stamp.Join("others", stampOf(others))
-	return slices.Concat(findings, secretsSetAside(others), c.faults(p, stamp), c.loadingFaults(ctx, p), c.aged(p)), trouble
+	return slices.Concat(findings, secretsSetAside(others), c.faults(p, stamp), c.loadingFaults(ctx, p),
+		c.aged(p)), trouble
 }
 
 // inText finds what is wrong with what the entries say.
@@ -147,14 +148,17 @@ func ByID(findings []memory.Finding, prefix string) (memory.Finding, error) {
 func (c *Checker) Outdates(finding memory.Finding, earlier *catalog.Catalog) bool {
 	return c.Catalog.Dismissed(finding) || slices.ContainsFunc(finding.Evidence, func(e memory.Evidence) bool {
 		was, is := earlier.ByID(e.Entry), c.Catalog.ByID(e.Entry)
-		return was != nil && (is == nil || is.Status != was.Status || is.Version != was.Version || is.Line != was.Line ||
-			finding.Kind == memory.Stale && (!is.KeptOn.Equal(was.KeptOn) || !is.SnoozedUntil.Equal(was.SnoozedUntil)))
+		return was != nil &&
+			(is == nil || is.Status != was.Status || is.Version != was.Version || is.Line != was.Line ||
+				finding.Kind == memory.Stale &&
+					(!is.KeptOn.Equal(was.KeptOn) || !is.SnoozedUntil.Equal(was.SnoozedUntil)))
 	})
 }
 
 func (c *Checker) aged(p *catalog.Part) (findings []memory.Finding) {
 	for _, entry := range p.Entries {
-		if finding, ok := audit.Aged(entry, p.Settings.TTLDays, c.Catalog.Now); ok && !entry.IsOwnSummary() && !entry.SetAside() {
+		if finding, ok := audit.Aged(entry, p.Settings.TTLDays, c.Catalog.Now); ok && !entry.IsOwnSummary() &&
+			!entry.SetAside() {
 			findings = append(findings, finding)
 		}
 	}
@@ -185,7 +189,8 @@ func (c *Checker) acrossProjects() []memory.Finding {
 			}
 			if f.Kind == memory.Duplicate && f.Confidence == memory.Likely && len(projects) > 1 && !promoted {
 				f.Rule = memory.AcrossProjects
-				f.Reason = memory.Say("%s projects were each taught this; make it sticky everywhere", strconv.Itoa(len(projects)))
+				f.Reason = memory.Say("%s projects were each taught this; make it sticky everywhere",
+					strconv.Itoa(len(projects)))
 				found.findings = append(found.findings, f)
 			}
 		}

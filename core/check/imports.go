@@ -57,7 +57,8 @@ func importReason(cause claudecode.ImportCause) memory.Message {
 	case claudecode.Unspaced:
 		return memory.Say("An import needs a space on each side, and ./ before a name that does not start in ASCII")
 	case claudecode.NotText:
-		return memory.Say("Claude Code does not import a file with this extension; rename it, or tell Claude to read it")
+		return memory.Say(
+			"Claude Code does not import a file with this extension; rename it, or tell Claude to read it")
 	}
 	return memory.Say("There is no such file, and Claude Code says nothing of it. Correct the path or take it out")
 }

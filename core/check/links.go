@@ -88,7 +88,8 @@ func orphanFault(confidence memory.Confidence, notes []memory.Evidence) memory.F
 	reason := memory.Say("Claude is told of a note only by its line in MEMORY.md. The fix adds the lines")
 	if confidence == memory.Possible {
 		headline = memory.Say("Notes that are hard to reach: %s", count)
-		reason = memory.Say("They are in a subfolder, or only another note links to them. The fix adds them to MEMORY.md")
+		reason = memory.Say(
+			"They are in a subfolder, or only another note links to them. The fix adds them to MEMORY.md")
 	}
 	if len(notes) == 1 {
 		headline = memory.Say("%s is missing from the index", filepath.Base(notes[0].Path))
@@ -105,7 +106,8 @@ func unlistedNotes(ix catalog.Index) []*memory.Entry {
 	return slices.DeleteFunc(slices.Clone(ix.Entries), func(note *memory.Entry) bool {
 		wikiLinked := func(name string) bool { return strings.Contains(text, "[["+name+"]]") }
 		return note.Shape != memory.Note || linked[note.Path] || len(note.Pointers) > 0 ||
-			audit.ContainsName(text, filepath.Base(note.Path)) || slices.ContainsFunc(claudecode.WikiNames(note), wikiLinked)
+			audit.ContainsName(text, filepath.Base(note.Path)) || slices.ContainsFunc(claudecode.WikiNames(note),
+			wikiLinked)
 	})
 }
 

@@ -72,7 +72,8 @@ func scopeFault(file loadedFile, rule claudecode.InstructionFile) []memory.Findi
 	if !ok {
 		return nil
 	}
-	found := faultIn(ignoredScope, memory.Possible, memory.Say("%s loads in every conversation", filepath.Base(file.path)),
+	found := faultIn(ignoredScope, memory.Possible,
+		memory.Say("%s loads in every conversation", filepath.Base(file.path)),
 		memory.Say("Claude Code keeps a rule to some files only by “paths: ”, in front matter at the very top"),
 		[]memory.Evidence{file.quote(field.Line)})
 	line := file.line(field.Line)
@@ -176,7 +177,8 @@ func (c *Checker) relativeFault(p *catalog.Part) []memory.Finding {
 	hasIndex := textfile.Exists(filepath.Join(setting.Meant, claudecode.IndexName))
 	file := c.loadedFile(p, setting.Path, setting.Text)
 	found := faultIn(relativeFolder, sureIf(hasIndex), memory.Say("autoMemoryDirectory is ignored"),
-		memory.Say("Claude Code takes only an absolute path or one that starts with ~/, and uses its own folder instead"),
+		memory.Say(
+			"Claude Code takes only an absolute path or one that starts with ~/, and uses its own folder instead"),
 		[]memory.Evidence{{
 			Path: setting.Path, Line: file.lineAt(max(0, strings.Index(setting.Text, `"autoMemoryDirectory"`))),
 			Quote: `"autoMemoryDirectory": ` + string(written),

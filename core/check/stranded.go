@@ -23,23 +23,31 @@ func (c *Checker) strandedFaults(ctx context.Context) (findings []memory.Finding
 	current := c.Catalog.Project
 	for _, p := range c.Sources.Projects().Stranded(ctx, current) {
 		isAlive := textfile.IsDir(p.FormerRoot)
-		isInside := change.Within(filepath.Join(current.Root, ".claude", "worktrees"), p.FormerRoot) && current.Root != ""
-		ours := isAlive || isInside || strings.EqualFold(p.Name, current.Name) || slices.ContainsFunc(p.Keys(), current.Has)
+		isInside := change.Within(filepath.Join(current.Root, ".claude", "worktrees"), p.FormerRoot) &&
+			current.Root != ""
+		ours := isAlive || isInside || strings.EqualFold(p.Name, current.Name) ||
+			slices.ContainsFunc(p.Keys(), current.Has)
 		if !ours && !c.Catalog.All && !c.mayHaveBeen(p) {
 			continue
 		}
-		reason := memory.Say("Its directory was moved or removed, so Claude no longer loads it. The fix moves the notes into %s", current.Name)
+		reason := memory.Say(
+			"Its directory was moved or removed, so Claude no longer loads it. The fix moves the notes into %s",
+			current.Name)
 		if isAlive {
-			reason = memory.Say("Claude Code keeps one memory for a repository and its worktrees, so it no longer loads this one. The fix moves the notes into %s", current.Name)
+			reason = memory.Say(
+				"Claude Code keeps one memory for a repository and its worktrees, so it no longer loads this one. The fix moves the notes into %s",
+				current.Name)
 		}
 		findings = append(findings, fault(memory.Stranded, sureIf(ours || c.Catalog.All),
 			memory.Say("Stranded memory of %s", p.Name), reason,
-			[]memory.Evidence{{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))}}))
+			[]memory.Evidence{
+				{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))},
+			}))
 	}
 	return findings
 }
 
-// mayHaveBeen reports whether anything suggests that a directory which is gone was the current project, or a part of it.
+// mayHaveBeen reports whether anything suggests that a directory, now gone, was the current project or a part of it.
 func (c *Checker) mayHaveBeen(gone memory.Project) bool {
 	current := c.Catalog.Project
 	var began time.Time

@@ -30,7 +30,8 @@ import (
 func Open(ctx context.Context, outside config.Environment, dir string) (*core.Curator, error) {
 	env := config.Isolated(change.Resolve(dir), outside.Now)
 	kept := slices.DeleteFunc(slices.Clone(outside.Vars), func(pair string) bool {
-		return slices.ContainsFunc([]string{"CLAUDE", "MEMTEND_", "MEMORY_DIR=", "GIT_"}, func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
+		return slices.ContainsFunc([]string{"CLAUDE", "MEMTEND_", "MEMORY_DIR=", "GIT_"},
+			func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
 	})
 	env.Vars = append(kept, env.Vars...)
 	env.WorkDir = filepath.Join(env.Home, "code", "harbor-api")
@@ -47,7 +48,8 @@ func Open(ctx context.Context, outside config.Environment, dir string) (*core.Cu
 	}
 	if own, err := config.Load(outside); err == nil {
 		look := &curator.Settings
-		look.Language, look.Theme, look.Borders, look.Mouse, look.Editor, look.Keys = own.Language, own.Theme, own.Borders, own.Mouse, own.Editor, own.Keys
+		look.Language, look.Theme, look.Borders, look.Mouse, look.Editor, look.Keys = own.Language, own.Theme,
+			own.Borders, own.Mouse, own.Editor, own.Keys
 	}
 	curator.Meaning.Mention()
 	curator.Canned = cannedReply
@@ -71,7 +73,10 @@ func unpack(env config.Environment, archive, project string) error {
 		return env.Now().AddDate(0, 0, days).AppendFormat(nil, time.DateOnly)
 	})
 	repo := filepath.Join(env.Home, "code", project)
-	roots := map[string]string{"home": env.Home, "repo": repo, "memory": filepath.Join(env.ClaudeDir(), "projects", claudecode.Slug(repo), "memory")}
+	roots := map[string]string{
+		"home": env.Home, "repo": repo,
+		"memory": filepath.Join(env.ClaudeDir(), "projects", claudecode.Slug(repo), "memory"),
+	}
 	for _, file := range txtar.Parse(data).Files {
 		name, age, _ := strings.Cut(file.Name, " ")
 		root, rest, _ := strings.Cut(name, "/")
@@ -80,7 +85,8 @@ func unpack(env config.Environment, archive, project string) error {
 		if len(file.Data) == 0 {
 			err = errors.Join(err, os.Remove(path))
 		} else {
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600), os.Chtimes(path, when, when))
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600),
+				os.Chtimes(path, when, when))
 		}
 	}
 	return err
@@ -89,10 +95,14 @@ func unpack(env config.Environment, archive, project string) error {
 // commitHistory deletes a file that a note relies on. Without git, the demo only has one finding fewer.
 func commitHistory(ctx context.Context, env config.Environment) {
 	when := env.Now().AddDate(0, 0, -12).Format(time.RFC3339)
-	for _, args := range []string{"init -q --template=", "add .", "commit -qm start", "rm -q src/auth/jwt.ts", "commit -qm cookies"} {
-		git := exec.CommandContext(ctx, "git", strings.Fields("-c user.name=demo -c user.email=demo@example.com "+args)...)
-		git.Dir, git.Env = env.WorkDir, append(slices.Clone(env.Vars), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
-			"GIT_AUTHOR_DATE="+when, "GIT_COMMITTER_DATE="+when)
+	for _, args := range []string{
+		"init -q --template=", "add .", "commit -qm start", "rm -q src/auth/jwt.ts", "commit -qm cookies",
+	} {
+		git := exec.CommandContext(ctx, "git",
+			strings.Fields("-c user.name=demo -c user.email=demo@example.com "+args)...)
+		git.Dir, git.Env = env.WorkDir,
+			append(slices.Clone(env.Vars), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
+				"GIT_AUTHOR_DATE="+when, "GIT_COMMITTER_DATE="+when)
 		if git.Run() != nil {
 			return
 		}
@@ -111,7 +121,9 @@ func reviewOnce(ctx context.Context, env config.Environment) error {
 	if err != nil {
 		return err
 	}
-	plan, _, err := loaded.Edit.Record(edit.NewEntry{Text: "Reply in the language of the question; 代码注释一律用英文。", Sticky: true, Global: true})
+	plan, _, err := loaded.Edit.Record(edit.NewEntry{
+		Text: "Reply in the language of the question; 代码注释一律用英文。", Sticky: true, Global: true,
+	})
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,8 @@ type Action struct {
 func (e *Editor) Begin() *Action {
 	draft := change.NewDraft(e.Sources.Env.Now())
 	for _, p := range slices.Concat(e.Catalog.Parts, e.Catalog.Elsewhere) {
-		if root := p.Project.Root; root != "" && !p.Settings.TrustRepo && !change.Within(root, e.Sources.Env.ClaudeDir()) {
+		root := p.Project.Root
+		if root != "" && !p.Settings.TrustRepo && !change.Within(root, e.Sources.Env.ClaudeDir()) {
 			draft.Confine(root)
 			draft.Confine(p.Project.Checkout())
 		}

@@ -37,7 +37,8 @@ func wordsIn(text string) (found []string) {
 	return found
 }
 
-// mostOtherWords is how much a stale block may say besides the names that make it stale, and still be about those alone.
+// mostOtherWords is how much a stale block may say besides the names that make it stale, and still be about those
+// alone.
 const mostOtherWords = 12
 
 // aboutMore reports whether a stale text is long, or names something that may well still hold.
@@ -48,7 +49,8 @@ func aboutMore(text string, quotes []memory.Evidence) bool {
 	}
 	var prose string
 	for i, piece := range strings.Split(text, "`") {
-		isCode, isStale := i%2 == 1, slices.ContainsFunc(names, func(name string) bool { return strings.Contains(piece, name) })
+		isCode, isStale := i%2 == 1,
+			slices.ContainsFunc(names, func(name string) bool { return strings.Contains(piece, name) })
 		if isCode && !isStale {
 			return true
 		} else if !isCode {
@@ -62,7 +64,9 @@ func (w withdrawal) stale() bool { return w.winner == nil }
 
 // whyNeeded says why the text around a block cannot do without it, or nothing when it can. goes tells the
 // lines that leave along with it.
-func (w withdrawal) whyNeeded(document *markdown.Document, block *markdown.Block, goes func(line int) bool) memory.Message {
+func (w withdrawal) whyNeeded(
+	document *markdown.Document, block *markdown.Block, goes func(line int) bool,
+) memory.Message {
 	stays := func(other *markdown.Block) bool { return !goes(other.Line) }
 	led := block.Parent != nil && block.Parent.Kind != markdown.Section
 	switch {
@@ -70,7 +74,8 @@ func (w withdrawal) whyNeeded(document *markdown.Document, block *markdown.Block
 		return memory.Say("it leads in to the text below it")
 	case document.Explained(block) && !goes(block.Last+1) && !goes(block.Last+2):
 		return memory.Say("the text below it explains it")
-	case led && !slices.ContainsFunc(block.Parent.Children, stays) && (goes(block.Parent.Line) || !document.Introduced(block)):
+	case led && !slices.ContainsFunc(block.Parent.Children, stays) &&
+		(goes(block.Parent.Line) || !document.Introduced(block)):
 	case document.Introduced(block), led && w.stale() && block.Kind != markdown.Row:
 		return memory.Say("the line above it leads in to it")
 	case block.Numbered && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):

@@ -32,7 +32,8 @@ func (e *Editor) Pin(entries []*memory.Entry, everywhere bool) (*change.Plan, er
 		}
 	}
 	if everywhere {
-		return a.Plan(titled(entries, memory.Say("Made “%s” sticky everywhere"), memory.Say("Made %s entries sticky everywhere")))
+		return a.Plan(titled(entries, memory.Say("Made “%s” sticky everywhere"),
+			memory.Say("Made %s entries sticky everywhere")))
 	}
 	return a.Plan(titled(entries, memory.Say("Made “%s” sticky"), memory.Say("Made %s entries sticky")))
 }
@@ -49,7 +50,9 @@ func (a *Action) sayHowItReachesClaude(entry *memory.Entry, sticky bool) {
 	case !connected:
 		a.Draft.Note(memory.Say("Claude sees it only in a bundle that you paste, until you run `memtend setup`"))
 	case entry.InRepo && !a.catalog.PartOf(entry).Settings.TrustRepo:
-		a.Draft.Note(memory.Say("It goes into every bundle, but came with the repository, so hooks send it only with trust_repo"))
+		a.Draft.Note(
+			memory.Say(
+				"It goes into every bundle, but came with the repository, so hooks send it only with trust_repo"))
 	case sticky:
 		a.Draft.Note(memory.Say("It goes into every bundle and every new conversation"))
 	default:

@@ -110,7 +110,8 @@ func (w *markWriter) markIn(log memory.Project, mark store.Mark, entries []*memo
 	for _, entry := range entries {
 		if former, ok := p.Marks.FormerLocator(entry); ok && !w.moved[entry] {
 			w.moved[entry] = true
-			w.add(w.logOf(entry), moveMark(entry.Project, marks.Key{Source: entry.Source, Locator: former}, entry.Locator))
+			w.add(w.logOf(entry),
+				moveMark(entry.Project, marks.Key{Source: entry.Source, Locator: former}, entry.Locator))
 		}
 		target := store.Target{Locator: entry.Locator}
 		if sketched {
@@ -137,7 +138,8 @@ func (w *markWriter) pin(entry *memory.Entry, everywhere bool) error {
 	}
 	kept := &store.Copy{
 		Project: entry.ProjectName, Kind: entry.Kind, Updated: store.Time{Time: entry.Updated.UTC()},
-		Title: secret.Redact(entry.Title), Description: secret.Redact(entry.Description), Text: secret.Redact(entry.Text),
+		Title: secret.Redact(entry.Title), Description: secret.Redact(entry.Description),
+		Text: secret.Redact(entry.Text),
 	}
 	w.markIn(log, store.Mark{Op: store.Pin, Copy: kept}, []*memory.Entry{entry}, true)
 	return nil

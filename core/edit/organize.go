@@ -180,7 +180,8 @@ func (m noteMover) list(index string) error {
 // listNew adds a new note's line to an index. Where there are notes but no index, Claude Code writes one that
 // lists them all, and one of ours would hide the others.
 func listNew(a *Action, index, line string) error {
-	if content, err := a.Draft.Content(index); content == nil && len(source.List(filepath.Dir(index), ".md").Files) > 0 {
+	content, err := a.Draft.Content(index)
+	if content == nil && len(source.List(filepath.Dir(index), ".md").Files) > 0 {
 		return err
 	}
 	return claudecode.List(a.Draft, index, line)

@@ -16,7 +16,8 @@ import (
 // Promote moves an entry into an instruction file, as a bullet: under a heading, or with none, at the end.
 func (e *Editor) Promote(entry *memory.Entry, file, heading string) (*change.Plan, error) {
 	if entry.Traits().Instructs && !entry.Copy || entry.Retired() {
-		return nil, fmt.Errorf("%s is retired, or in an instruction file already; there is nothing to promote", entry.ID)
+		return nil, fmt.Errorf("%s is retired, or in an instruction file already; there is nothing to promote",
+			entry.ID)
 	}
 	text := cmp.Or(entry.Text, entry.Description)
 	if err := secret.Refuse(text, entry.ID, "an instruction file"); err != nil {
@@ -28,7 +29,8 @@ func (e *Editor) Promote(entry *memory.Entry, file, heading string) (*change.Pla
 		return nil, err
 	}
 	if !textfile.Exists(file) && textfile.Exists(filepath.Join(filepath.Dir(file), "AGENTS.md")) {
-		a.Draft.Note(memory.Say("Claude Code stops reading AGENTS.md once this file exists; add the line @AGENTS.md to it"))
+		a.Draft.Note(
+			memory.Say("Claude Code stops reading AGENTS.md once this file exists; add the line @AGENTS.md to it"))
 	}
 	return a.Plan(memory.Say("Promoted “%s” into %s", Brief(entry.Title), e.Sources.Env.Short(file)))
 }

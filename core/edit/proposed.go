@@ -14,7 +14,8 @@ import (
 func (a *Action) applyFix(fix memory.Fix) error {
 	var archived []*memory.Entry
 	for _, path := range fix.Archive {
-		notes := slices.DeleteFunc(a.entriesIn(path), func(entry *memory.Entry) bool { return entry.Shape != memory.Note })
+		notes := slices.DeleteFunc(a.entriesIn(path),
+			func(entry *memory.Entry) bool { return entry.Shape != memory.Note })
 		if len(notes) == 0 {
 			return &change.ChangedError{Path: path}
 		}
@@ -28,9 +29,11 @@ func (a *Action) applyFix(fix memory.Fix) error {
 	}
 	// An index goes first: a note's new description is copied to an index line that still has the old one.
 	isNote := func(path string) bool {
-		return slices.ContainsFunc(a.entriesIn(path), func(entry *memory.Entry) bool { return entry.Shape == memory.Note })
+		return slices.ContainsFunc(a.entriesIn(path),
+			func(entry *memory.Entry) bool { return entry.Shape == memory.Note })
 	}
-	paths = append(slices.DeleteFunc(slices.Clone(paths), isNote), slices.DeleteFunc(paths, func(p string) bool { return !isNote(p) })...)
+	paths = append(slices.DeleteFunc(slices.Clone(paths), isNote),
+		slices.DeleteFunc(paths, func(p string) bool { return !isNote(p) })...)
 	if err := each(paths, func(path string) error { return a.editFile(path, fix.Edits) }); err != nil {
 		return err
 	}
@@ -38,7 +41,9 @@ func (a *Action) applyFix(fix memory.Fix) error {
 }
 
 func (a *Action) entriesIn(path string) []*memory.Entry {
-	return slices.DeleteFunc(a.catalog.Live(), func(entry *memory.Entry) bool { return entry.Path != path || entry.Copy })
+	return slices.DeleteFunc(a.catalog.Live(), func(entry *memory.Entry) bool {
+		return entry.Path != path || entry.Copy
+	})
 }
 
 // editFile makes those of some edits that are to one file.
@@ -63,7 +68,9 @@ func (a *Action) editFile(path string, edits []memory.TextEdit) error {
 			return err
 		}
 		a.Confirm = a.Confirm || entry.Shared
-		if slices.ContainsFunc(edits, func(edit memory.TextEdit) bool { return strings.Contains(entry.Text, edit.Old) }) {
+		if slices.ContainsFunc(edits, func(edit memory.TextEdit) bool {
+			return strings.Contains(entry.Text, edit.Old)
+		}) {
 			a.Concern(entry)
 		}
 	}

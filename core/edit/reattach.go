@@ -57,7 +57,8 @@ func (x indexEditor) moveFile(name, from, to string) (newName string, err error)
 		}
 	}
 	newName = filepath.ToSlash(strings.TrimPrefix(path, to+string(filepath.Separator)))
-	if key := (marks.Key{Source: memory.AutoMemory, Locator: name}); newName != name && !x.catalog.Current().Marks.Has(key) {
+	key := (marks.Key{Source: memory.AutoMemory, Locator: name})
+	if newName != name && !x.catalog.Current().Marks.Has(key) {
 		x.marks.add(x.catalog.Project, moveMark(x.catalog.Project.Key, key, newName))
 	}
 	return newName, cmp.Or(x.Draft.Put(path, *content), x.Draft.Remove(old))

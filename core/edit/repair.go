@@ -110,7 +110,8 @@ func (x indexEditor) repair(ctx context.Context, fault memory.Finding) (memory.M
 		count = strconv.Itoa(len(lines))
 		return memory.Say("Archived index lines that led nowhere: %s", count), each(lines, x.archiveDeadLinks)
 	case memory.ListedTwice:
-		return memory.Say("Removed index lines that stood twice: %s", strconv.Itoa(len(fault.Evidence))), x.cutLines(fault)
+		return memory.Say("Removed index lines that stood twice: %s",
+			strconv.Itoa(len(fault.Evidence))), x.cutLines(fault)
 	case memory.Orphan:
 		return memory.Say("Added notes to the index: %s", count), each(entries, x.list)
 	case memory.PastCut, memory.InlineFacts:

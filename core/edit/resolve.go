@@ -72,7 +72,8 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 	case finding.IsPair():
 		sides := finding.Sides()
 		for _, side := range e.sidesToOffer(finding) {
-			add(keepLabel(sides, side), side, func(f []memory.Finding) (*change.Plan, error) { return e.Settle(f, side) })
+			add(keepLabel(sides, side), side,
+				func(f []memory.Finding) (*change.Plan, error) { return e.Settle(f, side) })
 		}
 	case finding.Kind == memory.Stale:
 		if rename := finding.Rename; rename != nil {
@@ -101,7 +102,8 @@ func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) 
 		sides := finding.Sides()
 		quotes = slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
 		winner = e.Catalog.ByID(sides[kept][0].Entry)
-		if finding.Kind != memory.Duplicate || !slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole }) {
+		if finding.Kind != memory.Duplicate ||
+			!slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole }) {
 			return Resolution{}, false
 		}
 	}
@@ -130,7 +132,8 @@ func (e *Editor) sidesToOffer(finding memory.Finding) []int {
 	sides := finding.Sides()
 	last := len(sides) - 1
 	for side, evidence := range sides[:last] {
-		if entry := e.Catalog.ByID(evidence[0].Entry); finding.Kind == memory.Duplicate && entry != nil && entry.Traits().Instructs {
+		entry := e.Catalog.ByID(evidence[0].Entry)
+		if finding.Kind == memory.Duplicate && entry != nil && entry.Traits().Instructs {
 			return []int{side, last}
 		}
 	}
@@ -193,7 +196,8 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 			a.Draft.Note(memory.Say("Some findings share an entry with one that was settled, and were left"))
 			continue
 		}
-		shared := slices.ContainsFunc(e.Catalog.Quoted(finding.Evidence), func(e *memory.Entry) bool { return e.Shared })
+		shared := slices.ContainsFunc(e.Catalog.Quoted(finding.Evidence),
+			func(e *memory.Entry) bool { return e.Shared })
 		if len(findings) > 1 && shared {
 			a.Draft.Note(memory.Say("Findings about instruction files were left; settle those one at a time"))
 			continue

@@ -92,7 +92,8 @@ func (a *Action) takeFromArchive(entry *memory.Entry) error {
 			return fmt.Errorf("%s, which this text came from, is gone; restore that first", cut.Path)
 		}
 		if label.Shape == memory.Note && partOfNote && !textfile.Exists(cut.Path) && !a.Draft.Changes(cut.Path) {
-			a.Draft.Note(memory.Say("%s, which listed the note, is gone; `memtend check` offers to list it again", filepath.Base(cut.Path)))
+			a.Draft.Note(memory.Say("%s, which listed the note, is gone; `memtend check` offers to list it again",
+				filepath.Base(cut.Path)))
 			continue
 		}
 		if err := source.PutBack(a.Draft, cut); err != nil {

@@ -18,7 +18,8 @@ import (
 func (e *Editor) Archive(entries []*memory.Entry, actor memory.Actor) (*change.Plan, error) {
 	for _, entry := range entries {
 		if actor != memory.Person && (entry.Sticky || entry.Shared) {
-			return nil, fmt.Errorf("%s is sticky or the team's, so only the person can archive it; ask them to", entry.ID)
+			return nil, fmt.Errorf("%s is sticky or the team's, so only the person can archive it; ask them to",
+				entry.ID)
 		}
 	}
 	a := e.Begin()

@@ -38,7 +38,8 @@ func noteEffects(plan *change.Plan, c *catalog.Catalog, sources *catalog.Sources
 			after, lostAfter = aboveCut(after)
 			if lostAfter > lostBefore {
 				plan.Notes = append(plan.Notes, memory.Say(
-					"MEMORY.md then has lines past its cut, which never load: %s. `memtend slim` makes room", strconv.Itoa(lostAfter)))
+					"MEMORY.md then has lines past its cut, which never load: %s. `memtend slim` makes room",
+					strconv.Itoa(lostAfter)))
 			}
 		}
 		if atStart()[edit.Path] {

@@ -28,7 +28,8 @@ type Selection struct {
 // Select reads an entry's file, and selects the sections with these headings.
 func Select(entry *memory.Entry, headings ...string) (Selection, error) {
 	if entry.Shape == memory.Record || entry.Retired() {
-		return Selection{}, fmt.Errorf("%s is not part of a Markdown file in use; `memtend files` lists those", entry.ID)
+		return Selection{}, fmt.Errorf("%s is not part of a Markdown file in use; `memtend files` lists those",
+			entry.ID)
 	}
 	text, _, err := textfile.Read(entry.Path, textfile.MaxNote)
 	if err != nil {
@@ -183,7 +184,8 @@ func (c blockCutter) archive() error {
 	}
 	if count := c.unlisted(); count > 0 {
 		c.Confirm = true
-		c.Draft.Note(memory.Say("Notes that no index lists then, so that Claude will not find them: %s", strconv.Itoa(count)))
+		c.Draft.Note(memory.Say("Notes that no index lists then, so that Claude will not find them: %s",
+			strconv.Itoa(count)))
 	}
 	return c.archiveCuts(c.Entry, cutting.Cuts, nil)
 }

@@ -56,7 +56,8 @@ func unitsFor(lines int) int { return lines * claudecode.MaxIndexUnits / claudec
 func (o Organizer) Slim(request SlimRequest) (*change.Plan, Slimmed, error) {
 	index := o.Editor.Sources.MainIndex(o.Editor.Catalog)
 	if index == nil {
-		return nil, Slimmed{}, fmt.Errorf("%s has no MEMORY.md, so there is nothing to slim", o.Editor.Catalog.Project.Name)
+		return nil, Slimmed{}, fmt.Errorf("%s has no MEMORY.md, so there is nothing to slim",
+			o.Editor.Catalog.Project.Name)
 	}
 	a := o.Editor.Begin()
 	slimmed, err := slim(a, *index, request)
@@ -163,7 +164,8 @@ func (s slimmer) group(parts []indexPart) []outgoing {
 		at := slices.IndexFunc(notes, func(out outgoing) bool { return out.note.Title == title })
 		if at < 0 {
 			path := filepath.Join(filepath.Dir(s.index.Path), claudecode.FileName(title))
-			at, notes = len(notes), append(notes, outgoing{note: &memory.Entry{Title: title, Path: path, Kind: "reference"}})
+			at, notes = len(notes),
+				append(notes, outgoing{note: &memory.Entry{Title: title, Path: path, Kind: "reference"}})
 		}
 		notes[at].parts = append(notes[at].parts, part)
 	}

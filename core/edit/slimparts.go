@@ -31,7 +31,8 @@ var (
 		return regexp.MustCompile(`(20\d\d)[-/.年](\d\d?)(?:[-/.月](\d\d?))?`)
 	})
 	oldWorkHeading = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(session \d|session log|changelog|history|done|completed|finished|archived?)\b|已完成|历史|日志`)
+		return regexp.MustCompile(
+			`(?i)\b(session \d|session log|changelog|history|done|completed|finished|archived?)\b|已完成|历史|日志`)
 	})
 	preferenceHeading = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(preferences?|feedback|rules?|principles?|conventions?)\b|偏好|反馈|规则|约定`)
@@ -71,7 +72,8 @@ func (s slimmer) parts(keep []string) ([]indexPart, error) {
 	parts := d.divide(blocks)
 	for _, heading := range keep {
 		if !d.kept[strings.ToLower(heading)] {
-			return nil, fmt.Errorf("%s has no section or line %q to keep; `memtend slim --dry-run` shows them", s.index.Path, heading)
+			return nil, fmt.Errorf("%s has no section or line %q to keep; `memtend slim --dry-run` shows them",
+				s.index.Path, heading)
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b indexPart) int {
@@ -79,7 +81,8 @@ func (s slimmer) parts(keep []string) ([]indexPart, error) {
 		if a.rank == details && a.Kind == markdown.Section && b.Kind == markdown.Section {
 			larger = (b.End - b.Start) - (a.End - a.Start)
 		}
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.Kind, a.Kind), a.dated.Compare(b.dated), larger, b.Line-a.Line)
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.Kind, a.Kind), a.dated.Compare(b.dated), larger,
+			b.Line-a.Line)
 	})
 	return parts, nil
 }
@@ -107,10 +110,12 @@ func (d divider) divide(blocks []*markdown.Block) (parts []indexPart) {
 		keptBefore := len(d.kept)
 		inner := d.divide(block.Children)
 		holdsKept := len(d.kept) > keptBefore
-		// A section moves in pieces when it is large, or has something that is to stay longer. A dated one is never torn.
+		// A section moves in pieces when it is large, or has something that is to stay longer. A dated one is never
+		// torn.
 		large := 2*part.height() > d.lines || 2*(block.End-block.Start) > d.units
 		mixed := slices.ContainsFunc(inner, func(p indexPart) bool { return p.rank != part.rank && p.rank > details })
-		whole := block.Kind == markdown.Item || datePattern().MatchString(block.Title) || len(inner) == 0 || !large && !mixed
+		whole := block.Kind == markdown.Item || datePattern().MatchString(block.Title) || len(inner) == 0 ||
+			!large && !mixed
 		switch {
 		case !whole || holdsKept && block.Kind == markdown.Section && !datePattern().MatchString(block.Title):
 			parts = append(parts, inner...)
@@ -163,7 +168,9 @@ func (d divider) describe(block *markdown.Block) indexPart {
 		part.rank = preference
 	}
 	for _, entry := range d.index.Entries {
-		listed := slices.ContainsFunc(entry.Pointers, func(p memory.Pointer) bool { return p.Path == d.index.Path && p.Line == block.Line })
+		listed := slices.ContainsFunc(entry.Pointers, func(p memory.Pointer) bool {
+			return p.Path == d.index.Path && p.Line == block.Line
+		})
 		if !listed && (entry.Path != d.index.Path || entry.Line != block.Line) {
 			continue
 		}

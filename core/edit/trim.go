@@ -60,14 +60,17 @@ func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence,
 	return t, nil
 }
 
-// saysItsOwn reports whether a note has a paragraph or item that is neither quoted nor, like "**Why:**", about the rest.
+// saysItsOwn reports whether a note has a paragraph or item that is neither quoted nor, like "**Why:**", about the
+// rest.
 func saysItsOwn(entry *memory.Entry, quotes []memory.Evidence) bool {
 	if entry.Shape != memory.Note {
 		return false
 	}
 	document := markdown.Parse(entry.Text)
 	for block := range document.All() {
-		quoted := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return strings.Contains(document.Of(block), q.Quote) })
+		quoted := slices.ContainsFunc(quotes, func(q memory.Evidence) bool {
+			return strings.Contains(document.Of(block), q.Quote)
+		})
 		if !quoted && (block.Kind == markdown.Item || block.Kind == markdown.Text && !document.Labelled(block)) {
 			return true
 		}
@@ -141,7 +144,8 @@ func (t *trim) add(quote memory.Evidence, all []memory.Evidence, w withdrawal) e
 	}
 	block := t.document.Find(quote.Quote, line)
 	switch {
-	case quote.Line == entry.DescriptionLine && entry.Shape == memory.Note, block == nil && strings.Contains(entry.Description, quote.Quote):
+	case quote.Line == entry.DescriptionLine && entry.Shape == memory.Note, block == nil &&
+		strings.Contains(entry.Description, quote.Quote):
 		t.leave(quote.Path, quote.Line, memory.Say("its description says that"))
 	case block == nil:
 		return &change.ChangedError{Path: quote.Path}
@@ -166,14 +170,17 @@ func (t *trim) followSummaries(quotes, instead []memory.Evidence) {
 		kept = instead[0]
 	}
 	repeats := func(summary string) bool {
-		return slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return len(audit.Carrying(summary, q, kept)) > 0 })
+		return slices.ContainsFunc(quotes, func(q memory.Evidence) bool {
+			return len(audit.Carrying(summary, q, kept)) > 0
+		})
 	}
 	if repeats(entry.Description) {
 		t.leave(entry.Path, entry.DescriptionLine, memory.Say("its description says that"))
 		return
 	}
 	for _, pointer := range entry.Pointers {
-		if repeats(pointer.Title) || repeats(pointer.Hook) && entry.Description == "" && saysMore(pointer.Hook, quotes) {
+		if repeats(pointer.Title) ||
+			repeats(pointer.Hook) && entry.Description == "" && saysMore(pointer.Hook, quotes) {
 			t.leave(pointer.Path, pointer.Line, memory.Say("its index line says that too"))
 			return
 		}

@@ -29,7 +29,8 @@ func (w *WordingError) Error() string {
 }
 
 func (w *WordingError) note() memory.Message {
-	return memory.Say("Line %s of %s stays, since it needs your own wording", strconv.Itoa(w.Line), filepath.Base(w.Path))
+	return memory.Say("Line %s of %s stays, since it needs your own wording",
+		strconv.Itoa(w.Line), filepath.Base(w.Path))
 }
 
 // withdrawal is quoted text that is to stop reaching Claude.
@@ -66,7 +67,8 @@ func (a *Action) withdraw(w withdrawal) error {
 	for _, t := range trims {
 		if t.takesAll {
 			whole = append(whole, t.entry)
-		} else if err := cmp.Or(a.cutBlocks(t.entry, t.document, t.blocks, w.winner), a.dropHooks(t.entry, t.hooks)); err != nil {
+		} else if err := cmp.Or(a.cutBlocks(t.entry, t.document, t.blocks, w.winner),
+			a.dropHooks(t.entry, t.hooks)); err != nil {
 			return err
 		}
 	}
@@ -126,7 +128,9 @@ func documentOf(draft *change.Draft, entry *memory.Entry) (*markdown.Document, e
 }
 
 // cutBlocks takes blocks of documentOf's out of an entry that stays, and keeps them in the archive.
-func (a *Action) cutBlocks(entry *memory.Entry, document *markdown.Document, blocks []*markdown.Block, by *memory.Entry) error {
+func (a *Action) cutBlocks(
+	entry *memory.Entry, document *markdown.Document, blocks []*markdown.Block, by *memory.Entry,
+) error {
 	if len(blocks) == 0 {
 		return nil
 	}
@@ -154,6 +158,7 @@ func (a *Action) archiveCuts(entry *memory.Entry, cuts []markdown.Cut, by *memor
 	}
 	part := *entry
 	part.Text, part.Name, part.Description = strings.Join(texts, "\n\n"), "", ""
-	part.Shape, part.Locator, part.Title = memory.Passage, entry.File()+"#"+memory.Hash(part.Text), markdown.Title(part.Text)
+	part.Shape, part.Locator, part.Title = memory.Passage, entry.File()+"#"+memory.Hash(part.Text),
+		markdown.Title(part.Text)
 	return a.keepInArchive(&part, by, removal)
 }

@@ -56,7 +56,8 @@ func TestAFileThatTheCodeStillNamesIsNotGone(t *testing.T) {
 	c := newCheckout(t)
 	c.commit("Start", map[string]string{
 		"var/sales.log": "1\n", "var/refunds.log": "2\n", "old/menu.json": "3\n", "new/menu.json": "4\n",
-		"var/sum.sh": "5\n", "till.sh": "# once wrote var/refunds.log\nvar/sum.sh\ncat new/menu.json >> \"$VAR/sales.log\"\n",
+		"var/sum.sh": "5\n",
+		"till.sh":    "# once wrote var/refunds.log\nvar/sum.sh\ncat new/menu.json >> \"$VAR/sales.log\"\n",
 	})
 	tidy := c.commit("Tidy", map[string]string{"var": "", "old": ""})
 	c.expect(map[Question]string{
@@ -79,7 +80,8 @@ func TestAnIgnoredPathIsNotGoneWithItsCopy(t *testing.T) {
 func TestALooseLikenessIsNoRename(t *testing.T) {
 	text := func(common, own string) string { return strings.Repeat(common+"\n", 13) + strings.Repeat(own+"\n", 7) }
 	c := newCheckout(t)
-	c.commit("Start", map[string]string{"oven.py": text("import a", "oven = 1"), "a/van.py": text("import b", "vans = 1")})
+	c.commit("Start",
+		map[string]string{"oven.py": text("import a", "oven = 1"), "a/van.py": text("import b", "vans = 1")})
 	tidy := c.commit("Tidy", map[string]string{
 		"oven.py": "", "till.py": text("import a", "till = 2"), "a": "", "b/van.py": text("import b", "vans = 2"),
 	})

@@ -31,13 +31,14 @@ func TestCutLeavesSoundMarkdown(t *testing.T) {
 		"the title stays":           {"# T\n\n- x\n", "x", "# T\n"},
 		"an underlined section":     {"A\n---\n\nx\n\nB\n---\n\ny\n", "x", "B\n---\n\ny\n"},
 		"a rule below a sentence":   {"It is so.\n---\n\nx\n", "x", "It is so.\n---\n"},
-		"a row":                     {"| a | b |\n|---|---|\n| x | 1 |\n| y | 2 |\n", "x", "| a | b |\n|---|---|\n| y | 2 |\n"},
-		"the last row":              {"One.\n\nPorts:\n\n| a |\n|---|\n| x |\n\nTwo.\n", "x", "One.\n\nTwo.\n"},
-		"code between paragraphs":   {"One.\n```\n# x\n\n- y\n```\nTwo.\n", "x", "One.\n\nTwo.\n"},
-		"a labelled line":           {"Rule.\n**Why:** x\n**How:** z\n", "x", "Rule.\n\n**How:** z\n"},
-		"front matter stays":        {"---\nname: x\n---\n\nx one\n\ntwo", "x one", "---\nname: x\n---\n\ntwo"},
-		"no last line end":          {"one\n\nx", "x", "one"},
-		"a private span is whole":   {"- k\n\n<private>\n- x\n\n## H\n</private>\n\n- m\n", "x", "- k\n\n- m\n"},
+		"a row": {"| a | b |\n|---|---|\n| x | 1 |\n| y | 2 |\n", "x",
+			"| a | b |\n|---|---|\n| y | 2 |\n"},
+		"the last row":            {"One.\n\nPorts:\n\n| a |\n|---|\n| x |\n\nTwo.\n", "x", "One.\n\nTwo.\n"},
+		"code between paragraphs": {"One.\n```\n# x\n\n- y\n```\nTwo.\n", "x", "One.\n\nTwo.\n"},
+		"a labelled line":         {"Rule.\n**Why:** x\n**How:** z\n", "x", "Rule.\n\n**How:** z\n"},
+		"front matter stays":      {"---\nname: x\n---\n\nx one\n\ntwo", "x one", "---\nname: x\n---\n\ntwo"},
+		"no last line end":        {"one\n\nx", "x", "one"},
+		"a private span is whole": {"- k\n\n<private>\n- x\n\n## H\n</private>\n\n- m\n", "x", "- k\n\n- m\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := Parse(c.text)
@@ -72,13 +73,16 @@ func TestPutBackAfterOtherChanges(t *testing.T) {
 		now, want string
 	}{
 		"a twin under another heading": {twice, 8, "## Staging\n\n- Ask first.\n\n## Live\n\n- Port 1.\n", twice},
-		"its heading has gone":         {twice, 8, "## Staging\n\n- a\n", "## Staging\n\n- a\n\n## Live\n\n- Ask first.\n"},
-		"its heading is reworded":      {twice, 8, "## Prod\n\n- Port 1.\n- b\n", "## Prod\n\n- Port 1.\n- Ask first.\n- b\n"},
-		"its heading is back":          {"## A\n\n- x\n", 3, "## A\n\n- y\n\n## B\n", "## A\n\n- y\n- x\n\n## B\n"},
-		"its neighbour has gone":       {"## A\n\n- a\n- x\n- b\n## B\n- c\n", 4, "## A\n\n- b\n## B\n- c\n", "## A\n\n- b\n- x\n\n## B\n- c\n"},
-		"its list is shorter":          {"1. a\n2. b\n3. x\n4. c\n", 3, "1. b\n2. c\n", "1. b\n2. x\n3. c\n"},
-		"its table has gone":           {"| h |\n|---|\n| a |\n| x |\n", 4, "One.\n", "One.\n\n| h |\n|---|\n| x |\n"},
-		"the file is empty":            {"- a\n- x\n", 2, "", "- x\n"},
+		"its heading has gone": {twice, 8, "## Staging\n\n- a\n",
+			"## Staging\n\n- a\n\n## Live\n\n- Ask first.\n"},
+		"its heading is reworded": {twice, 8, "## Prod\n\n- Port 1.\n- b\n",
+			"## Prod\n\n- Port 1.\n- Ask first.\n- b\n"},
+		"its heading is back": {"## A\n\n- x\n", 3, "## A\n\n- y\n\n## B\n", "## A\n\n- y\n- x\n\n## B\n"},
+		"its neighbour has gone": {"## A\n\n- a\n- x\n- b\n## B\n- c\n", 4, "## A\n\n- b\n## B\n- c\n",
+			"## A\n\n- b\n- x\n\n## B\n- c\n"},
+		"its list is shorter": {"1. a\n2. b\n3. x\n4. c\n", 3, "1. b\n2. c\n", "1. b\n2. x\n3. c\n"},
+		"its table has gone":  {"| h |\n|---|\n| a |\n| x |\n", 4, "One.\n", "One.\n\n| h |\n|---|\n| x |\n"},
+		"the file is empty":   {"- a\n- x\n", 2, "", "- x\n"},
 	} {
 		d := Parse(c.text)
 		if got := PutBack(c.now, d.Cut(d.At(c.line)).Cuts[0]); got != c.want {

@@ -58,7 +58,8 @@ func TestPassages(t *testing.T) {
 	}
 }
 
-const ports = "# Ops\n\n## Staging\n\n1. Ask.\n\n### Ports\n\nOpen:\n| name | port |\n|---|---|\n| db | 1 |\n| web | 2 |\n\n" +
+const ports = "# Ops\n\n## Staging\n\n1. Ask.\n\n### Ports\n\nOpen:\n| name | port |\n|---|---|\n| db | 1 |\n" +
+	"| web | 2 |\n\n" +
 	"## Live\n\n- Ask.\n  - Twice.\n\n### Ports\n\nNone.\n"
 
 func TestFinding(t *testing.T) {
@@ -83,7 +84,8 @@ func TestMoving(t *testing.T) {
 	d := Parse(ports)
 	staging, _ := d.Section("Staging")
 	for _, c := range []struct{ got, want string }{
-		{d.Excerpt(d.At(18), d.At(13), d.At(12)), "Open:\n\n| name | port |\n|---|---|\n| db | 1 |\n| web | 2 |\n\n- Twice."},
+		{d.Excerpt(d.At(18), d.At(13), d.At(12)),
+			"Open:\n\n| name | port |\n|---|---|\n| db | 1 |\n| web | 2 |\n\n- Twice."},
 		{d.Add(staging, "1. Wait."), strings.Replace(ports, "1. Ask.\n", "1. Ask.\n2. Wait.\n", 1)},
 		{d.Add(staging, "Wait."), strings.Replace(ports, "1. Ask.\n", "1. Ask.\n\nWait.\n", 1)},
 		{d.Add(nil, "## Next\n"), ports + "\n## Next\n"},
@@ -97,8 +99,10 @@ func TestMoving(t *testing.T) {
 }
 
 func TestAnyTextHasBlocksInOrderThatCanBeCut(t *testing.T) {
-	marks := []string{"\n", "\n", "\n", "\n\n", "x", "y:", "  ", "\t", "\u3000", "- ", "1. ", "2、", "# ", "## ", "> ", "---", "===", "```",
-		"|", "|-|", "**", "<!--", "-->", "<private>", "</private>", "\r", "---\na: b\n"}
+	marks := []string{
+		"\n", "\n", "\n", "\n\n", "x", "y:", "  ", "\t", "\u3000", "- ", "1. ", "2、", "# ", "## ", "> ", "---",
+		"===", "```", "|", "|-|", "**", "<!--", "-->", "<private>", "</private>", "\r", "---\na: b\n",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(marks), 10, 40).Draw(t, "marks"), "")
 		d, line := Parse(text), 0

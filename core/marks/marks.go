@@ -186,7 +186,9 @@ func (s *Set) Apply(entries []*memory.Entry, project memory.Project) []*memory.E
 			}
 		}
 		// A note that is written again under a purged name is a new one.
-		entries = slices.DeleteFunc(entries, func(e *memory.Entry) bool { return e.Shape == memory.Record && s.Purged(e) })
+		entries = slices.DeleteFunc(entries, func(e *memory.Entry) bool {
+			return e.Shape == memory.Record && s.Purged(e)
+		})
 	}
 	s.supersedeKeyed(entries)
 	return entries

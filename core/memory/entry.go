@@ -125,7 +125,9 @@ const StickyTag = "sticky"
 // HasTag reports whether the entry has a tag, or one nested under it as "a/b" is under "a".
 func (e *Entry) HasTag(tag string) bool {
 	tag = strings.ToLower(strings.Trim(tag, "#/")) + "/"
-	return slices.ContainsFunc(e.Tags, func(own string) bool { return strings.HasPrefix(strings.ToLower(own)+"/", tag) })
+	return slices.ContainsFunc(e.Tags, func(own string) bool {
+		return strings.HasPrefix(strings.ToLower(own)+"/", tag)
+	})
 }
 
 // Confirmed is when the entry was last edited or kept.

@@ -158,7 +158,8 @@ func refresh(ctx context.Context, env config.Environment, root, gitDir string) r
 	urls, _ := git.Inspect(ctx, env, root, "config", "--file", settings, "--get-regexp", `^remote\..*\.url$`)
 	remote := mainRemote(string(urls))
 	if known.HasRemote = remote != ""; known.HasRemote {
-		known.Remotes = append([]string{remote}, slices.DeleteFunc(known.Remotes, func(other string) bool { return other == remote })...)
+		known.Remotes = append([]string{remote},
+			slices.DeleteFunc(known.Remotes, func(other string) bool { return other == remote })...)
 	}
 	known.Stamp = stamp.String()
 	home.CacheJSON(recordFile(env, root), known)

@@ -72,7 +72,9 @@ func (f *Finder) test(name, value string, typing bool) (test, error) {
 		}, nil
 	case name == "source":
 		if !slices.ContainsFunc(memory.SourceNames, func(name memory.SourceName) bool { return is(string(name)) }) {
-			return nil, fmt.Errorf("source:%s is not a source; use auto-memory, instructions, store, claude-mem or 3layer", value)
+			return nil,
+				fmt.Errorf("source:%s is not a source; use auto-memory, instructions, store, claude-mem or 3layer",
+					value)
 		}
 		return func(e *memory.Entry) bool { return is(string(e.Source)) }, nil
 	case name == "is":
@@ -99,7 +101,10 @@ func stateTest(state string) (test, error) {
 	case "any":
 		return func(*memory.Entry) bool { return true }, nil
 	}
-	return nil, fmt.Errorf("is:%s is not a state; use sticky, global, active, proposed, expired, superseded, archived, retired or any", state)
+	return nil,
+		fmt.Errorf(
+			"is:%s is not a state; use sticky, global, active, proposed, expired, superseded, archived, retired or any",
+			state)
 }
 
 func parseDays(age string) (int, error) {

@@ -77,7 +77,8 @@ func (f *Finder) Search(ctx context.Context, request Query) (*Results, error) {
 		// Parsing drops line ends and leading dashes, after which a secret might not be recognised.
 		redacted := search.Parse(secret.Redact(request.Text), filterNames)
 		f.widen(ctx, redacted.Words(), matches, request.Early)
-		results.Hits, results.Partial, results.Highlighter = f.hits(matches.Scores, admits), matches.Partial, matches.Highlighter
+		results.Hits, results.Partial, results.Highlighter = f.hits(matches.Scores, admits), matches.Partial,
+			matches.Highlighter
 	}
 	if asksForLastWork(request.Text) {
 		results.Hits = f.withLastWork(results.Hits, admits)
@@ -112,7 +113,10 @@ func (f *Finder) hits(scores []float64, admits func(*memory.Entry) bool) []Hit {
 	slices.Sort(order)
 	hits := make([]Hit, len(order))
 	for n, key := range order {
-		hits[n] = Hit{Entry: f.catalog.Entries[dates.entries[uint32(key)]], Score: float64(math.Float32frombits(^uint32(key >> 32)))}
+		hits[n] = Hit{
+			Entry: f.catalog.Entries[dates.entries[uint32(key)]],
+			Score: float64(math.Float32frombits(^uint32(key >> 32))),
+		}
 	}
 	return hits
 }

@@ -90,7 +90,9 @@ func TestInvisibleTextIsFoundAndStripped(t *testing.T) {
 			t.Errorf("Redact(%q) = %q, want %q and a refusal", text, got, want)
 		}
 	}
-	for _, text := range []string{"👩\u200d💻 ❤\ufe0f\u200d🔥", blackFlag + inTags("gbsct\x7f"), "می\u200cخواهم", "葛\U000E0100"} {
+	for _, text := range []string{
+		"👩\u200d💻 ❤\ufe0f\u200d🔥", blackFlag + inTags("gbsct\x7f"), "می\u200cخواهم", "葛\U000E0100",
+	} {
 		if Redact(text) != text || len(Find(text)) > 0 {
 			t.Errorf("%q is ordinary text", text)
 		}

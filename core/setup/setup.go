@@ -78,8 +78,9 @@ func Install(env config.Environment, target Target) (*change.Plan, error) {
 	}
 	plan := draft.Plan(memory.Say("Connect Claude Code"))
 	if text, _ := draft.Read(target.hooksFile(env)); claudecode.CheckSettings(text) != nil {
-		plan.Notes = append(plan.Notes, memory.Say("No hook will run yet: Claude Code ignores all of %s. `memtend doctor` says why.",
-			env.Short(target.hooksFile(env))))
+		plan.Notes = append(plan.Notes,
+			memory.Say("No hook will run yet: Claude Code ignores all of %s. `memtend doctor` says why.",
+				env.Short(target.hooksFile(env))))
 	}
 	if target.Desktop {
 		plan.Notes = append(plan.Notes, memory.Say("Restart Claude Desktop to load the server."))

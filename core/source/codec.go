@@ -54,7 +54,8 @@ func (c *codec) reading(r *Reading) {
 
 func (c *codec) entry(e *memory.Entry) {
 	c.texts(&e.ID, (*string)(&e.Source), (*string)(&e.Shape), &e.Locator, &e.Path, &e.Kind, &e.Title, &e.Name,
-		&e.Description, &e.Section, &e.Text, &e.Session, &e.Key, (*string)(&e.Actor), &e.Raw, (*string)(&e.Status), &e.SupersededBy,
+		&e.Description, &e.Section, &e.Text, &e.Session, &e.Key, (*string)(&e.Actor), &e.Raw, (*string)(&e.Status),
+		&e.SupersededBy,
 		&e.Worktree)
 	c.number(&e.Line)
 	c.number(&e.DescriptionLine)

@@ -103,7 +103,8 @@ func (l *Listing) walk(dir, prefix, suffix string, skip []string, above []fs.Fil
 		return // a link back to a folder that is being listed
 	}
 	if len(above) > maxDepth {
-		l.Warnings = append(l.Warnings, memory.Warning{Path: dir, Problem: "more than 8 folders deep; move its files up"})
+		l.Warnings = append(l.Warnings,
+			memory.Warning{Path: dir, Problem: "more than 8 folders deep; move its files up"})
 		return
 	}
 	names, err := folder.Readdirnames(-1)

@@ -35,7 +35,8 @@ func ReadBytes(path string, limit int64) ([]byte, fs.FileInfo, error) {
 	case !info.Mode().IsRegular():
 		return nil, nil, Refuse(path, errors.New("not a plain file; move it away"))
 	case info.Size() > limit:
-		return nil, nil, Refuse(path, fmt.Errorf("larger than the limit of %d MiB; split it or move it away", limit>>20))
+		return nil, nil, Refuse(path,
+			fmt.Errorf("larger than the limit of %d MiB; split it or move it away", limit>>20))
 	}
 	data, err := os.ReadFile(path)
 	return data, info, err

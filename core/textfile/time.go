@@ -36,8 +36,13 @@ func ParseTime(text string, local *time.Location) (time.Time, error) {
 			return time.UnixMilli(int64(number)), nil
 		}
 	}
-	for _, date := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
-		for _, clock := range []string{"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", " 3:04:05 PM", " 3:04 PM", "150405"} {
+	for _, date := range []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "20060102", "2 Jan 2006", "2-Jan-2006", "2 January 2006",
+		"Jan 2, 2006", "January 2, 2006",
+	} {
+		for _, clock := range []string{
+			"", "T15:04:05", " 15:04:05", "T15:04", " 15:04", " 3:04:05 PM", " 3:04 PM", "150405",
+		} {
 			for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC"} {
 				in := local
 				if zone == " UTC" {
@@ -49,5 +54,7 @@ func ParseTime(text string, local *time.Location) (time.Time, error) {
 			}
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is not a date that can be read one way only; write it as 2026-03-05 or 2026-03-05T14:30:00Z", text)
+	return time.Time{},
+		fmt.Errorf("%q is not a date that can be read one way only; write it as 2026-03-05 or 2026-03-05T14:30:00Z",
+			text)
 }

@@ -55,7 +55,8 @@ func NewGraph(entries []*memory.Entry) *Graph {
 	}
 	for _, entry := range entries {
 		// Claude Code's links give a name, but real ones often give the file's.
-		if stem := strings.TrimSuffix(path.Base(entry.File()), ".md"); entry.Shape == memory.Note && g.byName[nameIn(entry.Project, stem)] == nil {
+		stem := strings.TrimSuffix(path.Base(entry.File()), ".md")
+		if entry.Shape == memory.Note && g.byName[nameIn(entry.Project, stem)] == nil {
 			offer(g.byName, entry, stem)
 		}
 	}

@@ -64,7 +64,8 @@ func (g *Graph) Of(matches, related []*memory.Entry) []Event {
 		return 1
 	}
 	slices.SortFunc(events, func(a, b Event) int {
-		return cmp.Or(a.Entry.Updated.Compare(b.Entry.Updated), replaced(a)-replaced(b), cmp.Compare(a.Entry.ID, b.Entry.ID))
+		return cmp.Or(a.Entry.Updated.Compare(b.Entry.Updated), replaced(a)-replaced(b),
+			cmp.Compare(a.Entry.ID, b.Entry.ID))
 	})
 	return foldRepeats(events)
 }

@@ -10,7 +10,10 @@ import (
 )
 
 func note(project, file, name, text string, day int) *memory.Entry {
-	entry := &memory.Entry{Shape: memory.Note, Locator: file, Name: name, Title: file, Text: text, Updated: time.Date(2026, 3, day, 0, 0, 0, 0, time.UTC)}
+	entry := &memory.Entry{
+		Shape: memory.Note, Locator: file, Name: name, Title: file, Text: text,
+		Updated: time.Date(2026, 3, day, 0, 0, 0, 0, time.UTC),
+	}
 	entry.Identify(memory.Project{Key: project, Name: project})
 	return entry
 }
@@ -55,7 +58,8 @@ func TestLinks(t *testing.T) {
 }
 
 func TestTimelineFollowsWhatReplacedAMatchAndFoldsRepeats(t *testing.T) {
-	redis, valkey := note("shop", "redis.md", "", "Cache in Redis", 1), note("shop", "valkey.md", "", "Cache in Valkey", 9)
+	redis, valkey := note("shop", "redis.md", "", "Cache in Redis", 1),
+		note("shop", "valkey.md", "", "Cache in Valkey", 9)
 	none := note("shop", "none.md", "", "No cache", 20)
 	redis.SupersededBy, valkey.SupersededBy = valkey.ID, none.ID
 	queue, again := note("blog", "queue.md", "", "Jobs in Redis", 5), note("blog", "again.md", "", "Jobs in Redis", 6)

@@ -51,7 +51,8 @@ func readGroup(path string) *group {
 
 func (s *group) parse(data []byte) {
 	for len(data) >= headerBytes {
-		count, size := int(binary.LittleEndian.Uint16(data[keyBytes:])), int(binary.LittleEndian.Uint16(data[keyBytes+2:]))
+		count, size := int(binary.LittleEndian.Uint16(data[keyBytes:])),
+			int(binary.LittleEndian.Uint16(data[keyBytes+2:]))
 		end := headerBytes + count*size
 		if end+4 > len(data) || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 			break

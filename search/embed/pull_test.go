@@ -74,13 +74,15 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 		}
 		serveWeights(out, in)
 	})
-	hub := Hub{Rename: os.Rename, Token: "t0ken", Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
-		if in.Header.Get("Authorization") != "Bearer t0ken" {
-			out.WriteHeader(http.StatusUnauthorized)
-			return
-		}
-		http.Redirect(out, in, storage, http.StatusFound)
-	})}
+	hub := Hub{
+		Rename: os.Rename, Token: "t0ken", Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
+			if in.Header.Get("Authorization") != "Bearer t0ken" {
+				out.WriteHeader(http.StatusUnauthorized)
+				return
+			}
+			http.Redirect(out, in, storage, http.StatusFound)
+		}),
+	}
 	if err := pullWeights(t, hub, filepath.Join(t.TempDir(), "w")); err != nil {
 		t.Error(err)
 	}
@@ -88,15 +90,18 @@ func TestTheTokenGoesOnlyToTheHub(t *testing.T) {
 
 func TestASilentHubIsGivenUpOnAndWhatCameIsKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "w")
-	hub := Hub{Rename: os.Rename, silence: time.Second, Endpoint: addressOf(t, func(out http.ResponseWriter, in *http.Request) {
-		if in.Header.Get("Range") != "bytes=0-" {
-			serveWeights(out, in)
-			return
-		}
-		fmt.Fprint(out, weights[:4])
-		out.(http.Flusher).Flush()
-		<-in.Context().Done()
-	})}
+	hub := Hub{
+		Rename: os.Rename, silence: time.Second, Endpoint: addressOf(t,
+			func(out http.ResponseWriter, in *http.Request) {
+				if in.Header.Get("Range") != "bytes=0-" {
+					serveWeights(out, in)
+					return
+				}
+				fmt.Fprint(out, weights[:4])
+				out.(http.Flusher).Flush()
+				<-in.Context().Done()
+			}),
+	}
 	if err := pullWeights(t, hub, path); !errors.Is(err, errSilent) {
 		t.Fatalf("got %v", err)
 	}

@@ -25,7 +25,8 @@ type Language struct {
 // Load returns the language of the `language` setting, or of the locale or system for "auto".
 func Load(env config.Environment, setting string) (Language, error) {
 	if setting == "auto" {
-		setting = strings.ToLower(cmp.Or(env.Get("LC_ALL"), env.Get("LC_MESSAGES"), env.Get("LANG"), env.SystemLanguage))
+		setting = strings.ToLower(
+			cmp.Or(env.Get("LC_ALL"), env.Get("LC_MESSAGES"), env.Get("LANG"), env.SystemLanguage))
 	}
 	if !strings.HasPrefix(setting, "zh") {
 		return Language{}, nil
@@ -91,7 +92,8 @@ func (l Language) Kind(kind string) string {
 
 // summaryLabels start the lines of a conversation's summary, which is stored in English.
 var summaryLabels = []string{
-	"Request: ", "Latest request: ", "Looked at: ", "Changed: ", "Failed: ", "Cause: ", "Fix: ", "Completed: ", "Next: ",
+	"Request: ", "Latest request: ", "Looked at: ", "Changed: ", "Failed: ", "Cause: ", "Fix: ",
+	"Completed: ", "Next: ",
 }
 
 // mended follows a failed command in a summary.

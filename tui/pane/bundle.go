@@ -105,7 +105,8 @@ func emptyBundle(s State) string {
 		return s.T("Nothing bears on this task. Reword it, or tick entries in from Search with %s.", tick)
 	}
 	return s.T(
-		"Nothing to hand over yet. Claude Code loads its instruction files by itself; tick entries in from Search with %s.", tick)
+		"Nothing to hand over yet. Claude Code loads its instruction files by itself; tick entries in from Search with %s.",
+		tick)
 }
 
 func wholeBundleRow(s State) Row {

@@ -226,7 +226,8 @@ func distinctTerms(words []word) []Weighted {
 
 // find returns the claim's entry for a term, which is zero if it lacks the term.
 func (c *Claim) find(term Term) Weighted {
-	i, ok := slices.BinarySearchFunc(c.Terms, term, func(t Weighted, term Term) int { return cmp.Compare(t.Term, term) })
+	i, ok := slices.BinarySearchFunc(c.Terms, term,
+		func(t Weighted, term Term) int { return cmp.Compare(t.Term, term) })
 	if !ok {
 		return Weighted{}
 	}

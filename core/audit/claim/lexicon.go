@@ -39,8 +39,9 @@ const (
 
 var cuesByName = map[string]Cue{
 	"not": not, "not after": notAfter, "instead": instead, "without": without, "no denial": noDenial, "rule": Rule,
-	"gate": gate, "condition": condition, "limit": limit, "exception": exception, "break": clauseBreak, "reason": reason,
-	"open": open, "done": done, "moved": moved, "from": from, "past": Past, "example": example, "label": label,
+	"gate": gate, "condition": condition, "limit": limit, "exception": exception, "break": clauseBreak,
+	"reason": reason, "open": open, "done": done, "moved": moved, "from": from, "past": Past, "example": example,
+	"label": label,
 }
 
 // sense is what the word lists say about a word or phrase.

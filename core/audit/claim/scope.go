@@ -44,7 +44,9 @@ func (c *Claim) versions() []string {
 // oneIsScoped is true when one sentence names a place, such as staging, and the other does not.
 func (p pair) oneIsScoped() bool {
 	scoped := func(a, b *Claim) bool {
-		return slices.ContainsFunc(a.values, func(v value) bool { return v.kind == scopeValue && !b.mentions(v.word.term) })
+		return slices.ContainsFunc(a.values, func(v value) bool {
+			return v.kind == scopeValue && !b.mentions(v.word.term)
+		})
 	}
 	return scoped(p.a, p.b) || scoped(p.b, p.a)
 }
@@ -140,5 +142,6 @@ func (p pair) swapsRoles() bool {
 	between := p.a.Text[min(first.end, second.start):second.start]
 	inOneList := strings.ContainsAny(between, ",、和与或/") ||
 		strings.Contains(between, " and ") || strings.Contains(between, " or ")
-	return first.term == b[differing[1]].term && second.term == b[differing[0]].term && !second.is(attached) && !inOneList
+	return first.term == b[differing[1]].term && second.term == b[differing[0]].term &&
+		!second.is(attached) && !inOneList
 }

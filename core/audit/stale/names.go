@@ -80,7 +80,8 @@ func (c *checker) renamedName(s *statement, cited citation, why cause) {
 	if known != nil && known.gather(cited.Name, cited.Name) && len(known.names) > 1 {
 		from := commonFolder(known.names)
 		known.rename = &memory.Rename{From: from, To: move.To + strings.TrimPrefix(from, move.From)}
-		known.headline = memory.Say("%s paths moved from %s to %s", strconv.Itoa(len(known.names)), from, known.rename.To)
+		known.headline = memory.Say("%s paths moved from %s to %s",
+			strconv.Itoa(len(known.names)), from, known.rename.To)
 	}
 }
 
@@ -111,7 +112,8 @@ func (s *statement) beforeArrow(cited citation) bool {
 
 // linksInIndex is true of a link in MEMORY.md, which is a fault of the index when it leads nowhere.
 func (s *statement) linksInIndex(cited citation) bool {
-	return filepath.Base(s.path) == "MEMORY.md" && strings.HasSuffix(strings.TrimSuffix(s.text[:cited.start], "./"), "](")
+	return filepath.Base(s.path) == "MEMORY.md" &&
+		strings.HasSuffix(strings.TrimSuffix(s.text[:cited.start], "./"), "](")
 }
 
 // joinDeletions makes one cause of the names that one commit deleted and one file cites.

@@ -158,7 +158,8 @@ func (s *statement) reportsWork() bool {
 		return found.cue == done && len(strings.Fields(s.text[:found.start])) <= mostWordsBefore
 	})
 	return opensDone && !s.has(condition|open|denies) ||
-		!s.has(current) && strings.ContainsAny(s.text, "0123456789") && datePattern.MatchString(codeSpan.ReplaceAllString(s.text, " "))
+		!s.has(current) && strings.ContainsAny(s.text, "0123456789") &&
+			datePattern.MatchString(codeSpan.ReplaceAllString(s.text, " "))
 }
 
 func startsLog(signs []sign) bool {

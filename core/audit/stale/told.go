@@ -52,7 +52,8 @@ func (c *checker) users(name, successor string, teller *document) iter.Seq[*stat
 		for s := range c.statements() {
 			entry := s.doc.entry
 			sameFile := s.doc == teller || entry.Shape == memory.Passage && entry.Path == teller.entry.Path
-			if sameFile || s.recounts() || s.mentions() || s.has(missing) || !audit.ContainsName(s.text, name) || entry.Project != teller.entry.Project {
+			if sameFile || s.recounts() || s.mentions() || s.has(missing) || !audit.ContainsName(s.text, name) ||
+				entry.Project != teller.entry.Project {
 				continue
 			}
 			// An instruction file's date is that of its checkout, so it may be the newer.

@@ -60,15 +60,20 @@ func (tr *Transcript) User(text string) *Transcript {
 
 // Claude appends a reply.
 func (tr *Transcript) Claude(text string) *Transcript {
-	return tr.Record(`"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":` + Quote(text) + `}]}`)
+	return tr.Record(
+		`"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":` + Quote(text) + `}]}`)
 }
 
 // Tool appends a call with one input field, and its output.
 func (tr *Transcript) Tool(name, field, value, output string, failed bool) *Transcript {
 	tr.calls++
 	id := fmt.Sprintf("toolu_%d", tr.calls)
-	tr.Record(fmt.Sprintf(`"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":%q,"name":%q,"input":{%q:%s}}]}`,
-		id, name, field, Quote(value)))
-	return tr.Record(fmt.Sprintf(`"type":"user","message":{"role":"user","content":[{"type":"tool_result","content":%s,"is_error":%t,"tool_use_id":%q}]}`,
-		Quote(output), failed, id))
+	tr.Record(
+		fmt.Sprintf(
+			`"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":%q,"name":%q,"input":{%q:%s}}]}`,
+			id, name, field, Quote(value)))
+	return tr.Record(
+		fmt.Sprintf(
+			`"type":"user","message":{"role":"user","content":[{"type":"tool_result","content":%s,"is_error":%t,"tool_use_id":%q}]}`,
+			Quote(output), failed, id))
 }

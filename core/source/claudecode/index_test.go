@@ -49,7 +49,9 @@ func withIndex(index string) map[string]string {
 }
 
 func (f *folder) note(name string) *memory.Entry {
-	at := slices.IndexFunc(f.reading.Entries, func(e *memory.Entry) bool { return e.Path == filepath.Join(f.dir, name) })
+	at := slices.IndexFunc(f.reading.Entries, func(e *memory.Entry) bool {
+		return e.Path == filepath.Join(f.dir, name)
+	})
 	return f.reading.Entries[at]
 }
 
@@ -111,9 +113,10 @@ func TestRemovingANoteTouchesOnlyItsLink(t *testing.T) {
 
 func TestIndexLinksAsPeopleWriteThem(t *testing.T) {
 	for line, name := range map[string]string{
-		"- [[a]] — hook": "a.md", "- [[first-note|A]]: hook": "a.md", "- a.md — hook": "a.md", "* **a.md**: hook": "a.md",
-		"- `memory/a.md` — hook": "a.md", `- [A](.\a.md) — hook`: "a.md", "• [A]（a.md）— hook": "a.md",
-		"- [A](<./a.md#top>) - hook": "a.md", "- [C](c#.md) — hook": "c#.md", "1、[C](c%23.md)：hook": "c#.md",
+		"- [[a]] — hook": "a.md", "- [[first-note|A]]: hook": "a.md", "- a.md — hook": "a.md",
+		"* **a.md**: hook": "a.md", "- `memory/a.md` — hook": "a.md", `- [A](.\a.md) — hook`: "a.md",
+		"• [A]（a.md）— hook": "a.md", "- [A](<./a.md#top>) - hook": "a.md", "- [C](c#.md) — hook": "c#.md",
+		"1、[C](c%23.md)：hook": "c#.md",
 	} {
 		f := newFolder(t, withIndex("- [B](b.md)\n"+line+"\n"))
 		if got := f.note(name).Pointers; len(got) != 1 || got[0].Hook != "hook" || len(f.reading.Entries) != 3 {
@@ -164,7 +167,9 @@ func TestHubs(t *testing.T) {
 	files["ops/hub.md"], files["ops/more.md"], files["unlinked.md"] = hub, "- [[b]] — two\n", "- [A](a.md)\n"
 	files["story.md"] = "It began.\nIt went on.\nIt ended.\n\n- [A](a.md) — related\n"
 	f := newFolder(t, files)
-	want := []memory.Pointer{{Path: filepath.Join(f.dir, "ops", "hub.md"), Line: 6, Text: "- [A](../a.md) — one", Title: "A", Hook: "one"}}
+	want := []memory.Pointer{
+		{Path: filepath.Join(f.dir, "ops", "hub.md"), Line: 6, Text: "- [A](../a.md) — one", Title: "A", Hook: "one"},
+	}
 	if got := f.note("a.md").Pointers; !slices.Equal(got, want) || len(f.note("b.md").Pointers) != 1 {
 		t.Errorf("got %+v, and %+v from the hub's hub", got, f.note("b.md").Pointers)
 	}
@@ -198,7 +203,8 @@ func TestRetargetSparesCodeAndOtherLinks(t *testing.T) {
 }
 
 func TestUnreadableFrontMatterIsWarnedOf(t *testing.T) {
-	f := newFolder(t, map[string]string{"a.md": "---\nname: a\n\nA.\n", "b.md": "+++\nname = 'b'\n+++\nB.\n", "c.md": "C."})
+	f := newFolder(t,
+		map[string]string{"a.md": "---\nname: a\n\nA.\n", "b.md": "+++\nname = 'b'\n+++\nB.\n", "c.md": "C."})
 	if got := fmt.Sprint(f.reading.Warnings); len(f.reading.Warnings) != 2 || !strings.Contains(got, "not YAML") {
 		t.Errorf("got %s", got)
 	}

@@ -34,18 +34,22 @@ func TestWhatLoadsAtStart(t *testing.T) {
 		want  string
 	}{
 		"each level in turn": {
-			map[string]string{"shop/CLAUDE.local.md": "x", "shop/CLAUDE.md": "x", ".claude/CLAUDE.md": "x", "managed/CLAUDE.md": "x"},
+			map[string]string{
+				"shop/CLAUDE.local.md": "x", "shop/CLAUDE.md": "x", ".claude/CLAUDE.md": "x", "managed/CLAUDE.md": "x",
+			},
 			"managed/CLAUDE.md .claude/CLAUDE.md shop/CLAUDE.md shop/CLAUDE.local.md",
 		},
-		"AGENTS.md alone":            {map[string]string{"shop/AGENTS.md": "x"}, "shop/AGENTS.md"},
-		"AGENTS.md beside CLAUDE.md": {map[string]string{"shop/AGENTS.md": "x", "shop/CLAUDE.md": "x"}, "shop/CLAUDE.md"},
+		"AGENTS.md alone": {map[string]string{"shop/AGENTS.md": "x"}, "shop/AGENTS.md"},
+		"AGENTS.md beside CLAUDE.md": {map[string]string{"shop/AGENTS.md": "x", "shop/CLAUDE.md": "x"},
+			"shop/CLAUDE.md"},
 		"a rule with paths waits": {
 			map[string]string{"shop/.claude/rules/a.md": "---\npaths: [db/**]\n---\nx", "shop/.claude/rules/b.md": "x"},
 			"shop/.claude/rules/b.md",
 		},
 		"imports, each once and not from code": {
 			map[string]string{
-				"shop/CLAUDE.md": "See @a.md.\n`@b.md`\n```\n@b.md\n```\n\n    @b.md", "shop/a.md": "@CLAUDE.md", "shop/b.md": "x",
+				"shop/CLAUDE.md": "See @a.md.\n`@b.md`\n```\n@b.md\n```\n\n    @b.md", "shop/a.md": "@CLAUDE.md",
+				"shop/b.md": "x",
 			},
 			"shop/CLAUDE.md shop/a.md",
 		},
@@ -57,7 +61,8 @@ func TestWhatLoadsAtStart(t *testing.T) {
 			".claude/AGENTS.md shop/.claude/rules/a.md",
 		},
 		"hidden rules, and none in capitals": {
-			map[string]string{"shop/.claude/rules/.a/.b.md": "x", "shop/.claude/rules/C.MD": "x"}, "shop/.claude/rules/.a/.b.md",
+			map[string]string{"shop/.claude/rules/.a/.b.md": "x", "shop/.claude/rules/C.MD": "x"},
+			"shop/.claude/rules/.a/.b.md",
 		},
 		"what a scoped rule imports does not wait": {
 			map[string]string{"shop/.claude/rules/a.md": "---\npaths: db/*\n---\n@../b.md", "shop/.claude/b.md": "x"},
@@ -68,29 +73,37 @@ func TestWhatLoadsAtStart(t *testing.T) {
 			"shop/CLAUDE.md",
 		},
 		"only text is imported": {
-			map[string]string{"shop/CLAUDE.md": "@a.svg @b.TXT", "shop/a.svg": "x", "shop/b.TXT": "x"}, "shop/CLAUDE.md shop/b.TXT",
+			map[string]string{"shop/CLAUDE.md": "@a.svg @b.TXT", "shop/a.svg": "x", "shop/b.TXT": "x"},
+			"shop/CLAUDE.md shop/b.TXT",
 		},
 		"a project excludes the user's file": {
 			map[string]string{
-				"shop/.claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, ".claude/CLAUDE.md": "@a", ".claude/a": "x",
+				"shop/.claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, ".claude/CLAUDE.md": "@a",
+				".claude/a": "x",
 			},
 			"",
 		},
 		"every file switched off": {
-			map[string]string{".claude/settings.json": `{"env": {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "Yes"}}`, "shop/CLAUDE.md": "x"},
+			map[string]string{
+				".claude/settings.json": `{"env": {"CLAUDE_CODE_DISABLE_CLAUDE_MDS": "Yes"}}`, "shop/CLAUDE.md": "x",
+			},
 			"",
 		},
 		"four imports deep": {
-			map[string]string{"shop/CLAUDE.md": "@1", "shop/1": "@2", "shop/2": "@3", "shop/3": "@4", "shop/4": "@5", "shop/5": "x"},
+			map[string]string{
+				"shop/CLAUDE.md": "@1", "shop/1": "@2", "shop/2": "@3", "shop/3": "@4", "shop/4": "@5", "shop/5": "x",
+			},
 			"shop/CLAUDE.md shop/1 shop/2 shop/3 shop/4",
 		},
 		"an import from outside": {map[string]string{"shop/CLAUDE.md": "@~/own.md", "own.md": "x"}, "shop/CLAUDE.md"},
 		"an approved one": {
-			map[string]string{"shop/CLAUDE.md": "@~/own.md", "own.md": "x", ".claude.json": approved}, "shop/CLAUDE.md own.md",
+			map[string]string{"shop/CLAUDE.md": "@~/own.md", "own.md": "x", ".claude.json": approved},
+			"shop/CLAUDE.md own.md",
 		},
 		"excludes spare policy": {
 			map[string]string{
-				".claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, "shop/CLAUDE.md": "x", "managed/CLAUDE.md": "x",
+				".claude/settings.json": `{"claudeMdExcludes": ["**/CLAUDE.md"]}`, "shop/CLAUDE.md": "x",
+				"managed/CLAUDE.md": "x",
 			},
 			"managed/CLAUDE.md",
 		},
@@ -122,7 +135,8 @@ func TestARepositoryMovesItsMemoryOutsideOnlyOnceTrusted(t *testing.T) {
 }
 
 func TestAMemoryFoldersAccentsAreComposed(t *testing.T) {
-	in, project, home := install(t, map[string]string{".claude/settings.json": `{"autoMemoryDirectory": "~/cafe\u0301"}`})
+	in, project, home := install(t,
+		map[string]string{".claude/settings.json": `{"autoMemoryDirectory": "~/cafe\u0301"}`})
 	if folder, _, _ := in.Main(project); folder.Dir != filepath.Join(home, "caf\u00e9") {
 		t.Errorf("got %+q", folder.Dir)
 	}
@@ -134,7 +148,8 @@ func TestTheStrongestSettingSwitchesMemory(t *testing.T) {
 		`{}`: true, `{"autoMemoryEnabled": true}`: false, `{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "0"}}`: false,
 		`{"autoMemoryEnabled": true, "env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": 1}}`: true,
 	} {
-		in, project, _ := install(t, map[string]string{".claude/settings.json": disabled, "shop/.claude/settings.local.json": local})
+		in, project, _ := install(t,
+			map[string]string{".claude/settings.json": disabled, "shop/.claude/settings.local.json": local})
 		if _, off := in.SwitchedOff(project); off != want {
 			t.Errorf("%s: off is %v", local, off)
 		}
@@ -144,7 +159,8 @@ func TestTheStrongestSettingSwitchesMemory(t *testing.T) {
 func TestWhatIsAnImport(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"a_b.md": {
-			"@a_b.md", "(see @a_b.md).", "x\u3000@a_b.md#part", "_@a_b.md_", "`x`@a_b.md", "[@a_b.md](x)", "<!-- x --> @a_b.md",
+			"@a_b.md", "(see @a_b.md).", "x\u3000@a_b.md#part", "_@a_b.md_", "`x`@a_b.md", "[@a_b.md](x)",
+			"<!-- x --> @a_b.md",
 			strings.Repeat("- ", 1e5) + "\n\n" + strings.Repeat("*a_[a](", 1e5) + " @a_b.md", // or else minutes of work
 			"- `see @a_b.md too`", "- **@a_b.md**: x", `\*@a_b.md`, "---\nx: @c.md\n---\n> @a_b.md\n\n",
 		},
@@ -171,7 +187,8 @@ func TestWhatIsAnImport(t *testing.T) {
 
 func TestWhyASettingsFileIsIgnored(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "", `{"Model": 1, "hooks": [], "env": {"A": 1}, "cleanupPeriodDays": 3e1}`: "", `{"model": 1, "model": "x"}`: "",
+		"": "", `{"Model": 1, "hooks": [], "env": {"A": 1}, "cleanupPeriodDays": 3e1}`: "",
+		`{"model": 1, "model": "x"}`:                 "",
 		"{\n\"a\": \"//\", // b\n\"c\": 1}":          "line 2: JSON allows no comment",
 		"{\"a\": [\n\n1,]}":                          "line 3: JSON allows no comma",
 		"{\n\"permissions\": {\"allow\": \"Read\"}}": "line 2: permissions.allow must be a list",

@@ -24,7 +24,8 @@ func Relink(text, path, newPath string, old, moved *memory.Entry) string {
 			continue
 		}
 		line := lines[link.Line-1]
-		lines[link.Line-1] = line[:link.Start] + link.leadingTo(line[link.Start:link.End], newPath, target) + line[link.End:]
+		lines[link.Line-1] = line[:link.Start] + link.leadingTo(line[link.Start:link.End], newPath,
+			target) + line[link.End:]
 	}
 	kept := WikiNames(moved)
 	for i, kind := range markdown.Classify(lines) {
@@ -65,7 +66,9 @@ func (l Link) leadingTo(text, from, target string) string {
 // FileName makes a note's file name of a title.
 func FileName(title string) string {
 	const longest = 48
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	name := []rune(strings.Join(words, "-"))
 	stem := strings.TrimRight(string(name[:min(len(name), longest)]), "-")
 	if stem == "" || slices.Contains([]string{"memory", "claude", "agents"}, stem) { // names that Claude Code loads
@@ -77,7 +80,8 @@ func FileName(title string) string {
 // NoteText writes a new note's file.
 func NoteText(note *memory.Entry) string {
 	return "---\n" + markdown.FieldLine("name", stemOf(note.Path)) + "\n" +
-		markdown.FieldLine("description", note.Description) + "\nmetadata:\n  " + markdown.FieldLine("type", note.Kind) +
+		markdown.FieldLine("description", note.Description) + "\nmetadata:\n  " + markdown.FieldLine("type",
+		note.Kind) +
 		"\n---\n\n" + note.Text + "\n"
 }
 

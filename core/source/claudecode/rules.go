@@ -31,7 +31,8 @@ func isStrict(text string, front markdown.Front, field markdown.Field) bool {
 	first, line := lines[front.Fields[0].Line-1], lines[field.Line-1]
 	indent := first[:len(first)-len(strings.TrimLeft(first, " "))]
 	key, value, _ := strings.Cut(line+" ", ":")
-	return strings.HasPrefix(key, indent) && strings.Trim(strings.TrimRight(key[len(indent):], " "), `"'`) == field.Key &&
+	return strings.HasPrefix(key, indent) &&
+		strings.Trim(strings.TrimRight(key[len(indent):], " "), `"'`) == field.Key &&
 		strings.IndexAny(value, " \t") == 0
 }
 

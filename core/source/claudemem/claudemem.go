@@ -60,7 +60,8 @@ func (readOnly) Name() memory.SourceName { return memory.ClaudeMem }
 
 // Rewrite is never possible: claude-mem's vector index and its cloud copy would keep the old text.
 func (readOnly) Rewrite(*change.Draft, *memory.Entry, source.Revision) (string, error) {
-	return "", fmt.Errorf("%w: memtend never writes to claude-mem; archive the entry and record a new one", source.ErrUnsupported)
+	return "", fmt.Errorf("%w: memtend never writes to claude-mem; archive the entry and record a new one",
+		source.ErrUnsupported)
 }
 
 // Remove leaves the row where it is, and says so.
@@ -74,7 +75,8 @@ func (readOnly) Remove(draft *change.Draft, _ *memory.Entry) (source.Removal, er
 func Answers(project memory.Project, name string) bool {
 	is := func(other string) bool { return strings.EqualFold(other, name) }
 	return !project.IsGlobal() && name != ownTraffic &&
-		(is(project.Name) || project.Root != "" && is(filepath.Base(project.Root)) || slices.ContainsFunc(project.OtherNames, is))
+		(is(project.Name) || project.Root != "" && is(filepath.Base(project.Root)) ||
+			slices.ContainsFunc(project.OtherNames, is))
 }
 
 // strangers makes a project for each name that none of the known ones answers to.

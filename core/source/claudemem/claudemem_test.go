@@ -66,7 +66,10 @@ func TestEverySchemaGivesTheSameEntries(t *testing.T) {
 		home := testhome.New(t)
 		db := sourcetest.NewClaudeMem(t, home.Env.Home, schema)
 		for _, row := range []sourcetest.Observation{
-			{Type: "decision", Title: "Queue is SQS", Subtitle: "Chosen for cost", Narrative: "Jobs go through SQS.", Facts: `["Visibility is 60 s","重试三次"]`, Concepts: `["trade-off","gotcha: limits"]`},
+			{
+				Type: "decision", Title: "Queue is SQS", Subtitle: "Chosen for cost", Narrative: "Jobs go through SQS.",
+				Facts: `["Visibility is 60 s","重试三次"]`, Concepts: `["trade-off","gotcha: limits"]`,
+			},
 			{Title: "Be brief", Subtitle: "Manual memory", Narrative: "Be brief in reviews.", Facts: "[]"},
 			{Text: "From an old release.", Concepts: "bare"},
 			{Type: "bugfix", Facts: "[]"},
@@ -83,7 +86,9 @@ func TestEverySchemaGivesTheSameEntries(t *testing.T) {
 
 		var got, gotIDs []string
 		for _, e := range read(t, home, shop) {
-			got, gotIDs = append(got, fmt.Sprintf("%s|%s|%s|%q|%v|%v", e.Kind, e.Title, e.Description, e.Text, e.Tags, e.Sensitive)), append(gotIDs, e.ID)
+			got, gotIDs = append(got,
+				fmt.Sprintf("%s|%s|%s|%q|%v|%v", e.Kind, e.Title, e.Description, e.Text, e.Tags, e.Sensitive)),
+				append(gotIDs, e.ID)
 			if e.Session != "session-1" || !e.Updated.Equal(noon) || !e.ReadOnly {
 				t.Errorf("%s: %+v", schema.Name, e)
 			}
@@ -101,7 +106,9 @@ func TestEverySchemaGivesTheSameEntries(t *testing.T) {
 func TestProjectNames(t *testing.T) {
 	home := testhome.New(t)
 	db := sourcetest.NewClaudeMem(t, home.Env.Home, sourcetest.Current)
-	for _, name := range []string{"shop", "Shop", "shop/fix-cart", "shop-plugin", "spike", "blog", "Blog/draft", ownTraffic} {
+	for _, name := range []string{
+		"shop", "Shop", "shop/fix-cart", "shop-plugin", "spike", "blog", "Blog/draft", ownTraffic,
+	} {
 		db.Observe(said(name, name)...)
 	}
 	db.Exec("UPDATE observations SET merged_into_project = 'shop' WHERE project = 'spike'")
@@ -179,7 +186,8 @@ func TestOlderRowsComeFromTheCacheUntilTheyChange(t *testing.T) {
 	check("after an insert", blockRows+1, 1)
 	db.Exec("DELETE FROM observations WHERE id = 3")
 	check("after a delete", blockRows, 1)
-	db.Exec("UPDATE observations SET merged_into_project = 'blog' WHERE id = 4; UPDATE observations SET narrative = 'odd' WHERE id = 5")
+	db.Exec(
+		"UPDATE observations SET merged_into_project = 'blog' WHERE id = 4; UPDATE observations SET narrative = 'odd' WHERE id = 5")
 	db.Close()
 	check("after edits", blockRows-2, 2)
 }
@@ -200,7 +208,9 @@ func TestABadDatabaseIsOneWarningThatNamesIt(t *testing.T) {
 			db.Close()
 			home.Write(db.Path, strings.Repeat("text ", 100))
 		},
-		"not a claude-mem": func(_ *testhome.Home, db *sourcetest.ClaudeMem) { db.Exec("ALTER TABLE observations RENAME TO facts") },
+		"not a claude-mem": func(_ *testhome.Home, db *sourcetest.ClaudeMem) {
+			db.Exec("ALTER TABLE observations RENAME TO facts")
+		},
 	} {
 		home := testhome.New(t)
 		db := sourcetest.NewClaudeMem(t, home.Env.Home, sourcetest.Current)
@@ -209,7 +219,8 @@ func TestABadDatabaseIsOneWarningThatNamesIt(t *testing.T) {
 		database := open(home)
 		reading := database.Read(t.Context(), memory.Global())
 		reading.Add(database.Read(t.Context(), shop))
-		if len(reading.Warnings) != 1 || reading.Warnings[0].Path != db.Path || !strings.Contains(reading.Warnings[0].Problem, want) {
+		if len(reading.Warnings) != 1 || reading.Warnings[0].Path != db.Path ||
+			!strings.Contains(reading.Warnings[0].Problem, want) {
 			t.Errorf("%s: %v", want, reading.Warnings)
 		}
 	}
@@ -232,7 +243,8 @@ func TestLocate(t *testing.T) {
 	} {
 		home := testhome.New(t)
 		home.Write(".claude-mem/settings.json", c.settings)
-		if got := Locate(home.Env.With(dataDirKey, c.variable)); got != filepath.Join(home.Env.Home, c.want, databaseName) {
+		got := Locate(home.Env.With(dataDirKey, c.variable))
+		if got != filepath.Join(home.Env.Home, c.want, databaseName) {
 			t.Errorf("%+v: %s", c, got)
 		}
 	}
@@ -265,13 +277,15 @@ const export = `{"exportedAt": "2026-06-02T00:00:00.000Z",
 
 func TestParseExport(t *testing.T) {
 	entries, warnings, err := ParseExport("export.json", export)
-	if err != nil || texts(entries) != "Use SQS.\n\n- Cheap - Request: Ship" || entries[0].ProjectName != "shop" || !entries[0].Updated.Equal(noon) {
+	if err != nil || texts(entries) != "Use SQS.\n\n- Cheap - Request: Ship" || entries[0].ProjectName != "shop" ||
+		!entries[0].Updated.Equal(noon) {
 		t.Fatal(texts(entries), err)
 	}
 	if len(warnings) != 3 || warnings[0].Line != 4 || warnings[1].Line != 5 || warnings[2].Line != 6 {
 		t.Error(warnings)
 	}
-	if entries, warnings, _ := ParseExport("cut.json", strings.SplitN(export, `"two"`, 2)[0]); len(entries) != 1 || len(warnings) != 1 {
+	if entries, warnings, _ := ParseExport("cut.json", strings.SplitN(export, `"two"`, 2)[0]); len(entries) != 1 ||
+		len(warnings) != 1 {
 		t.Errorf("a cut file gave %d entries and %v", len(entries), warnings)
 	}
 	if _, _, err := ParseExport("log.jsonl", `{"content": "observations"}`); err == nil {
@@ -302,7 +316,8 @@ func BenchmarkSixtyThousandRows(b *testing.B) {
 		rows[i] = sourcetest.Observation{
 			Project: "shop", Title: "Retries in " + topic, Subtitle: "How " + topic + " retries", Time: noon,
 			Narrative: strings.Repeat("A failed call in "+topic+" is tried again after a pause. ", 5),
-			Facts:     `["The first pause is two seconds","It gives up after five tries"]`, Concepts: `["how-it-works","gotcha"]`,
+			Facts:     `["The first pause is two seconds","It gives up after five tries"]`,
+			Concepts:  `["how-it-works","gotcha"]`,
 		}
 	}
 	db.Observe(rows...)

@@ -32,7 +32,8 @@ func ParseExport(path, text string) ([]*memory.Entry, []memory.Warning, error) {
 			err = decoder.Decode(new(json.RawMessage))
 		}
 		if err != nil {
-			file.warn(decoder.InputOffset(), fmt.Sprintf("the JSON breaks off here (%v), so the rest was not read; export it again", err))
+			file.warn(decoder.InputOffset(),
+				fmt.Sprintf("the JSON breaks off here (%v), so the rest was not read; export it again", err))
 			break
 		}
 	}
@@ -69,7 +70,8 @@ func (f *exportFile) readRows(decoder *json.Decoder, table string) error {
 		case !bytes.HasPrefix(raw, []byte("{")):
 			f.warn(start, "this row is not a JSON object; correct it or remove it")
 		case wrong != nil:
-			f.warn(start, fmt.Sprintf("this row's %s is a JSON %s; correct it or remove the row", wrong.Field, wrong.Value))
+			f.warn(start,
+				fmt.Sprintf("this row's %s is a JSON %s; correct it or remove the row", wrong.Field, wrong.Value))
 		case r.owner() == "" || r.Epoch <= 0:
 			f.warn(start, "this row lacks project or created_at_epoch; add it or remove the row")
 		case r.owner() != ownTraffic:

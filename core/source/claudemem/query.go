@@ -16,7 +16,8 @@ import (
 // The newest block is small, since it changes all the time.
 const blockRows, newestRows = 8192, 512
 
-var errUnknownSchema = errors.New("not a claude-mem database that this memtend knows; update memtend, or move the file away")
+var errUnknownSchema = errors.New(
+	"not a claude-mem database that this memtend knows; update memtend, or move the file away")
 
 // census says what a database holds without reading any text.
 type census struct {
@@ -51,7 +52,8 @@ func takeCensus(ctx context.Context, tx *sql.Tx) (census, error) {
 		if name == summaries && len(t.Columns) == 0 {
 			break
 		}
-		if !t.has("id") || !t.has("project") || !t.has("created_at_epoch") || !t.has("text") && !t.has("narrative") && !t.has("request") {
+		if !t.has("id") || !t.has("project") || !t.has("created_at_epoch") || !t.has("text") && !t.has("narrative") &&
+			!t.has("request") {
 			return census{}, errUnknownSchema
 		}
 		if err := t.count(ctx, tx); err != nil {
@@ -81,8 +83,12 @@ func (t *table) count(ctx context.Context, tx *sql.Tx) error {
 			continue
 		}
 		var value, ids string
-		query := fmt.Sprintf(`SELECT %[1]s, group_concat(id) FROM %[2]s WHERE %[1]s > '' GROUP BY %[1]s`, column, t.Name)
-		if err := each(ctx, tx, query, nil, []any{&value, &ids}, func() { t.Groups = append(t.Groups, group{column, value, t.totals(ids)}) }); err != nil {
+		query := fmt.Sprintf(`SELECT %[1]s, group_concat(id) FROM %[2]s WHERE %[1]s > '' GROUP BY %[1]s`,
+			column, t.Name)
+		err := each(ctx, tx, query, nil, []any{&value, &ids}, func() {
+			t.Groups = append(t.Groups, group{column, value, t.totals(ids)})
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -126,11 +132,12 @@ func (t *table) rows(ctx context.Context, tx *sql.Tx, groups []group, block int,
 
 func (r *row) textColumns() map[string]*string {
 	return map[string]*string{
-		"memory_session_id": &r.Session, "sdk_session_id": &r.OldSession, "project": &r.Project, "merged_into_project": &r.MergedInto,
-		"type": &r.Type, "title": &r.Title, "subtitle": &r.Subtitle, "narrative": &r.Narrative, "text": &r.Text,
-		"facts": &r.Facts, "concepts": &r.Concepts, "files_read": &r.FilesRead, "files_modified": &r.FilesModified,
-		"request": &r.Request, "investigated": &r.Investigated, "learned": &r.Learned,
-		"completed": &r.Completed, "next_steps": &r.NextSteps, "notes": &r.Notes,
+		"memory_session_id": &r.Session, "sdk_session_id": &r.OldSession, "project": &r.Project,
+		"merged_into_project": &r.MergedInto, "type": &r.Type, "title": &r.Title, "subtitle": &r.Subtitle,
+		"narrative": &r.Narrative, "text": &r.Text, "facts": &r.Facts, "concepts": &r.Concepts,
+		"files_read": &r.FilesRead, "files_modified": &r.FilesModified, "request": &r.Request,
+		"investigated": &r.Investigated, "learned": &r.Learned, "completed": &r.Completed, "next_steps": &r.NextSteps,
+		"notes": &r.Notes,
 	}
 }
 

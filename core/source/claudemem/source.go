@@ -86,7 +86,9 @@ func (d *Database) Read(ctx context.Context, project memory.Project) source.Read
 		return reading
 	}
 	for _, t := range current.Tables {
-		t.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g group) bool { return !Answers(project, owner(g.Value)) })
+		t.Groups = slices.DeleteFunc(slices.Clone(t.Groups), func(g group) bool {
+			return !Answers(project, owner(g.Value))
+		})
 		for block := range t.Starts {
 			if reading.Add(d.readBlock(ctx, &t, block, at, project)); len(reading.Warnings) > 0 {
 				return reading
@@ -97,7 +99,9 @@ func (d *Database) Read(ctx context.Context, project memory.Project) source.Read
 }
 
 // readBlock returns a project's rows in one block, from the cache while the census vouches for them.
-func (d *Database) readBlock(ctx context.Context, t *table, block int, at stamp, project memory.Project) source.Reading {
+func (d *Database) readBlock(
+	ctx context.Context, t *table, block int, at stamp, project memory.Project,
+) source.Reading {
 	var groups []group
 	var seal source.Stamp
 	for _, g := range t.Groups {
@@ -116,14 +120,18 @@ func (d *Database) readBlock(ctx context.Context, t *table, block int, at stamp,
 	}
 	seal.AddText(fmt.Sprint(at, project.OtherNames, project.Root))
 	key := fmt.Sprint(d.path, t.Name, block)
-	reading := d.cache.Load(key, project, seal, func() source.Reading { return d.query(ctx, t, groups, block, project) })
+	reading := d.cache.Load(key, project, seal, func() source.Reading {
+		return d.query(ctx, t, groups, block, project)
+	})
 	if len(reading.Warnings) > 0 {
 		d.cache.Forget(key, project)
 	}
 	return reading
 }
 
-func (d *Database) query(ctx context.Context, t *table, groups []group, block int, project memory.Project) (reading source.Reading) {
+func (d *Database) query(
+	ctx context.Context, t *table, groups []group, block int, project memory.Project,
+) (reading source.Reading) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	err := view(ctx, d.path, d.cache.Dir, func(tx *sql.Tx) error {
@@ -153,7 +161,8 @@ func (d *Database) survey(ctx context.Context) (census, stamp, error) {
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if at := stampOf(d.path); at != d.stamp || time.Since(d.checked) > recheckAfter || errors.Is(d.failure, context.Canceled) {
+	at := stampOf(d.path)
+	if at != d.stamp || time.Since(d.checked) > recheckAfter || errors.Is(d.failure, context.Canceled) {
 		d.census, d.failure = d.loadCensus(ctx, at)
 		d.stamp, d.checked = at, time.Now()
 	}
@@ -161,7 +170,9 @@ func (d *Database) survey(ctx context.Context) (census, stamp, error) {
 }
 
 func (d *Database) loadCensus(ctx context.Context, at stamp) (found census, err error) {
-	cached := home.Sealed{Path: filepath.Join(d.cache.Dir, memory.Hash("census", d.path)), Stamp: memory.Hash(fmt.Sprint(at))}
+	cached := home.Sealed{
+		Path: filepath.Join(d.cache.Dir, memory.Hash("census", d.path)), Stamp: memory.Hash(fmt.Sprint(at)),
+	}
 	if home.ReadJSON(cached, &found) {
 		return found, nil
 	}

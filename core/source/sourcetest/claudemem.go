@@ -21,8 +21,12 @@ type Schema struct {
 
 // Current is the layout since v13. Schemas adds that of v7, with the old key names, and of v12.
 var (
-	Current = Schema{"v13", "memory_session_id", ", merged_into_project TEXT, synced_at INTEGER, sync_rev TEXT NOT NULL DEFAULT '1'"}
-	Schemas = []Schema{{"v7", "sdk_session_id", ""}, {"v12", "memory_session_id", ", relevance_count INTEGER DEFAULT 0"}, Current}
+	Current = Schema{
+		"v13", "memory_session_id", ", merged_into_project TEXT, synced_at INTEGER, sync_rev TEXT NOT NULL DEFAULT '1'",
+	}
+	Schemas = []Schema{
+		{"v7", "sdk_session_id", ""}, {"v12", "memory_session_id", ", relevance_count INTEGER DEFAULT 0"}, Current,
+	}
 )
 
 // Observation is a row to insert. Empty text becomes NULL.
@@ -52,7 +56,8 @@ func NewClaudeMem(t testing.TB, home string, schema Schema) *ClaudeMem {
 	}
 	c.db.SetMaxOpenConns(1)
 	t.Cleanup(c.Close)
-	common := "id INTEGER PRIMARY KEY AUTOINCREMENT, " + schema.sessionKey + " TEXT NOT NULL, project TEXT NOT NULL, created_at_epoch INTEGER NOT NULL, "
+	common := "id INTEGER PRIMARY KEY AUTOINCREMENT, " + schema.sessionKey +
+		" TEXT NOT NULL, project TEXT NOT NULL, created_at_epoch INTEGER NOT NULL, "
 	c.Exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA busy_timeout = 5000;
 		CREATE TABLE observations (` + common + `text TEXT, type TEXT NOT NULL, title TEXT, subtitle TEXT, facts TEXT,
 			narrative TEXT, concepts TEXT, files_read TEXT` + schema.later + `);
@@ -70,10 +75,12 @@ func (c *ClaudeMem) Observe(rows ...Observation) {
 	c.t.Helper()
 	c.Exec("BEGIN")
 	for _, row := range rows {
-		c.Exec(`INSERT INTO observations (`+c.schema.sessionKey+`, project, created_at_epoch, type, title, subtitle, narrative, text, facts, concepts)
+		c.Exec(`INSERT INTO observations (`+c.schema.sessionKey+
+			`, project, created_at_epoch, type, title, subtitle, narrative, text, facts, concepts)
 			VALUES ('session-1', ?, ?, ?,
 				nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))`,
-			row.Project, row.Time.UnixMilli(), cmp.Or(row.Type, "discovery"), row.Title, row.Subtitle, row.Narrative, row.Text, row.Facts, row.Concepts)
+			row.Project, row.Time.UnixMilli(), cmp.Or(row.Type, "discovery"), row.Title, row.Subtitle, row.Narrative,
+			row.Text, row.Facts, row.Concepts)
 	}
 	c.Exec("COMMIT")
 }
@@ -81,7 +88,8 @@ func (c *ClaudeMem) Observe(rows ...Observation) {
 // Summarize inserts a session summary.
 func (c *ClaudeMem) Summarize(project, request, learned string, at time.Time) {
 	c.t.Helper()
-	c.Exec(`INSERT INTO session_summaries (`+c.schema.sessionKey+`, project, created_at_epoch, request, learned) VALUES ('session-1', ?, ?, ?,
+	c.Exec(`INSERT INTO session_summaries (`+c.schema.sessionKey+
+		`, project, created_at_epoch, request, learned) VALUES ('session-1', ?, ?, ?,
 				?)`,
 		project, at.UnixMilli(), request, learned)
 }

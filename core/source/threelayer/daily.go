@@ -52,7 +52,8 @@ func parseDaily(text string) []note {
 			finish(start)
 			current = note{span: span{start: start}}
 		case len(trimmed) >= len(topicsLabel) && strings.EqualFold(trimmed[:len(topicsLabel)], topicsLabel):
-			current.topics = strings.FieldsFunc(trimmed[len(topicsLabel):], func(r rune) bool { return r == ',' || r == ' ' })
+			current.topics = strings.FieldsFunc(trimmed[len(topicsLabel):],
+				func(r rune) bool { return r == ',' || r == ' ' })
 			continue
 		}
 		if current.body.end == 0 {

@@ -84,7 +84,8 @@ func removeDaily(draft *change.Draft, entry *memory.Entry) (source.Removal, erro
 	if !ok {
 		return source.Removal{}, &change.ChangedError{Path: entry.Path}
 	}
-	cut, err := source.ReplaceLines(draft, entry.Path, 1+strings.Count(text[:n.start], "\n"), strings.TrimRight(text[n.start:n.end], "\n"), "")
+	cut, err := source.ReplaceLines(draft, entry.Path, 1+strings.Count(text[:n.start], "\n"),
+		strings.TrimRight(text[n.start:n.end], "\n"), "")
 	return source.Removal{Cuts: []source.Cut{cut}}, err
 }
 
@@ -102,7 +103,9 @@ func findItem(draft *change.Draft, entry *memory.Entry) (string, []item, item, e
 }
 
 // nearest picks, of the parts that have the entry's text, the one closest to its line.
-func nearest[Part any](parts []Part, entry *memory.Entry, describe func(Part) (text string, line int)) (best Part, found bool) {
+func nearest[Part any](
+	parts []Part, entry *memory.Entry, describe func(Part) (text string, line int),
+) (best Part, found bool) {
 	least := 0
 	for _, part := range parts {
 		text, line := describe(part)

@@ -52,7 +52,9 @@ func parseItems(text string) ([]item, error) {
 	}
 	// hujson gives positions, but also accepts comments that 3layer's own parser does not.
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		return nil, &syntaxError{1 + strings.Count(text[:broken.Offset], "\n"), "not valid JSON (" + broken.Error() + ")"}
+		return nil, &syntaxError{
+			1 + strings.Count(text[:broken.Offset], "\n"), "not valid JSON (" + broken.Error() + ")",
+		}
 	}
 	root, err := hujson.Parse([]byte(text))
 	if err != nil {

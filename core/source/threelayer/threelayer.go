@@ -124,7 +124,9 @@ func (s Source) ReadFile(file string, project memory.Project) source.Reading {
 }
 
 func (s Source) readFile(dir, file, repository string, project memory.Project) source.Reading {
-	template := memory.Entry{Source: memory.ThreeLayer, Shape: memory.Record, Path: filepath.Join(dir, file), Locator: file}
+	template := memory.Entry{
+		Source: memory.ThreeLayer, Shape: memory.Record, Path: filepath.Join(dir, file), Locator: file,
+	}
 	fail := func(err error) source.Reading {
 		return source.Reading{Warnings: []memory.Warning{textfile.Warn(template.Path, err)}}
 	}
@@ -133,7 +135,8 @@ func (s Source) readFile(dir, file, repository string, project memory.Project) s
 	case file == proseFile && errors.Is(err, os.ErrNotExist):
 		return source.Reading{}
 	case repository != "" && !change.Within(change.Resolve(repository), change.Resolve(template.Path)):
-		return fail(errors.New("a link that leads outside the repository; set trust_repo for this project to follow it"))
+		return fail(
+			errors.New("a link that leads outside the repository; set trust_repo for this project to follow it"))
 	case err != nil:
 		return fail(err)
 	}
@@ -175,7 +178,8 @@ func (s Source) readFacts(text string, template memory.Entry, project memory.Pro
 		entry.Kind, entry.Tags = cmp.Or(it.category.value, factKind), []string{path.Base(path.Dir(template.Locator))}
 		if status := strings.ToLower(strings.TrimSpace(it.status.value)); status != "" && status != statusActive {
 			if entry.Status = memory.Superseded; status != statusSuperseded {
-				warn(it.line, fmt.Sprintf("the status %q counts as superseded; write %q or %q", it.status.value, statusActive, statusSuperseded))
+				warn(it.line, fmt.Sprintf("the status %q counts as superseded; write %q or %q",
+					it.status.value, statusActive, statusSuperseded))
 			}
 		}
 		if entry.Updated, err = it.date(s.Env.Now().Location(), template.Updated); err != nil {
@@ -188,7 +192,8 @@ func (s Source) readFacts(text string, template memory.Entry, project memory.Pro
 }
 
 func (s Source) readDaily(text string, template memory.Entry, project memory.Project) []*memory.Entry {
-	day, err := textfile.ParseTime(strings.TrimSuffix(path.Base(template.Locator), path.Ext(template.Locator)), s.Env.Now().Location())
+	day, err := textfile.ParseTime(strings.TrimSuffix(path.Base(template.Locator), path.Ext(template.Locator)),
+		s.Env.Now().Location())
 	var entries []*memory.Entry
 	keys := keyer{}
 	for _, n := range parseDaily(text) {

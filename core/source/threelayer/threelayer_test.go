@@ -41,19 +41,26 @@ const (
     "fact": "Has no status"
   }
 ]`
-	day = "# 2026-06-10\n\n\n## 09:30\nJobs go through SQS\nTopics: queue, aws\n\n## 09:31\nJobs go through Redis\nTopics: queue\n\n## 17:05\nTwo lines,\n```\n## not a heading\n```\nTopics: general\n\n"
+	day = "# 2026-06-10\n\n\n## 09:30\nJobs go through SQS\nTopics: queue, aws\n\n## 09:31\nJobs go through Redis\n" +
+		"Topics: queue\n\n## 17:05\nTwo lines,\n```\n## not a heading\n```\nTopics: general\n\n"
 )
 
 func read(p *testhome.Project) source.Reading { return readIn(p, "") }
 
 func readIn(p *testhome.Project, worktree string) source.Reading {
-	store := Source{Env: p.Env, Cache: source.Cache{Dir: p.Env.CacheDir}, Trusted: func(memory.Project) bool { return false }}
-	return store.Read(context.Background(), memory.Project{Key: "shop", Name: "shop", Root: p.Dir, Dir: p.Env.WorkDir, Worktree: worktree})
+	store := Source{
+		Env: p.Env, Cache: source.Cache{Dir: p.Env.CacheDir}, Trusted: func(memory.Project) bool { return false },
+	}
+	return store.Read(context.Background(),
+		memory.Project{Key: "shop", Name: "shop", Root: p.Dir, Dir: p.Env.WorkDir, Worktree: worktree})
 }
 
 func TestAllThreeLayers(t *testing.T) {
 	p := testhome.New(t).Project("shop")
-	for _, path := range []string{p.File(itemsPath, facts), p.File(".claude/memory/MEMORY.md", "# Memory\n\n## Style\n- Tabs.\n\n## Gotchas\n<!-- none -->\n")} {
+	for _, path := range []string{
+		p.File(itemsPath, facts),
+		p.File(".claude/memory/MEMORY.md", "# Memory\n\n## Style\n- Tabs.\n\n## Gotchas\n<!-- none -->\n"),
+	} {
 		if err := os.Chtimes(path, p.Now, p.Now); err != nil {
 			t.Fatal(err)
 		}
@@ -62,7 +69,9 @@ func TestAllThreeLayers(t *testing.T) {
 	reading := read(p)
 	var got []string
 	for _, e := range reading.Entries {
-		got = append(got, fmt.Sprintf("%s %s %s %d %v %q", e.Kind, e.Status, e.Updated.UTC().Format("01-02 15:04"), e.Line, e.Tags, e.Text))
+		got = append(got,
+			fmt.Sprintf("%s %s %s %d %v %q", e.Kind, e.Status, e.Updated.UTC().Format("01-02 15:04"), e.Line,
+				e.Tags, e.Text))
 	}
 	want := []string{
 		`knowledge active 06-15 12:00 4 [] "- Tabs."`,
@@ -109,14 +118,16 @@ func TestRetiringChangesTheStatusAndNoOtherByte(t *testing.T) {
 
 func TestRewritingAFactDatesItToday(t *testing.T) {
 	p := testhome.New(t).Project("shop")
-	path := p.File(itemsPath, `[{"timestamp": "2026-01-01", "fact": "a"}, {"fact": "b"}, {"fact": "c", "timestamp": "2026-01-01"}]`)
+	path := p.File(itemsPath,
+		`[{"timestamp": "2026-01-01", "fact": "a"}, {"fact": "b"}, {"fact": "c", "timestamp": "2026-01-01"}]`)
 	draft := change.NewDraft(p.Now)
 	for _, entry := range read(p).Entries {
 		if _, err := (Source{}).Rewrite(draft, entry, source.Revision{Text: entry.Text + " <新>\n\"x\""}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	want := `[{"timestamp": "2026-06-15", "fact": "a <新>\n\"x\""}, {"fact": "b <新>\n\"x\"", "timestamp": "2026-06-15"}, {"fact": "c <新>\n\"x\"", "timestamp": "2026-06-15"}]`
+	want :=
+		`[{"timestamp": "2026-06-15", "fact": "a <新>\n\"x\""}, {"fact": "b <新>\n\"x\"", "timestamp": "2026-06-15"}, {"fact": "c <新>\n\"x\"", "timestamp": "2026-06-15"}]`
 	if got, _ := draft.Read(path); got != want {
 		t.Error(got)
 	}
@@ -132,7 +143,8 @@ func TestBadItemsAreWarningsWithTheirLine(t *testing.T) {
 		p := testhome.New(t).Project("shop")
 		path := p.File(itemsPath, text)
 		reading := read(p)
-		if got := fmt.Sprint(len(reading.Entries), " entries, ", reading.Warnings); !strings.HasPrefix(strings.Replace(got, "["+path, "", 1), want) {
+		got := fmt.Sprint(len(reading.Entries), " entries, ", reading.Warnings)
+		if !strings.HasPrefix(strings.Replace(got, "["+path, "", 1), want) {
 			t.Errorf("%q: %s", text, got)
 		}
 	}
@@ -155,7 +167,8 @@ func TestWhereTheStoreIs(t *testing.T) {
 	}
 	p.Write("worktree/"+itemsPath, `[{"fact": "in the worktree"}]`)
 	p.Write("moved/areas/topics/a/items.json", `[{"fact": "moved"}]`)
-	if entries := readIn(p, p.Env.Abs("~/worktree")).Entries; len(entries) != 1 || entries[0].Text != "in the worktree" || !entries[0].InRepo {
+	if entries := readIn(p, p.Env.Abs("~/worktree")).Entries; len(entries) != 1 ||
+		entries[0].Text != "in the worktree" || !entries[0].InRepo {
 		t.Errorf("from a worktree: %+v", entries)
 	}
 	p.Env = p.Env.With("MEMORY_DIR", "~/moved")
@@ -174,7 +187,10 @@ func FuzzItems(f *testing.F) {
 			if it.text() == "" {
 				continue
 			}
-			for _, edited := range []string{withStatus(text, it, statusSuperseded), withFact(text, it, "x", time.DateOnly), without(text, items, it)} {
+			for _, edited := range []string{
+				withStatus(text, it, statusSuperseded), withFact(text, it, "x", time.DateOnly),
+				without(text, items, it),
+			} {
 				if !json.Valid([]byte(edited)) {
 					t.Fatalf("an edit broke the JSON: %s", edited)
 				}
@@ -188,7 +204,8 @@ func FuzzDaily(f *testing.F) {
 	f.Add("above\n# x\n## 9:05\n```\n## 10:00\nTopics:")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, n := range parseDaily(text) {
-			if n.start > n.body.start || n.body.start >= n.body.end || n.body.end > n.end || n.line != 1+strings.Count(text[:n.body.start], "\n") {
+			if n.start > n.body.start || n.body.start >= n.body.end || n.body.end > n.end ||
+				n.line != 1+strings.Count(text[:n.body.start], "\n") {
 				t.Fatalf("%+v", n)
 			}
 		}

@@ -208,7 +208,9 @@ const (
 )
 
 var (
-	dipCurve   = sync.OnceValue(func() *curve { return tabulate(func(x float64) float64 { return x * math.Erfc(x/math.Sqrt2) / 2 }) })
+	dipCurve = sync.OnceValue(func() *curve {
+		return tabulate(func(x float64) float64 { return x * math.Erfc(x/math.Sqrt2) / 2 })
+	})
 	decayCurve = sync.OnceValue(func() *curve { return tabulate(func(x float64) float64 { return math.Exp(-x) }) })
 )
 

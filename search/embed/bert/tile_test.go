@@ -16,7 +16,8 @@ func random(n int) []float32 {
 
 func BenchmarkMultiply(b *testing.B) {
 	const rows, depth, cols, stride = 1536, 384, 128, 144
-	out, weights, in := rowMajor(random(rows*stride), stride), rowMajor(random(rows*depth), depth), rowMajor(random(depth*stride), stride)
+	out, weights, in := rowMajor(random(rows*stride), stride), rowMajor(random(rows*depth), depth),
+		rowMajor(random(depth*stride), stride)
 	bias := random(rows)
 	for b.Loop() {
 		multiply(out, weights, in, bias, rows, depth, cols)
@@ -25,7 +26,8 @@ func BenchmarkMultiply(b *testing.B) {
 }
 func BenchmarkSmall(b *testing.B) {
 	const rows, depth, cols, stride = 6, 384, 16, 16
-	out, weights, in := rowMajor(random(rows*stride), stride), rowMajor(random(rows*depth), depth), rowMajor(random(depth*stride), stride)
+	out, weights, in := rowMajor(random(rows*stride), stride), rowMajor(random(rows*depth), depth),
+		rowMajor(random(depth*stride), stride)
 	bias := random(rows)
 	for b.Loop() {
 		multiply(out, weights, in, bias, rows, depth, cols)
