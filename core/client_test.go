@@ -30,8 +30,8 @@ var (
 	firstLayout = flag.Int("first-layout", 0, "the seed of the first")
 )
 
-// TestWhatLoadsIsWhatClaudeCodeSends is behind `make test-client`. Run one layout again with -first-layout N -layouts
-// 1.
+// TestWhatLoadsIsWhatClaudeCodeSends is behind `make test-client`.
+// Run one layout again with -first-layout N -layouts 1.
 func TestWhatLoadsIsWhatClaudeCodeSends(t *testing.T) {
 	if *clientPath == "" {
 		t.Skip("it needs -claude")

@@ -190,8 +190,8 @@ func (b *bench) idle() sample {
 	return sample{spent, peakOf(command)}
 }
 
-// keystrokes types queries a letter at a time, doing for each what the screen does: a search, and the excerpts of a
-// page.
+// keystrokes types queries a letter at a time, doing for each what the screen does: a search,
+// and the excerpts of a page.
 func (b *bench) keystrokes() sample {
 	ctx, w := context.Background(), newWriter()
 	curator, err := core.Open(ctx, b.env, core.Options{All: true})

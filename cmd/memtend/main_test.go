@@ -23,8 +23,8 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(withOwnPath{m}, map[string]func(){"memtend": main}) }
 
-// withOwnPath runs the tests with only the programs that they need on PATH, so that none finds an installed Claude
-// Code.
+// withOwnPath runs the tests with only the programs that they need on PATH,
+// so that none finds an installed Claude Code.
 type withOwnPath struct{ *testing.M }
 
 func (m withOwnPath) Run() int {

@@ -37,8 +37,8 @@ func wordsIn(text string) (found []string) {
 	return found
 }
 
-// mostOtherWords is how much a stale block may say besides the names that make it stale, and still be about those
-// alone.
+// mostOtherWords is how much a stale block may say besides the names that make it stale,
+// and still be about those alone.
 const mostOtherWords = 12
 
 // aboutMore reports whether a stale text is long, or names something that may well still hold.

@@ -72,8 +72,8 @@ func continuation(entry *memory.Entry, more string) string {
 	return strings.ReplaceAll(strings.ReplaceAll("\n"+more, "\n", indent), indent+"\n", "\n\n")
 }
 
-// MergeOrder puts first the entry of a finding that should survive a merge: an instruction, else the newest that can be
-// edited.
+// MergeOrder puts first the entry of a finding that should survive a merge: an instruction,
+// else the newest that can be edited.
 func (e *Editor) MergeOrder(finding memory.Finding) []*memory.Entry {
 	entries := e.Catalog.Quoted(finding.Evidence)
 	slices.Reverse(entries)

@@ -110,8 +110,8 @@ func (d divider) divide(blocks []*markdown.Block) (parts []indexPart) {
 		keptBefore := len(d.kept)
 		inner := d.divide(block.Children)
 		holdsKept := len(d.kept) > keptBefore
-		// A section moves in pieces when it is large, or has something that is to stay longer. A dated one is never
-		// torn.
+		// A section moves in pieces when it is large, or has something that is to stay longer.
+		// A dated one is never torn.
 		large := 2*part.height() > d.lines || 2*(block.End-block.Start) > d.units
 		mixed := slices.ContainsFunc(inner, func(p indexPart) bool { return p.rank != part.rank && p.rank > details })
 		whole := block.Kind == markdown.Item || datePattern().MatchString(block.Title) || len(inner) == 0 ||

@@ -14,8 +14,8 @@ import (
 	"memtend/core/source/store"
 )
 
-// supersede retires whole entries. Links to them now lead to the winner, which inherits their marks when it says the
-// same.
+// supersede retires whole entries. Links to them now lead to the winner,
+// which inherits their marks when it says the same.
 func (a *Action) supersede(winner *memory.Entry, losers []*memory.Entry, same bool) error {
 	if err := cmp.Or(listBeside(a.Draft, winner, losers), a.Retire(winner, losers...),
 		a.mendLinks(losers, winner)); err != nil {

@@ -60,8 +60,8 @@ func newTrim(draft *change.Draft, entry *memory.Entry, quotes []memory.Evidence,
 	return t, nil
 }
 
-// saysItsOwn reports whether a note has a paragraph or item that is neither quoted nor, like "**Why:**", about the
-// rest.
+// saysItsOwn reports whether a note has a paragraph or item that is neither quoted nor,
+// like "**Why:**", about the rest.
 func saysItsOwn(entry *memory.Entry, quotes []memory.Evidence) bool {
 	if entry.Shape != memory.Note {
 		return false
