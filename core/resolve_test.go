@@ -85,6 +85,8 @@ func TestARepeatGoesOnlyWhereAllOfItIsKeptAndItsFileCanSpareIt(t *testing.T) {
 	w := newWorld(t)
 	w.ok(settle("a.md", "- Trays go low.\n- Label each tub with its day.\n", "Label each tub with its day."))
 	w.fails(settle("a.md", "- Trays go low.\n- Label tubs in red ink.\n", "Label tubs in red ink."), "does not say all")
+	w.fails(settle("a.md", "- Every tub, with its day.\n- Chill it at once.\n- Trays go low.\n",
+		"Every tub, with its day.", "Chill it at once."), "complete")
 	w.fails(settle("a.md", "- Chill it, at once.\n- Label every tub. Use ink.\n", "Chill it, at once.",
 		"Label every tub."), "says more")
 	w.fails(settle("MEMORY.md",
@@ -126,6 +128,7 @@ func TestAStaleLineGoesOnlyIfItIsAboutNothingElse(t *testing.T) {
 	}
 	w := newWorld(t)
 	w.ok(remove("Tokens are checked in `old.ts`."))
+	w.fails(remove("Script: `old.ts`"), "beside it")
 	w.fails(remove("Test `old.ts` and `new.ts`."), "says more")
 	w.fails(remove("Raise the count and the header together whenever a check is added, as `old.ts` once showed us."),
 		"says more")
@@ -291,7 +294,35 @@ func TestASwapTouchesOnlyWhatIsKnownToHaveChanged(t *testing.T) {
 	w := newWorld(t)
 	equal(w, swap("MAX_TRAYS is 5. We have 5 vans.\n", "MAX_TRAYS is 5.", memory.ValueChanged,
 		memory.Rename{From: "5", To: "8"}, "5"), "MAX_TRAYS is 8. We have 5 vans.\n")
+	equal(w, swap("Set OLD_ENV.\n\n## OLD_ENV\n\nThe first kit read OLD_ENV.\n", "Set OLD_ENV.", "renamed",
+		memory.Rename{From: "OLD_ENV", To: "NEW_ENV"}, "OLD_ENV"),
+		"Set NEW_ENV.\n\n## NEW_ENV\n\nThe first kit read OLD_ENV.\n")
 	equal(w, swap("In `web/ui` is `web/ui/a.ts`. Keep `web/ui/b.ts`.\n", "In `web/ui` is `web/ui/a.ts`.", "renamed",
 		memory.Rename{From: "web/ui", To: "app/ui"}, "web/ui", "web/ui/a.ts"),
 		"In `app/ui` is `app/ui/a.ts`. Keep `web/ui/b.ts`.\n")
+}
+
+func TestARepeatedSectionStaysWhenItsNumberingGoesOn(t *testing.T) {
+	const rules = "1. Label every tub.\n2. Chill it at once.\n"
+	settle := func(after string) error {
+		w := newWorld(t)
+		w.Note("a.md", "## Tubs\n\n"+rules+"\n## Trays\n\n"+after, 9)
+		w.note("kept", "Kept", rules+"Nothing more.", 1)
+		loaded := w.load()
+		finding := quoting(memory.Duplicate, having(loaded, "Stack")[0], having(loaded, "Nothing")[0], "Label every tub.")
+		finding.Evidence[0].Section = 1
+		return second(loaded.Edit.Settle([]memory.Finding{finding}, edit.Newest))
+	}
+	w := newWorld(t)
+	w.ok(settle("1. Stack them low.\n"))
+	w.fails(settle("3. Stack them low.\n"), "numbered")
+}
+
+func TestArchivingSaysWhichNoteStillLinks(t *testing.T) {
+	w := newWorld(t)
+	w.note("ovens", "Ovens", "They run hot.", 9)
+	w.note("bread", "Bread", "Bake it low; see [[ovens]].", 9)
+	loaded, found := w.find("run hot")
+	plan := w.apply(loaded.Edit.Archive(found, memory.Person))
+	w.contains(fmt.Sprint(plan.Notes), "bread.md still links to ovens.md")
 }

@@ -109,3 +109,6 @@ func indexName(text, name string) int {
 		offset = end
 	}
 }
+
+// IsRule reports whether a text orders or forbids something.
+func IsRule(text string) bool { return readAll([]string{text})[0].Has(claim.Rule | claim.Denies) }

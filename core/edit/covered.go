@@ -1,9 +1,11 @@
 package edit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"memtend/core/audit"
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/search/words"
@@ -80,6 +82,48 @@ func (w withdrawal) whyNeeded(
 		return memory.Say("the line above it leads in to it")
 	case block.Numbered && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):
 		return memory.Say("it is one of some numbered steps")
+	case block.Kind == markdown.Section && numberingGoesOn(document, block):
+		return memory.Say("it is one of some numbered steps")
+	case w.stale() && block.Kind == markdown.Item && fieldLabel.MatchString(document.Of(block)) &&
+		slices.ContainsFunc(peers(document, block), stays):
+		return memory.Say("the items beside it may be about it")
+	case !w.wrong && block.Kind != markdown.Section && thinsOut(document, block, goes):
+		return memory.Say("its section would no longer be complete")
 	}
 	return memory.Message{}
+}
+
+// fieldLabel matches the start of "- Script: `a.py`", which names what the items around it describe.
+var fieldLabel = regexp.MustCompile("^\\s*[-*+] +\\**[^\\s`:：]+\\**[:：]")
+
+// peers are the blocks that have the same parent as a block, itself included.
+func peers(document *markdown.Document, block *markdown.Block) []*markdown.Block {
+	if block.Parent == nil {
+		return document.Blocks
+	}
+	return block.Parent.Children
+}
+
+// thinsOut is true when a fact goes along with other text of its file, and leaves some of its section behind.
+// What stays then reads as all there is. A rule stands by itself.
+func thinsOut(document *markdown.Document, block *markdown.Block, goes func(line int) bool) bool {
+	stays := func(other *markdown.Block) bool { return !goes(other.Line) && other.Kind != markdown.Hidden }
+	for other := range document.All() {
+		if goes(other.Line) && (other.Line < block.Line || other.Line > block.Last) {
+			return slices.ContainsFunc(peers(document, block), stays) && !audit.IsRule(document.Of(block))
+		}
+	}
+	return false
+}
+
+// numberingGoesOn is true of a section whose numbered list is continued under a later heading.
+func numberingGoesOn(document *markdown.Document, section *markdown.Block) bool {
+	numbered := false
+	for block := range document.All() {
+		if block.Numbered && block.Line > section.Last {
+			return numbered && !strings.HasPrefix(strings.TrimSpace(document.Of(block)), "1.")
+		}
+		numbered = numbered || block.Numbered && block.Line > section.Line
+	}
+	return false
 }

@@ -33,7 +33,7 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 	a := e.Begin()
 	var renamed []*memory.Entry
 	var title memory.Message
-	renames := map[*memory.Entry][]memory.Rename{}
+	renames := map[*memory.Entry][]swap{}
 	for _, f := range findings {
 		var err error
 		switch stale := e.Catalog.Quoted(f.StaleText()); {
@@ -46,7 +46,7 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 				if renames[entry] == nil {
 					renamed = append(renamed, entry)
 				}
-				renames[entry] = append(renames[entry], replacements(f, entry)...)
+				renames[entry] = append(renames[entry], swapsIn(entry, f)...)
 			}
 			title = memory.Say("Wrote %s for %s", f.Rename.To, f.Rename.From)
 		default:
@@ -60,7 +60,7 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 		renamed = a.changeable(renamed)
 	}
 	for _, entry := range renamed {
-		if err := a.replaceNames(entry, renames[entry]); err != nil {
+		if err := a.applySwaps(entry, renames[entry]); err != nil {
 			return nil, err
 		}
 	}

@@ -84,7 +84,7 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 		repair(memory.Say("Repair the index"))
 	}
 	for _, resolution := range all {
-		if !resolution.NeedsWording() || resolution.Repairs || len(finding.Fixes) > 0 {
+		if finding.Kind != memory.Duplicate || !resolution.NeedsWording() || resolution.Side == NoSide {
 			continue
 		}
 		if whole, ok := e.archiving(finding, resolution.Side); ok {
@@ -94,33 +94,16 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 	return all
 }
 
-// archiving gives up the one entry whose main point is stale, or that the kept side largely repeats.
+// archiving gives up the one entry that the kept side of a duplicate largely repeats.
 func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) {
-	quotes := finding.StaleText()
-	var winner *memory.Entry
-	if finding.IsPair() {
-		sides := finding.Sides()
-		quotes = slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
-		winner = e.Catalog.ByID(sides[kept][0].Entry)
-		if finding.Kind != memory.Duplicate ||
-			!slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole }) {
-			return Resolution{}, false
-		}
-	}
-	losers := e.Catalog.Quoted(quotes)
-	if len(losers) != 1 || losers[0].Shape == memory.Passage || losers[0] == winner {
+	sides := finding.Sides()
+	quotes := slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
+	winner, losers := e.Catalog.ByID(sides[kept][0].Entry), e.Catalog.Quoted(quotes)
+	largely := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole })
+	if !largely || len(losers) != 1 || losers[0].Shape == memory.Passage || losers[0] == winner {
 		return Resolution{}, false
 	}
-	sumsUp := func(q memory.Evidence) bool { return q.Whole || q.Path != losers[0].Path || q.Line <= losers[0].Line }
-	if !slices.ContainsFunc(quotes, sumsUp) {
-		return Resolution{}, false
-	}
-	whole := Resolution{Label: memory.Say("Archive the whole entry"), Side: kept, Archives: true}
-	if winner == nil {
-		whole.Plan, whole.Err = e.Archive(losers, memory.Person)
-		return whole, true
-	}
-	a := e.Begin()
+	a, whole := e.Begin(), Resolution{Label: memory.Say("Archive the whole entry"), Side: kept, Archives: true}
 	if whole.Err = a.supersede(winner, losers, true); whole.Err == nil {
 		whole.Plan, whole.Err = a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(keptName(winner))))
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"memtend/core/archive"
 	"memtend/core/catalog"
@@ -12,6 +14,7 @@ import (
 	"memtend/core/memory"
 	"memtend/core/source"
 	"memtend/core/source/store"
+	"memtend/core/timeline"
 )
 
 // Archive retires entries. Text that Claude would read moves to the archive, and a row of a store is marked.
@@ -27,7 +30,24 @@ func (e *Editor) Archive(entries []*memory.Entry, actor memory.Actor) (*change.P
 	if err := a.Retire(nil, entries...); err != nil {
 		return nil, err
 	}
+	a.noteLinksTo(entries)
 	return a.Plan(titled(entries, memory.Say("Archived “%s”"), memory.Say("Archived %s entries")))
+}
+
+// noteLinksTo names a note that stays, for each archived note to which it links.
+func (a *Action) noteLinksTo(archived []*memory.Entry) {
+	const mostNotes = 3 // a bulk action would otherwise search all memory for each
+	for _, entry := range archived[:min(len(archived), mostNotes)] {
+		if entry.Shape != memory.Note {
+			continue
+		}
+		for _, from := range timeline.NewGraph(catalog.Live(a.catalog.PartOf(entry).Entries)).Event(entry).Backlinks {
+			if from.Shape == memory.Note && !slices.Contains(archived, from) {
+				a.Draft.Note(memory.Say("%s still links to %s", filepath.Base(from.Path), filepath.Base(entry.Path)))
+				break
+			}
+		}
+	}
 }
 
 func successorOf(entry *memory.Entry) *store.Successor {

@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"memtend/core/audit"
 	"memtend/core/catalog"
 	"memtend/core/change"
 	"memtend/core/markdown"
 	"memtend/core/memory"
 	"memtend/core/secret"
 	"memtend/core/source"
-	"memtend/core/source/claudecode"
 	"memtend/core/source/store"
 )
 
@@ -97,43 +94,4 @@ func revise(entry memory.Entry, revision source.Revision, now time.Time) *memory
 		entry.Updated = now
 	}
 	return &entry
-}
-
-// replaceNames replaces stale names with their successors, in the text, the description and the index lines.
-func (a *Action) replaceNames(entry *memory.Entry, renames []memory.Rename) error {
-	replace := func(text string) string {
-		for _, rename := range renames {
-			text = audit.ReplaceName(text, rename.From, rename.To)
-		}
-		return text
-	}
-	revision := source.Revision{Text: replace(entry.Text), Description: replace(entry.Description), SameMeaning: true}
-	if _, err := a.rewrite(entry, revision); err != nil || entry.Shape != memory.Note {
-		return err
-	}
-	return claudecode.MendPointers(a.Draft, entry, func(pointer memory.Pointer) string {
-		line := claudecode.WithHook(pointer, replace(pointer.Hook))
-		return strings.Replace(line, "["+pointer.Title+"]", "["+replace(pointer.Title)+"]", 1)
-	})
-}
-
-// replacements are what a finding's Rename comes to in one entry. A value changes only in the quoted sentences,
-// and of a folder only the paths that are known to have moved.
-func replacements(f memory.Finding, entry *memory.Entry) (all []memory.Rename) {
-	from, to := f.Rename.From, f.Rename.To
-	var names []string
-	for _, quote := range f.StaleText() {
-		if quote.Entry == entry.ID && f.Rule == memory.ValueChanged {
-			all = append(all, memory.Rename{From: quote.Quote, To: audit.ReplaceName(quote.Quote, from, to)})
-		} else if quote.Entry == entry.ID {
-			names = append(names, quote.Deciding...)
-		}
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if rest, ok := strings.CutPrefix(name, from); ok {
-			all = append(all, memory.Rename{From: name, To: to + rest})
-		}
-	}
-	return all
 }

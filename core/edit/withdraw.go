@@ -73,6 +73,7 @@ func (a *Action) withdraw(w withdrawal) error {
 		}
 	}
 	if w.winner == nil {
+		a.noteLinksTo(whole)
 		return a.Retire(nil, whole...)
 	}
 	return a.supersede(w.winner, whole, !w.wrong)

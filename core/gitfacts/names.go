@@ -137,7 +137,8 @@ func (w whereabouts) removal(lost loss, t term, name string, defined bool) Answe
 	}
 	answer := Answer{State: Gone, Commit: lost.commit.cited(), File: lost.Path, Defined: defined}
 	successor := replacement(string(line), name, before, after)
-	if shareWord(name, successor) && w.stillHas(lost.Path, successor) {
+	own := defined || name == strings.ToUpper(name) // using another table or option renames nothing
+	if own && shareWord(name, successor) && w.stillHas(lost.Path, successor) {
 		answer.Successor = successor
 	}
 	return answer

@@ -26,7 +26,6 @@ type cause struct {
 	commit   string // that proves it
 	rule     memory.Rule
 	firm     bool
-	passing  bool // the text does not rest on it, so it counts only beside text that does
 	headline memory.Message
 	reason   memory.Message
 	rename   *memory.Rename
@@ -61,7 +60,7 @@ func (c *checker) report(entry *memory.Entry, text memory.Evidence, why cause) *
 		known = &why
 		c.byKey[why.key], c.causes = known, append(c.causes, known)
 	}
-	known.firm, known.passing = known.firm || why.firm, known.passing && why.passing
+	known.firm = known.firm || why.firm
 	at := slices.IndexFunc(known.stale, func(e memory.Evidence) bool {
 		return e.Entry == text.Entry && e.Path == text.Path && e.Line == text.Line && e.Quote == text.Quote
 	})
@@ -83,9 +82,6 @@ func (c *checker) changesAt(when time.Time) {
 func (c *checker) findings() (findings []memory.Finding) {
 	taken := map[string]bool{}
 	for _, why := range c.causes {
-		if why.passing {
-			continue
-		}
 		f := why.finding(c.tellers(why.rename))
 		if taken[f.ID] { // one sentence can be stale for two causes
 			f.ID = memory.Hash(f.ID, why.key)

@@ -33,13 +33,10 @@ func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
 		if fact.State != gitfacts.Gone || s.has(missing) || s.beforeArrow(cited) || s.linksInIndex(cited) ||
-			!s.means(cited, fact) || s.doc.knowsOf(cited.Name, fact.Successor) {
+			s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) || s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
 		}
-		why := cause{
-			since: fact.Commit.When, commit: fact.Commit.Hash, firm: true,
-			passing: s.mentions() || s.inRemark(cited.start),
-		}
+		why := cause{since: fact.Commit.When, commit: fact.Commit.Hash, firm: true}
 		if fact.Successor != "" || c.byKey[renameKey(cited.Name)] != nil {
 			c.renamedName(s, cited, why)
 		} else {
@@ -164,12 +161,12 @@ func (s *statement) definitions() (found []citation) {
 func (c *checker) movedDefinitions(s *statement) {
 	for _, cited := range s.definitions() {
 		fact := c.facts[cited.Question]
-		if fact.State != gitfacts.Gone || s.doc.knowsOf(cited.Name, path.Base(fact.Successor)) {
+		if fact.State != gitfacts.Gone || s.mentions() || s.doc.knowsOf(cited.Name, path.Base(fact.Successor)) {
 			continue
 		}
 		c.report(s.doc.entry, s.evidence(cited.Detail), cause{
 			key: "moved " + fact.File + " " + fact.Successor, commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: ruleMoved, firm: true, passing: s.mentions(),
+			since: fact.Commit.When, rule: ruleMoved, firm: true,
 			headline: memory.Say("%s is now in %s", cited.Name, path.Base(fact.Successor)),
 			reason: memory.Say(
 				"Commit %s took %s out of %s on %s: %s",

@@ -231,7 +231,7 @@ func TestANoteNamedForADayTellsOfThatDay(t *testing.T) {
 		t.Errorf("alone: %s", got)
 	}
 	findings := check(note("visit_2026-05-30", story, 21), note("shifts", "Run `tools/rota.py`.", 9))
-	if rows(findings) != "tools/rota.py is gone" || len(findings[0].Evidence) != 2 {
+	if rows(findings) != "tools/rota.py is gone" || len(findings[0].Evidence) != 1 {
 		t.Errorf("beside a note of today: %+v", findings)
 	}
 	waiting := note("cards_2026-05-30", "PR #14 is still open.", 21)

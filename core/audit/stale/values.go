@@ -88,14 +88,14 @@ func (c *checker) changedSettings(s *statement) {
 		knowsBetter := slices.ContainsFunc(settings, func(other citation) bool {
 			return other.Name == cited.Name && c.facts[other.Question].State == gitfacts.Present
 		})
-		if fact.State != gitfacts.Gone || knowsBetter || s.doc.knowsValue(cited.Name, fact.Successor) {
+		if fact.State != gitfacts.Gone || knowsBetter || s.mentions() || s.doc.knowsValue(cited.Name, fact.Successor) {
 			continue
 		}
 		written := s.text[cited.start:cited.end]
 		known := c.report(s.doc.entry, s.evidence(written), cause{
 			rename: &memory.Rename{From: written, To: fact.Successor},
 			key:    "changed " + strings.ToLower(cited.Name), commit: fact.Commit.Hash,
-			since: fact.Commit.When, rule: memory.ValueChanged, firm: true, passing: s.mentions(),
+			since: fact.Commit.When, rule: memory.ValueChanged, firm: true,
 			headline: memory.Say("%s is now %s, not %s", cited.Name, fact.Successor, cited.Detail),
 			reason: memory.Say(
 				"Commit %s changed %s from %s on %s: %s",
