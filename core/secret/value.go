@@ -85,6 +85,8 @@ func judgePassword(c candidate) (memory.Confidence, bool) {
 	switch {
 	case value[0] == ' ': // the quotation mark before it closed a string
 		return "", false
+	case strings.HasSuffix(value, "-*"), strings.HasSuffix(value, "_*"): // a pattern of names
+		return "", false
 	case len(value) < 4 || isPath(value) || isName(value):
 		return "", false
 	case hasDigit || strings.ContainsAny(value, "!@#%^&+") || c.quoted() && !strings.ContainsAny(value, "=-"):

@@ -188,8 +188,12 @@ func (c *checker) missingPaths(s *statement) {
 		if !sent && !c.listedWithSibling(s, cited) {
 			continue
 		}
+		key := "missing " + cited.Name
+		if !sent { // one list is one decision
+			key = "missing from " + s.doc.entry.Path + " " + path.Dir(cited.Name)
+		}
 		c.report(s.doc.entry, s.evidence(cited.Name), cause{
-			key: "missing " + cited.Name, since: s.doc.entry.Updated, rule: ruleMissing, firm: sent,
+			key: key, since: s.doc.entry.Updated, rule: ruleMissing, firm: sent,
 			headline: memory.Say("%s does not exist", cited.Name),
 			reason:   memory.Say("No commit has %s, though the repository has %s", cited.Name, fact.Line.Path),
 		})

@@ -56,6 +56,7 @@ var repository = gitfacts.Facts{
 	{Kind: gitfacts.Definition, Name: "addRoutes", Detail: "server.js"}: goneFrom("server.js", "web/routes.js", true),
 	{Kind: gitfacts.Setting, Name: "MAX_UPLOAD", Detail: "5"}:           goneFrom("conf.py", "20", false),
 	{Kind: gitfacts.Setting, Name: "React", Detail: "18"}:               goneFrom("package.json", "19.1.0", false),
+	{Kind: gitfacts.Setting, Name: "React", Detail: "19.0.0"}:           goneFrom("package.json", "19.1.0", false),
 	{Kind: gitfacts.Setting, Name: "version", Detail: "2.1.0"}:          goneFrom("package.json", "2.4.0", false),
 }
 
@@ -160,7 +161,9 @@ func TestOneNote(t *testing.T) {
 		"PR #14 is merged; the docs are pending.":         "",
 		"PR #14 brings gift cards.":                       "",
 		"Issue #14 is still open.":                        "",
-		"PR #14 landed.\n\nPR #14 follow-ups are pending": "PR #14 was merged?",
+		"PR #14 landed.\n\nPR #14 follow-ups are pending": "",
+		"PR14 is still open.":                             "",
+		"It needs React ^19.0.0.":                         "",
 
 		"Read `docs/billing.md` before you touch invoices.":       "docs/billing.md does not exist",
 		"- `docs/setup.md` - setup\n- `docs/billing.md` - prices": "docs/billing.md does not exist?",

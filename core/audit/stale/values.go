@@ -88,7 +88,7 @@ func (c *checker) changedSettings(s *statement) {
 		knowsBetter := slices.ContainsFunc(settings, func(other citation) bool {
 			return other.Name == cited.Name && c.facts[other.Question].State == gitfacts.Present
 		})
-		if fact.State != gitfacts.Gone || knowsBetter || s.mentions() || s.doc.knowsValue(cited.Name, fact.Successor) {
+		if fact.State != gitfacts.Gone || knowsBetter || s.allows(cited, fact.Successor) || s.mentions() || s.doc.knowsValue(cited.Name, fact.Successor) {
 			continue
 		}
 		written := s.text[cited.start:cited.end]
@@ -108,6 +108,12 @@ func (c *checker) changedSettings(s *statement) {
 			known.rename = nil
 		}
 	}
+}
+
+// allows is true of a range such as ^1.2.0 that takes in today's version.
+func (s *statement) allows(cited citation, version string) bool {
+	major, _, _ := strings.Cut(cited.Detail, ".")
+	return strings.HasSuffix(s.text[:cited.start], "^") && major != "0" && strings.HasPrefix(version, major+".")
 }
 
 // knowsValue reports whether the entry gives a name its present value, or the start of that version.

@@ -10,7 +10,7 @@ import (
 	"memtend/core/memory"
 )
 
-var pullRequest = regexp.MustCompile(`(?i)\b(?:PR|pull request) ?#?(\d+)`)
+var pullRequest = regexp.MustCompile(`(?i)\b(?:PR|pull request)(?: ?#| )(\d+)`) // PR2 is a step of a plan
 
 // openWork returns the pull requests and branches of a sentence that calls its work open.
 func (s *statement) openWork() (found []citation) {
@@ -37,15 +37,15 @@ func (s *statement) openWork() (found []citation) {
 func (c *checker) mergedWork(s *statement) {
 	for _, cited := range s.openWork() {
 		fact, name := c.facts[cited.Question], s.text[cited.start:cited.end]
-		if fact.State != gitfacts.Gone {
-			continue
-		}
 		// Work that is open after a merge, in a note that knows of the merge, is other work.
 		knows := slices.ContainsFunc(s.doc.statements, func(other *statement) bool {
 			return other.has(done) && audit.ContainsName(other.text, name)
 		})
+		if fact.State != gitfacts.Gone || knows {
+			continue
+		}
 		c.report(s.doc.entry, s.evidence(name), cause{
-			key: "merged " + fact.Commit.Hash, since: fact.Commit.When, rule: ruleMerged, firm: !knows,
+			key: "merged " + fact.Commit.Hash, since: fact.Commit.When, rule: ruleMerged, firm: true,
 			commit:   fact.Commit.Hash,
 			headline: memory.Say("%s was merged", name),
 			reason:   memory.Say("Commit %s merged %s on %s: %s", around(fact.Commit, name)...),
