@@ -27,6 +27,8 @@ type loader struct {
 	reviewed map[string]*core.Curator // those whose changes were listed, by project or for all
 	// settling says that the load under way follows a key, so later keys wait for it.
 	settling bool
+	// rebundle says that the first bundle, still being made, will be out of date.
+	rebundle bool
 }
 
 type (
@@ -77,7 +79,7 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		s.Findings = pane.FirstFindings(msg.findings)
 		return s, runCheck(s)
 	case checkedMsg:
-		next := pane.Batch{pane.MakeBundle(s)}           // which marks what was found
+		next := pane.Batch{l.remakeBundle(s)}            // which marks what was found
 		if len(msg.trouble) > 0 && !s.Findings.Ready() { // once for each project
 			next = append(next, pane.Warn(s.Language.Say(msg.trouble[0])))
 		}
@@ -86,7 +88,7 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 	case indexedMsg: // what was answered from a part of the index is asked again
 		meaning := s.Curator.Meaning.Status()
 		s.MeaningOn, s.MeaningFailed = meaning.On, meaning.Problem != nil
-		next := pane.Batch{pane.LoadedMsg{}, pane.MakeBundle(s)}
+		next := pane.Batch{pane.LoadedMsg{}, l.remakeBundle(s)}
 		if s.MeaningFailed {
 			next = append(next, pane.Warn(s.T("Using words only: %s", s.Problem(meaning.Problem))))
 		}
@@ -96,8 +98,20 @@ func (l *loader) update(s pane.State, msg tea.Msg) (pane.State, tea.Msg) {
 		return s, pane.MakeBundle(s)
 	case pane.BundleMadeMsg:
 		s.Bundle = msg.Bundle
+		if l.rebundle {
+			return s, l.remakeBundle(s)
+		}
 	}
 	return s, nil
+}
+
+// remakeBundle lets the first bundle finish, since starting it over would leave its rows empty for longer.
+func (l *loader) remakeBundle(s pane.State) tea.Msg {
+	l.rebundle = s.Bundle == nil && l.running(pane.BundleJob)
+	if l.rebundle {
+		return nil
+	}
+	return pane.MakeBundle(s)
 }
 
 // noteIfSettled lets the keys go on once the rows that they act on are there. Findings may still follow.
