@@ -309,7 +309,8 @@ func TestARepeatedSectionStaysWhenItsNumberingGoesOn(t *testing.T) {
 		w.Note("a.md", "## Tubs\n\n"+rules+"\n## Trays\n\n"+after, 9)
 		w.note("kept", "Kept", rules+"Nothing more.", 1)
 		loaded := w.load()
-		finding := quoting(memory.Duplicate, having(loaded, "Stack")[0], having(loaded, "Nothing")[0], "Label every tub.")
+		finding := quoting(memory.Duplicate, having(loaded, "Stack")[0], having(loaded, "Nothing")[0],
+			"Label every tub.")
 		finding.Evidence[0].Section = 1
 		return second(loaded.Edit.Settle([]memory.Finding{finding}, edit.Newest))
 	}

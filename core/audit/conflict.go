@@ -82,7 +82,8 @@ func (m match) clashes(all []match) bool {
 	case m.Firm && a.central() && b.central():
 		return true
 	case m.Relation == claim.Polarity: // deep in a note, a denial leans on the sentences around it
-		return m.Firm && m.Strength >= sameWords && m.bothOrder() && a.Simple() && b.Simple() && m.likeness() >= sameSubject
+		return m.Firm && m.Strength >= sameWords && m.bothOrder() && a.Simple() && b.Simple() &&
+			m.likeness() >= sameSubject
 	case m.Firm && m.Strength >= sameWords:
 		return m.bothOrder() || m.likeness() >= sameSubject
 	}

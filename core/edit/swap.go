@@ -51,7 +51,8 @@ func swapped(text string, swaps []swap) string {
 		}
 	}
 	for _, s := range swaps {
-		pairs = append(pairs, s.quote, replaceIn(s.quote, swaps, func(other swap) bool { return other.quote == s.quote }))
+		pairs = append(pairs, s.quote,
+			replaceIn(s.quote, swaps, func(other swap) bool { return other.quote == s.quote }))
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
 }

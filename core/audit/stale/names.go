@@ -33,7 +33,8 @@ func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
 		if fact.State != gitfacts.Gone || s.has(missing) || s.beforeArrow(cited) || s.linksInIndex(cited) ||
-			s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) || s.doc.knowsOf(cited.Name, fact.Successor) {
+			s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) ||
+			s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
 		}
 		why := cause{since: fact.Commit.When, commit: fact.Commit.Hash, firm: true}

@@ -88,7 +88,8 @@ func (c *checker) changedSettings(s *statement) {
 		knowsBetter := slices.ContainsFunc(settings, func(other citation) bool {
 			return other.Name == cited.Name && c.facts[other.Question].State == gitfacts.Present
 		})
-		if fact.State != gitfacts.Gone || knowsBetter || s.allows(cited, fact.Successor) || s.mentions() || s.doc.knowsValue(cited.Name, fact.Successor) {
+		if fact.State != gitfacts.Gone || knowsBetter || s.allows(cited, fact.Successor) || s.mentions() ||
+			s.doc.knowsValue(cited.Name, fact.Successor) {
 			continue
 		}
 		written := s.text[cited.start:cited.end]
