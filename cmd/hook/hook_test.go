@@ -358,18 +358,20 @@ func TestLikelyFindingsGetOneLine(t *testing.T) {
 
 func TestEveryFailureIsSilentAndLogged(t *testing.T) {
 	const stop = `{"hook_event_name":"Stop","session_id":"s","transcript_path":"~/t.jsonl"}`
-	for cause, arrange := range map[string]func(*testhome.Project) io.Reader{
-		"not a hook event": func(*testhome.Project) io.Reader { return strings.NewReader("{oops") },
-		"config.toml": func(p *testhome.Project) io.Reader {
+	for cause, arrange := range map[string]func(*testing.T, *testhome.Project) io.Reader{
+		"not a hook event": func(*testing.T, *testhome.Project) io.Reader {
+			return strings.NewReader("{oops")
+		},
+		"config.toml": func(_ *testing.T, p *testhome.Project) io.Reader {
 			p.Write(p.Env.SettingsFile(), "top_k = [")
 			return strings.NewReader(stop)
 		},
-		"has a bug": func(*testhome.Project) io.Reader { return (*strings.Reader)(nil) },
-		"no answer within": func(*testhome.Project) io.Reader {
+		"has a bug": func(*testing.T, *testhome.Project) io.Reader { return (*strings.Reader)(nil) },
+		"no answer within": func(*testing.T, *testhome.Project) io.Reader {
 			silent, _ := io.Pipe()
 			return silent
 		},
-		"still writing": func(p *testhome.Project) io.Reader {
+		"still writing": func(t *testing.T, p *testhome.Project) io.Reader {
 			p.Write("t.jsonl", `{"type":"user","message":{"content":"Remember that locks are held."}}`+"\n")
 			release, _ := (&change.Journal{Dir: filepath.Join(p.Env.DataDir, "journal")}).Lock(t.Context())
 			t.Cleanup(release)
@@ -380,7 +382,7 @@ func TestEveryFailureIsSilentAndLogged(t *testing.T) {
 			t.Parallel()
 			project := testhome.New(t).Project("shop")
 			var out bytes.Buffer
-			Run(project.Env, []string{"--wrong"}, arrange(project), &out)
+			Run(project.Env, []string{"--wrong"}, arrange(t, project), &out)
 			expect(t, fmt.Sprint(capture.Failures(project.Env)), "--wrong", cause)
 			expect(t, out.String(), "!{")
 		})
