@@ -125,8 +125,8 @@ func peakOf(command *exec.Cmd) int64 {
 	if command.ProcessState == nil {
 		return 0
 	}
-	peak := int64(
-		command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on some systems
+	usage := command.ProcessState.SysUsage().(*syscall.Rusage)
+	peak := int64(usage.Maxrss) //nolint:unconvert // narrower on some systems
 	if runtime.GOOS != "darwin" {
 		peak <<= 10
 	}

@@ -133,7 +133,7 @@ func (m *message) order(i int, asked bool) {
 	}
 	// "Remember the user's sort order" asks for a feature. With nothing to set it off, only a statement is a fact.
 	asked = asked && (setOff.in(order) || clause.in(rest))
-	asked = asked && !(reminder.in(order) && passing.in(rest))
+	asked = asked && (!reminder.in(order) || !passing.in(rest))
 	text := m.take(i, i, rest)
 	switch {
 	case several.in(order):
