@@ -118,8 +118,8 @@ func TestConflicts(t *testing.T) {
 				otherFacts+" 14 glaze tests pass; no cracks."),
 			"likely repeat: b.md repeats a.md"},
 		"a denial deep in a note about other things": {
-			folder{}.note("a.md", otherFacts+" Never fire the kiln before the vents open.").file("CLAUDE.md",
-				"- Always fire the kiln before the vents open."), ""},
+			folder{}.note("a.md", otherFacts+"\n\n"+glazeRules+"- Never glaze the lids.").
+				file("CLAUDE.md", "- Always glaze the lids."), ""},
 		"tickets": {
 			folder{}.note("a.md", "Keep the blue kiln free for OPS-12.").note("b.md",
 				"Keep the blue kiln free for OPS-13."), ""},

@@ -22,7 +22,7 @@ func (in *inquiry) answerPaths(questions []Question, facts Facts) {
 	for _, q := range questions {
 		switch {
 		case !filepath.IsLocal(q.Name):
-		case in.onDisk(q.Name):
+		case onDisk(in.top(), q.Name):
 			facts[q] = Answer{State: Present, File: q.Name}
 		default:
 			absent[q.Name] = true
@@ -81,8 +81,8 @@ func (in *inquiry) forgetMadeByCode(questions []Question, facts Facts) {
 	}
 }
 
-func (in *inquiry) onDisk(name string) bool {
-	_, err := os.Lstat(filepath.Join(in.top(), name))
+func onDisk(top, name string) bool {
+	_, err := os.Lstat(filepath.Join(top, name))
 	return err == nil
 }
 
@@ -115,7 +115,7 @@ func (in *inquiry) fate(name string, deletions []*deletion) Answer {
 	}
 	whole := slices.IndexFunc(deletions, func(d *deletion) bool { return d.path == name })
 	d := deletions[max(whole, 0)]
-	if whole < 0 && (len(deletions) > 1 || d.files[0] != d.path) || in.onDisk(d.path) {
+	if whole < 0 && (len(deletions) > 1 || d.files[0] != d.path) || onDisk(in.top(), d.path) {
 		return Answer{}
 	}
 	successor := strings.TrimPrefix(in.successor(d), strings.TrimSuffix(d.path, name))
@@ -175,7 +175,7 @@ func (in *inquiry) forgetIgnored(questions []Question, facts Facts) {
 	var input strings.Builder
 	for _, q := range questions {
 		switch answer := facts[q]; {
-		case in.behindLink(answer.File), in.behindLink(q.Name):
+		case behindLink(in.top(), answer.File), behindLink(in.top(), q.Name):
 			delete(facts, q)
 		case answer.Successor == "": // a pattern may be for folders only
 			for _, name := range []string{answer.File, q.Name} {
@@ -199,9 +199,9 @@ func (in *inquiry) forgetIgnored(questions []Question, facts Facts) {
 }
 
 // behindLink is true of a path that leads out of git's sight.
-func (in *inquiry) behindLink(name string) bool {
+func behindLink(top, name string) bool {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		if info, err := os.Lstat(filepath.Join(in.top(), folder)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if info, err := os.Lstat(filepath.Join(top, folder)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return true
 		}
 	}

@@ -32,7 +32,8 @@ func lineProof(line gitfacts.Line, deciding string) []memory.Evidence {
 func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
-		if fact.State != gitfacts.Gone || s.has(missing) || s.beforeArrow(cited) || s.linksInIndex(cited) ||
+		if fact.State != gitfacts.Gone || s.has(missing) || startsWithArrow(s.text[cited.end:]) ||
+			s.linksInIndex(cited) ||
 			s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) ||
 			s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
@@ -101,9 +102,9 @@ func folders(r memory.Rename) memory.Rename {
 	return r
 }
 
-// beforeArrow is true of the old name in "`a.py` → `b.py`".
-func (s *statement) beforeArrow(cited citation) bool {
-	rest := strings.TrimLeft(s.text[cited.end:], "()")
+// startsWithArrow is true of what follows the old name in "`a.py` → `b.py`".
+func startsWithArrow(text string) bool {
+	rest := strings.TrimLeft(text, "()")
 	between, _, found := strings.Cut(strings.ReplaceAll(rest, "->", "→"), "→")
 	return found && isShort(between, 1)
 }

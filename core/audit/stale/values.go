@@ -88,7 +88,8 @@ func (c *checker) changedSettings(s *statement) {
 		knowsBetter := slices.ContainsFunc(settings, func(other citation) bool {
 			return other.Name == cited.Name && c.facts[other.Question].State == gitfacts.Present
 		})
-		if fact.State != gitfacts.Gone || knowsBetter || s.allows(cited, fact.Successor) || s.mentions() ||
+		inRange := strings.HasSuffix(s.text[:cited.start], "^") && sameMajor(cited.Detail, fact.Successor)
+		if fact.State != gitfacts.Gone || knowsBetter || inRange || s.mentions() ||
 			s.doc.knowsValue(cited.Name, fact.Successor) {
 			continue
 		}
@@ -111,10 +112,10 @@ func (c *checker) changedSettings(s *statement) {
 	}
 }
 
-// allows is true of a range such as ^1.2.0 that takes in today's version.
-func (s *statement) allows(cited citation, version string) bool {
-	major, _, _ := strings.Cut(cited.Detail, ".")
-	return strings.HasSuffix(s.text[:cited.start], "^") && major != "0" && strings.HasPrefix(version, major+".")
+// sameMajor reports whether a range such as ^1.2.0 takes in a later version.
+func sameMajor(least, version string) bool {
+	major, _, _ := strings.Cut(least, ".")
+	return major != "0" && strings.HasPrefix(version, major+".")
 }
 
 // knowsValue reports whether the entry gives a name its present value, or the start of that version.
