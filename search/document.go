@@ -13,7 +13,7 @@ const (
 	termsField = "terms"
 
 	// format starts each document's id. Change it with the analyser, and older documents are indexed again.
-	format  = 5
+	format  = 6
 	idBytes = 17
 
 	// A posting's frequency holds two counts: the heading's in its low bits.
@@ -73,14 +73,14 @@ func analyse(key uint64, document Document, counts map[string]int) analysed {
 func countTerms(key uint64, document Document, counts map[string]int) row {
 	r := row{key: key}
 	var initials [utf8.RuneSelf]int
-	for t := range tokens(document.Heading) {
+	for t := range tokensAndVersions(document.Heading) {
 		counts[t.term] = min(counts[t.term]+1, maxHeading)
 		r.heading += t.length()
 		if t.term[0] < utf8.RuneSelf {
 			initials[t.term[0]] = 1
 		}
 	}
-	for t := range tokens(document.Body) {
+	for t := range tokensAndVersions(document.Body) {
 		counts[t.term] += 1 << headingBits
 		r.body += t.length()
 		if t.term[0] < utf8.RuneSelf {

@@ -24,10 +24,13 @@ const (
 const (
 	// A document scores one half when its evidence is halfway × (all that was asked)^lengthPower:
 	// a longer task meets more words by chance.
-	halfway     = 1.5
+	halfway     = 1.65
 	lengthPower = 0.35
 	// rarityPower flattens idf. Among a few dozen notes, a word is often rare by accident.
 	rarityPower = 0.6
+	// headingBonus is the most that a word gains for standing in a heading. It is added after saturation,
+	// so a long text cannot make up for it by repeating the word.
+	headingBonus = 0.2
 	// maxTaskTerms bounds the work for a pasted log. What is asked stands at its start or end.
 	maxTaskTerms  = 400
 	minTaskPrefix = 5
@@ -50,7 +53,7 @@ func NewTask(text string) Task {
 	var task Task
 	var spoken []token
 	places, repeats := map[string]int{}, map[string]float64{}
-	for t := range tokens(text) {
+	for t := range tokensAndVersions(text) {
 		if t.kind == wholeWord {
 			spoken = append(spoken, t)
 		}
@@ -140,7 +143,8 @@ func (s *scorer) rank(ctx context.Context, task Task) ([]float64, error) {
 		weight := w.weight * math.Pow(s.rarity(len(s.found)), rarityPower)
 		asked += weight
 		for _, document := range s.found {
-			evidence[document] += weight * s.strength(document)
+			named := s.inHeading[document]
+			evidence[document] += weight * s.strength(document) * (1 + headingBonus*named/(named+1))
 		}
 	}
 	// A date only strengthens a match: being written in May is not being about anything.
@@ -165,7 +169,7 @@ func (s *scorer) rank(ctx context.Context, task Task) ([]float64, error) {
 func (t Task) Bearing(passage string) float64 {
 	seen := make([]bool, len(t.words))
 	total := 0.0
-	for token := range tokens(passage) {
+	for token := range tokensAndVersions(passage) {
 		for n, w := range t.words {
 			if !seen[n] && w.closeness(token.term) != unrelated {
 				seen[n], total = true, total+w.weight
@@ -178,7 +182,7 @@ func (t Task) Bearing(passage string) float64 {
 // Shared lists the task's telling words that a text has. Everyday words and lone characters do not count.
 func (t Task) Shared(text string) (shared []string) {
 	left := slices.DeleteFunc(slices.Clone(t.words), func(w weighted) bool { return w.weight < partWeight })
-	for token := range tokens(text) {
+	for token := range tokensAndVersions(text) {
 		at := slices.IndexFunc(left, func(w weighted) bool { return w.closeness(token.term) != unrelated })
 		if at >= 0 {
 			shared = append(shared, left[at].term)

@@ -3,6 +3,7 @@ package search
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,6 +58,25 @@ func TestARareWordOutweighsTwoCommonOnes(t *testing.T) {
 	}
 	if got := best(rank(t, indexOf(t, documents), "server client zeppelin")); got[0] != 0 {
 		t.Errorf("best is %d", got[0])
+	}
+}
+
+func TestAVersionMeetsItselfAndThenItsSeries(t *testing.T) {
+	ix := indexOf(t, bodies("Driver 4.2.1 hangs.", "Driver v2.4.1 hangs.", "Driver 2.4.7 hangs.", "Steps 2. 4. 1"))
+	for _, task := range []string{"2.4.1", "move to v2.4.1.", "升到2.4.1吧"} {
+		if got := best(rank(t, ix, task)); !slices.Equal(got, []int{1, 2}) {
+			t.Errorf("%q ranked %v", task, got)
+		}
+	}
+}
+
+func TestAWordInAHeadingOutweighsItsRepetition(t *testing.T) {
+	ix := indexOf(t, []Document{
+		{Heading: "load tests", Body: strings.Repeat("Restart it and measure again. ", 12)},
+		{Heading: "feedback_restart.md", Body: "Ask before a restart."},
+	})
+	if got := best(rank(t, ix, "restart")); got[0] != 1 {
+		t.Errorf("ranked %v", got)
 	}
 }
 

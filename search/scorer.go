@@ -28,11 +28,13 @@ type scorer struct {
 	*view
 	// Length-normalised frequencies of the current word, by document.
 	same, all []float64
-	found     []int32 // the documents that have it
+	inHeading []float64 // how often each heading has it
+	found     []int32   // the documents that have it
 }
 
 func newScorer(v *view) *scorer {
-	return &scorer{view: v, same: make([]float64, len(v.rows)), all: make([]float64, len(v.rows))}
+	n := len(v.rows)
+	return &scorer{view: v, same: make([]float64, n), all: make([]float64, n), inHeading: make([]float64, n)}
 }
 
 // rarity is the textbook idf, scaled so that a word in one document has 1.
@@ -51,7 +53,7 @@ func (s *scorer) strength(document int32) float64 {
 // look makes w the current word.
 func (s *scorer) look(w word) error {
 	for _, document := range s.found {
-		s.same[document], s.all[document] = 0, 0
+		s.same[document], s.all[document], s.inHeading[document] = 0, 0, 0
 	}
 	s.found = s.found[:0]
 	for _, p := range s.parts {
@@ -121,6 +123,7 @@ func (s *scorer) count(p part, term string, how closeness) error {
 		r, counts := &s.rows[document], posting.Frequency()
 		frequency := float64(counts>>headingBits) / (1 - bodyNorm + bodyNorm*float64(r.body)/s.meanBody)
 		if inHeading := counts & maxHeading; inHeading > 0 {
+			s.inHeading[document] += float64(inHeading)
 			frequency += headingWeight * float64(inHeading) / (1 - headingNorm +
 				headingNorm*float64(r.heading)/s.meanHeading)
 		}

@@ -19,6 +19,7 @@ const (
 	wordPart            // of the identifier just before it
 	character           // one Chinese, Japanese or Korean character
 	pair                // two of them, the second being the character just before it
+	version             // a dotted number, ending in the word just before it
 )
 
 // token is a folded term and the place it stands in its text.

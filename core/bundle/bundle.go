@@ -52,6 +52,7 @@ type Options struct {
 // Material is what a bundle is made from.
 type Material struct {
 	Entries []*memory.Entry
+	Task    string
 	// Relevance has a number from 0 to 1 for each entry, or is nil when there is no task.
 	Relevance []float64
 	// Bearing says how much a passage has to do with the task.

@@ -387,6 +387,18 @@ func TestTheOpeningIsChineseWhenTheEntriesMostlyAre(t *testing.T) {
 	mustHave(t, b.build().Text, "Notes from")
 }
 
+func TestTheOpeningIsChineseWhenTheTaskIs(t *testing.T) {
+	for task, want := range map[string]string{
+		"deploy.sh 在 staging 上失敗，幫我修一下": "此前会话", "部署失败了": "此前会话",
+		"rename the 部署 tab in the menu": "Notes from", "配備を直してください": "Notes from",
+	} {
+		b := newBench()
+		b.Task = task
+		b.add("a", 0.7, 3, "Deploy on Tuesdays.")
+		mustHave(t, b.build().Text, want)
+	}
+}
+
 func TestNoChinesePhraseIsLongerThanItsEnglish(t *testing.T) {
 	for field, value := range reflect.ValueOf(chinese).Fields() {
 		if utf8.RuneCountInString(value.String()) > len(reflect.ValueOf(english).FieldByIndex(field.Index).String()) {

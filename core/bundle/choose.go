@@ -9,8 +9,10 @@ import (
 // How a match's score compares with the best one's.
 const (
 	tieShare   = 0.95 // from here up, it may as well be the best
+	rivalShare = 0.9  // from here up, it leaves a weak best match in doubt
 	closeShare = 0.85 // from here up, it gives text
 	hookShare  = 0.8  // below this, a bundle that nobody asked for ends
+	namedShare = 0.7  // from here up, it is worth a line if it names the task
 	leastShare = 0.55 // below this, relevance has dropped and the bundle ends
 )
 
@@ -28,6 +30,7 @@ const (
 	shortNote   = 1200
 	unaskedText = 4000
 	tiedMatch   = 4000
+	longNote    = 8000 // past this, a note has many subjects
 )
 
 // spareMatches are compared besides those wanted, to stand in for repeats and for what is out of date.
@@ -130,25 +133,43 @@ func (p *packer) wishes(matches []*candidate) (wishes []wish) {
 		case p.Relevance != nil && p.MinScore > 0 && rank > 0 && !p.belongs(c, matches[0]):
 			*left-- // one that is weaker still must not take its place
 			p.passed = append(p.passed, passedOver{c, memory.Say("less to the point than the best match")})
+		case p.Relevance != nil && rank == 0:
+			*left--
+			wishes = append(wishes, wish{candidate: c, limit: p.bestLimit(matches)})
 		default:
 			*left--
-			wishes = append(wishes, wish{c, p.limit(c, rank, share), p.Relevance != nil && rank > 0})
+			wishes = append(wishes, wish{c, p.limit(c, rank, share), p.Relevance != nil})
 		}
 	}
 	return wishes
 }
 
-func (p *packer) limit(c *candidate, rank int, share float64) int {
-	// Half of a frugal budget is always left for later lines.
-	const textShare, closeRanks = 2, 3
-	switch hasTask := p.Relevance != nil; {
-	case p.Unasked && hasTask && rank == 0 && c.score >= strongScore:
+// bestLimit is for the best match for a task. A weak one with a rival is wrong two times in three.
+func (p *packer) bestLimit(matches []*candidate) int {
+	const textShare = 2 // half of a frugal budget is always left for later lines
+	best := matches[0]
+	weak := best.score < strongScore
+	inDoubt := weak && len(matches) > 1 && matches[1].score/best.score >= rivalShare
+	switch {
+	case p.Unasked && weak, inDoubt && p.byChance(best):
+		return tinyEntry
+	case p.Unasked:
 		return max(tinyEntry, min(unaskedText, p.MaxChars/textShare))
+	case inDoubt:
+		return closeMatch
+	case p.measure(best.Text) > longNote:
+		return longNote
+	}
+	return p.MaxChars
+}
+
+// limit is for any other match.
+func (p *packer) limit(c *candidate, rank int, share float64) int {
+	const closeRanks = 3
+	switch hasTask := p.Relevance != nil; {
 	case p.Unasked:
 	case !hasTask && (c.IsPreference() && rank < p.TopK || p.narrowed()):
 		return closeMatch
-	case hasTask && rank == 0:
-		return p.MaxChars
 	case !hasTask || rank >= closeRanks || share < closeShare || !p.onSubject(c):
 	case c.score >= strongScore && share >= tieShare:
 		return tiedMatch

@@ -42,6 +42,57 @@ func TestBesideAWeakMatchOthersGetALineUnlessTheyMatchByChance(t *testing.T) {
 	}
 }
 
+func TestRulesAndNotesThatNameTheTaskGetALineBesideAStrongMatch(t *testing.T) {
+	b := newBench()
+	b.TopK = 9
+	b.add("best", 0.6, 1, "Best.")
+	b.add("named", 0.45, 1, "Named. "+filler(900))
+	b.add("note", 0.44, 1, "Note. "+filler(900))
+	b.add("far", 0.36, 1, "Far. "+filler(900))
+	b.add("rule", 0.32, 1, "Rule. "+filler(900)).Kind = "feedback"
+	b.add("aside", 0.33, 1, "Aside. "+filler(900)).Kind = "feedback"
+	both := []string{"deploy", "staging"}
+	b.overlaps = map[string]Overlap{"named": {both, both}, "far": {both, both}, "aside": {All: both}}
+	if got := forms(b.build()); got != "best:whole named:line rule:line" {
+		t.Error(got)
+	}
+}
+
+func TestTheBestMatchIsShortenedOnlyWhenItIsInDoubtOrVeryLong(t *testing.T) {
+	for name, c := range map[string]struct {
+		best, second float64
+		length       int
+		inPassing    bool
+		want         Form
+	}{
+		"weak and clear":                {0.3, 0.22, 5000, false, Whole},
+		"weak and clear, in passing":    {0.3, 0.22, 900, true, Whole},
+		"weak and tied, but short":      {0.3, 0.29, 900, false, Whole},
+		"weak and tied":                 {0.3, 0.29, 5000, false, Sections},
+		"weak and tied, and in passing": {0.3, 0.29, 900, true, Line},
+		"strong and tied":               {0.5, 0.49, 7000, false, Whole},
+		"strong, and of many subjects":  {0.5, 0.3, 10000, false, Sections},
+	} {
+		b := newBench()
+		b.add("best", c.best, 1, "## Other\n\n"+filler(c.length)+"\n\n## The needle\n\nThread it.")
+		b.add("second", c.second, 1, "Second.")
+		if c.inPassing {
+			b.overlaps = map[string]Overlap{"best": {All: []string{"needle"}}}
+		}
+		if got := b.build().Included[0].Form; got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestALineThatClaudeHasReadYieldsToACloseNote(t *testing.T) {
+	b := newBench()
+	b.TopK = 1
+	b.add("line", 0.5, 1, "Deploys need a tag.").Preloaded = true
+	b.add("note", 0.46, 1, "How to tag a deploy.")
+	b.expect(t, "note", nil)
+}
+
 func TestALongNoteGivesASectionOnlyWhenThatIsWhatMatched(t *testing.T) {
 	long := "## Other\n\n" + filler(13000) + "\n\n"
 	for name, c := range map[string]struct {
@@ -67,6 +118,18 @@ func TestALongNoteGivesASectionOnlyWhenThatIsWhatMatched(t *testing.T) {
 		made := b.build()
 		if got := made.Included[len(made.Included)-1]; got.Form != c.want || strings.Contains(got.Text, "---\n(") {
 			t.Errorf("%s:\n%s", name, made.Text)
+		}
+	}
+}
+
+func TestAChapterIsDividedUnlessItsOwnHeadingNamesTheTask(t *testing.T) {
+	for heading, wantAll := range map[string]bool{"Gaps": false, "The needle": true} {
+		b := newBench()
+		b.add("long", 0.5, 1, "## Other\n\n"+filler(13000)+"\n\n## "+heading+
+			"\n\n### One\n\nThread the needle.\n\n### Two\n\nUnrelated. "+filler(2000))
+		text := b.build().Text
+		if mustHave(t, text, "## "+heading, "Thread the needle."); strings.Contains(text, "Unrelated.") != wantAll {
+			t.Errorf("under %q:\n%s", heading, text)
 		}
 	}
 }

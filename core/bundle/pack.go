@@ -163,7 +163,7 @@ func (p *packer) finish() *Bundle {
 	}
 	slices.SortStableFunc(p.blocks, func(a, b *block) int { return place(a) - place(b) })
 	voice := &english
-	if mostlyChinese(p.blocks) {
+	if isChinese(p.Task) || mostlyChinese(p.blocks) {
 		voice = &chinese
 	}
 	for _, b := range p.blocks {

@@ -42,12 +42,15 @@ func adjusted(relevance float64, e *memory.Entry, now time.Time) float64 {
 	factor := 1 + 0.1*math.Exp2(-float64(memory.DaysBetween(e.Confirmed(), now))/freshDays)
 	switch e.Kind {
 	case "feedback", "preference", "user", "decision":
-		factor *= 1.15
+		factor *= 1.3
 	case "question", "summary":
 		factor *= 0.85
 	}
 	if e.Traits().Indexed && audit.IsHistory(e) { // the story of past work meets many words, and binds nobody
 		factor *= 0.8
+	}
+	if e.Preloaded { // Claude has read it, so it must not crowd out the note that it sums up
+		factor *= 0.75
 	}
 	if len(e.Tags) > 0 {
 		factor *= 1.05

@@ -46,7 +46,7 @@ func (p *packer) asSections(whole *block, limit int, main, weaker bool) *block {
 	}
 	wanted := p.bestPieces(d, pieces)
 	if p.Relevance != nil {
-		doubtful := weaker || whole.score < strongScore
+		doubtful := weaker || whole.score < strongScore && !p.namesTask(whole.candidate)
 		if (doubtful || !main) && !p.standsFor(d, wanted) || doubtful && p.Bearing(wanted[0].heading(d)) == 0 {
 			return nil
 		}
@@ -95,7 +95,7 @@ func (p *packer) standsFor(d *markdown.Document, best []piece) bool {
 	return len(best) > 0 && p.Bearing(d.Text[best[0].start:best[0].end]) > p.Bearing(d.Text)/2
 }
 
-// piecesOf divides blocks as little as it takes for each piece to fit.
+// piecesOf divides blocks as little as it takes for each piece to fit and to have one subject.
 func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room int, belowHeadings bool) []piece {
 	var pieces []piece
 	isSection := func(b *markdown.Block) bool { return b.Kind == markdown.Section }
@@ -105,8 +105,12 @@ func (p *packer) piecesOf(d *markdown.Document, blocks []*markdown.Block, room i
 	}
 	for _, run := range runsOf(d, blocks, sectioned) {
 		first, last := run[0], run[len(run)-1]
+		size := p.measure(d.Text[first.Start:last.End])
+		// A long chapter whose heading is beside the task has matched through one of its sections.
+		chapter := p.Relevance != nil && size > shortNote && len(run) == 1 &&
+			slices.ContainsFunc(first.Children, isSection) && p.Bearing(d.Opening(first)) == 0
 		switch {
-		case p.measure(d.Text[first.Start:last.End]) <= room:
+		case size <= room && !chapter:
 			pieces = append(pieces, piece{start: first.Start, end: last.End, above: first.Parent})
 		case len(run) == 1 && len(first.Children) > 0 && first.Kind != markdown.Item && !leadsSteps(first):
 			pieces = append(pieces, p.piecesOf(d, first.Children, room, belowHeadings)...)

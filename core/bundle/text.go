@@ -261,31 +261,35 @@ func (o Options) frameSize(sticky bool) int {
 	return o.measure(frame)
 }
 
-// mostlyChinese counts an entry as Chinese when it has more Han characters than
-// other words, since such notes are full of code. Kana mark it as Japanese.
 func mostlyChinese(blocks []*block) bool {
-	const sample = 4 << 10 // bytes
 	count := 0
 	for _, b := range blocks {
-		han, kana, others, inWord := 0, 0, 0, false
-		for _, r := range b.Description + b.Text[:min(len(b.Text), sample)] {
-			isHan := words.IsHan(r)
-			letter := !isHan && unicode.IsLetter(r)
-			switch {
-			case isHan:
-				han++
-			case words.IsKana(r):
-				kana++
-			case letter && !inWord:
-				others++
-			}
-			inWord = letter
-		}
-		if han > others && han > 4*kana {
+		if isChinese(b.Description + b.Text) {
 			count++
 		}
 	}
 	return 2*count > len(blocks)
+}
+
+// isChinese is true of a text that has more Han characters than other words,
+// since notes and tasks are full of code. Kana mark it as Japanese.
+func isChinese(text string) bool {
+	const sample = 4 << 10 // bytes
+	han, kana, others, inWord := 0, 0, 0, false
+	for _, r := range text[:min(len(text), sample)] {
+		isHan := words.IsHan(r)
+		letter := !isHan && unicode.IsLetter(r)
+		switch {
+		case isHan:
+			han++
+		case words.IsKana(r):
+			kana++
+		case letter && !inWord:
+			others++
+		}
+		inWord = letter
+	}
+	return han > others && han > 4*kana
 }
 
 func (o Options) measure(text string) int {

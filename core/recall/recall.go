@@ -40,7 +40,7 @@ func (f *Finder) Bundle(ctx context.Context, request Request) (*bundle.Bundle, e
 	material := bundle.Material{
 		Entries: f.catalog.Entries, Bearing: task.Bearing, NameProjects: f.catalog.All, Now: f.catalog.Now,
 		ByID: f.catalog.ByID, Redact: f.redact, Findings: f.findings(ctx, request.Early),
-		Overlap: f.overlap(task), ByMeaning: f.model.On(),
+		Overlap: f.overlap(task), ByMeaning: f.model.On(), Task: request.Task,
 	}
 	for _, kind := range request.Kinds {
 		request.Kinds = slices.Concat(request.Kinds, inEnglish(kind))
