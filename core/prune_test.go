@@ -72,6 +72,18 @@ func TestSlimMovesOldWorkFirstAndPreferencesLast(t *testing.T) {
 	w.fails(err, "Fridges")
 }
 
+func TestSlimKeepsALinkWithWhatIsSaidOfIt(t *testing.T) {
+	w := newWorld(t)
+	w.Note("plan.md", "---\ntype: feedback\n---\nOvens first.\n", 1)
+	w.Note("MEMORY.md", "## Plan\n- [Plan](plan.md)\n- Read this file first.\n\n## Notes\n- [A](a.md)\n- [B](b.md)\n"+
+		"- [C](c.md)\n- [D](d.md)\n- [E](e.md)\n- [F](f.md)\n", 1)
+	for _, name := range strings.Fields("a b c d e f") {
+		w.Note(name+".md", "---\ntype: project\n---\nAbout "+name+".\n", 9)
+	}
+	w.slim(edit.SlimRequest{Lines: 8})
+	w.contains(w.index(), "(plan.md)\n- Read this file first.")
+}
+
 func TestRenamingAndMovingTakeLinksAndMarksAlong(t *testing.T) {
 	w := newWorld(t)
 	ops := w.other("ops")

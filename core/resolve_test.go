@@ -85,6 +85,8 @@ func TestARepeatGoesOnlyWhereAllOfItIsKeptAndItsFileCanSpareIt(t *testing.T) {
 	w := newWorld(t)
 	w.ok(settle("a.md", "- Trays go low.\n- Label each tub with its day.\n", "Label each tub with its day."))
 	w.fails(settle("a.md", "- Trays go low.\n- Label tubs in red ink.\n", "Label tubs in red ink."), "does not say all")
+	w.fails(settle("a.md", "## Tubs\n\n```\nChill it at once.\n```\n\nTrays go low.\n", "```\nChill it at once.\n```"),
+		"complete")
 	w.fails(settle("a.md", "- Every tub, with its day.\n- Chill it at once.\n- Trays go low.\n",
 		"Every tub, with its day.", "Chill it at once."), "complete")
 	w.fails(settle("a.md", "- Chill it, at once.\n- Label every tub. Use ink.\n", "Chill it, at once.",
@@ -103,6 +105,10 @@ func TestANoteThatRepeatsARuleKeepsWhatOnlyItSays(t *testing.T) {
 	first := loaded.Edit.Resolutions(t.Context(), found[0])[0]
 	w.apply(first.Plan, first.Err)
 	w.contains(w.Read(path), "door.\n- Trays go low.\n")
+
+	w.Write(path, rule+"\n")
+	loaded, found = w.only(memory.Duplicate)
+	w.fails(loaded.Edit.Resolutions(t.Context(), found[0])[1].Err, "it is an instruction")
 
 	w.Write(path, rule+"\n\n**Why:** They went mouldy.\n\nBrush them first.\n")
 	loaded, found = w.only(memory.Duplicate)
@@ -294,9 +300,9 @@ func TestASwapTouchesOnlyWhatIsKnownToHaveChanged(t *testing.T) {
 	w := newWorld(t)
 	equal(w, swap("MAX_TRAYS is 5. We have 5 vans.\n", "MAX_TRAYS is 5.", memory.ValueChanged,
 		memory.Rename{From: "5", To: "8"}, "5"), "MAX_TRAYS is 8. We have 5 vans.\n")
-	equal(w, swap("Set OLD_ENV.\n\n## OLD_ENV\n\nThe first kit read OLD_ENV.\n", "Set OLD_ENV.", "renamed",
+	equal(w, swap("Set OLD_ENV.\n\n## OLD_ENV\n\n```\nOLD_ENV=1\n```\n", "Set OLD_ENV.", "renamed",
 		memory.Rename{From: "OLD_ENV", To: "NEW_ENV"}, "OLD_ENV"),
-		"Set NEW_ENV.\n\n## NEW_ENV\n\nThe first kit read OLD_ENV.\n")
+		"Set NEW_ENV.\n\n## NEW_ENV\n\n```\nNEW_ENV=1\n```\n")
 	equal(w, swap("In `web/ui` is `web/ui/a.ts`. Keep `web/ui/b.ts`.\n", "In `web/ui` is `web/ui/a.ts`.", "renamed",
 		memory.Rename{From: "web/ui", To: "app/ui"}, "web/ui", "web/ui/a.ts"),
 		"In `app/ui` is `app/ui/a.ts`. Keep `web/ui/b.ts`.\n")
@@ -326,4 +332,16 @@ func TestArchivingSaysWhichNoteStillLinks(t *testing.T) {
 	loaded, found := w.find("run hot")
 	plan := w.apply(loaded.Edit.Archive(found, memory.Person))
 	w.contains(fmt.Sprint(plan.Notes), "bread.md still links to ovens.md")
+}
+
+func TestARenameLeavesANoteThatTellsOfThePastToThePerson(t *testing.T) {
+	w := newWorld(t)
+	path := w.Note("a.md", "Set OLD_ENV.\n\nThe first kit was run with OLD_ENV.\n", 9)
+	loaded, found := w.find("Set OLD_ENV.")
+	w.fails(second(loaded.Edit.Fix(t.Context(), []memory.Finding{{
+		Kind: memory.Stale, Rename: &memory.Rename{From: "OLD_ENV", To: "NEW_ENV"},
+		Evidence: []memory.Evidence{
+			{Entry: found[0].ID, Path: path, Line: 1, Quote: "Set OLD_ENV.", Deciding: []string{"OLD_ENV"}},
+		},
+	}})), "a.md:3: it tells of the past")
 }

@@ -72,7 +72,8 @@ func (m match) clashes(all []match) bool {
 	plain := m.Firm && m.Strength >= sameWords && (m.Relation != claim.Polarity || a.Simple() && b.Simple())
 	switch {
 	case a.doc == b.doc: // within a note, a contrast is made on purpose
-		return plain && b.origin == inIndex && a.gist()
+		cutShort := strings.HasPrefix(a.Text, strings.TrimRight(b.Text, ".。…"))
+		return plain && b.origin == inIndex && a.gist() && !cutShort
 	case a.doc.file == b.doc.file: // under two headings, two facts have two subjects
 		return plain && a.central() && b.central() && (a.section == b.section || m.bothOrder())
 	case a.doc.scopeDiffers(b.doc), m.Tally && (!a.central() || !b.central()):

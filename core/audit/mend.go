@@ -111,4 +111,4 @@ func indexName(text, name string) int {
 }
 
 // IsRule reports whether a text orders or forbids something.
-func IsRule(text string) bool { return readAll([]string{text})[0].Has(claim.Rule | claim.Denies) }
+func IsRule(text string) bool { return readAll([]string{text})[0].Has(claim.Rule) }

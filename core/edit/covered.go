@@ -87,7 +87,8 @@ func (w withdrawal) whyNeeded(
 	case w.stale() && block.Kind == markdown.Item && fieldLabel.MatchString(document.Of(block)) &&
 		slices.ContainsFunc(peers(document, block), stays):
 		return memory.Say("the items beside it may be about it")
-	case !w.wrong && block.Kind != markdown.Section && thinsOut(document, block, goes):
+	case w.revalued && slices.ContainsFunc(peers(document, block), stays),
+		!w.wrong && block.Kind != markdown.Section && thinsOut(document, block, goes):
 		return memory.Say("its section would no longer be complete")
 	}
 	return memory.Message{}
@@ -108,6 +109,9 @@ func peers(document *markdown.Document, block *markdown.Block) []*markdown.Block
 // What stays then reads as all there is. A rule stands by itself.
 func thinsOut(document *markdown.Document, block *markdown.Block, goes func(line int) bool) bool {
 	stays := func(other *markdown.Block) bool { return !goes(other.Line) && other.Kind != markdown.Hidden }
+	if block.Kind != markdown.Item && block.Kind != markdown.Text { // code or a row is part of something
+		return slices.ContainsFunc(peers(document, block), stays)
+	}
 	for other := range document.All() {
 		if goes(other.Line) && (other.Line < block.Line || other.Line > block.Last) {
 			return slices.ContainsFunc(peers(document, block), stays) && !audit.IsRule(document.Of(block))

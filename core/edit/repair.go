@@ -33,7 +33,8 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 	a := e.Begin()
 	var renamed []*memory.Entry
 	var title memory.Message
-	renames := map[*memory.Entry][]swap{}
+	renames := map[*memory.Entry][]memory.Rename{}
+	var unworded []*WordingError
 	for _, f := range findings {
 		var err error
 		switch stale := e.Catalog.Quoted(f.StaleText()); {
@@ -43,10 +44,15 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 			title, err = memory.Say("Fixed: %s", Brief(f.Fixes[0].Label)), a.applyFix(f.Fixes[0])
 		case f.Rename != nil && len(stale) > 0:
 			for _, entry := range stale {
+				swaps, wording := swapsIn(entry, f)
+				if wording != nil {
+					unworded = append(unworded, wording)
+					continue
+				}
 				if renames[entry] == nil {
 					renamed = append(renamed, entry)
 				}
-				renames[entry] = append(renames[entry], swapsIn(entry, f)...)
+				renames[entry] = append(renames[entry], swaps...)
 			}
 			title = memory.Say("Wrote %s for %s", f.Rename.To, f.Rename.From)
 		default:
@@ -55,6 +61,12 @@ func (e *Editor) Fix(ctx context.Context, findings []memory.Finding) (*change.Pl
 		if err != nil {
 			return nil, err
 		}
+	}
+	if len(findings) == 1 && len(renamed) == 0 && len(unworded) > 0 {
+		return nil, unworded[0]
+	}
+	for _, wording := range unworded {
+		a.Draft.Note(wording.note())
 	}
 	if len(findings) > 1 { // one finding is one decision, however many files it reaches
 		renamed = a.changeable(renamed)

@@ -72,8 +72,12 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 	case finding.IsPair():
 		sides := finding.Sides()
 		for _, side := range e.sidesToOffer(finding) {
-			add(keepLabel(sides, side), side,
-				func(f []memory.Finding) (*change.Plan, error) { return e.Settle(f, side) })
+			add(keepLabel(sides, side), side, func(f []memory.Finding) (*change.Plan, error) {
+				if wording := e.losesInstruction(finding, side); wording != nil {
+					return nil, wording
+				}
+				return e.Settle(f, side)
+			})
 		}
 	case finding.Kind == memory.Stale:
 		if rename := finding.Rename; rename != nil {
@@ -108,6 +112,22 @@ func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) 
 		whole.Plan, whole.Err = a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(keptName(winner))))
 	}
 	return whole, true
+}
+
+// losesInstruction leaves it to the person to cut an instruction file because a note repeats it.
+func (e *Editor) losesInstruction(finding memory.Finding, kept int) *WordingError {
+	winner := e.Catalog.ByID(finding.Sides()[kept][0].Entry)
+	if finding.Kind != memory.Duplicate || winner == nil || winner.Traits().Instructs {
+		return nil
+	}
+	for _, quote := range finding.Evidence {
+		if entry := e.Catalog.ByID(quote.Entry); entry != nil && entry.Traits().Instructs {
+			return &WordingError{
+				entry, quote.Path, quote.Line, memory.Say("it is an instruction, and the other side a note"),
+			}
+		}
+	}
+	return nil
 }
 
 // sidesToOffer is the newest side and the oldest; but of a duplicate, an instruction file's comes first.
@@ -146,6 +166,7 @@ func (e *Editor) RemoveStale(findings []memory.Finding) (*change.Plan, error) {
 	a := e.Begin()
 	w := withdrawal{wrong: true}
 	for _, finding := range findings {
+		w.revalued = w.revalued || finding.Rule == memory.ValueChanged
 		for _, evidence := range finding.Evidence {
 			if evidence.Proof {
 				w.kept = append(w.kept, evidence)

@@ -114,6 +114,11 @@ func (d divider) divide(blocks []*markdown.Block) (parts []indexPart) {
 		// A dated one is never torn.
 		large := 2*part.height() > d.lines || 2*(block.End-block.Start) > d.units
 		mixed := slices.ContainsFunc(inner, func(p indexPart) bool { return p.rank != part.rank && p.rank > details })
+		// What follows a section's only link speaks of that note.
+		lists := func(p indexPart) bool { return p.listsNotes }
+		if len(inner) > 0 && lists(inner[0]) && !slices.ContainsFunc(inner[1:], lists) {
+			mixed = false
+		}
 		whole := block.Kind == markdown.Item || datePattern().MatchString(block.Title) || len(inner) == 0 ||
 			!large && !mixed
 		switch {

@@ -130,7 +130,8 @@ func (t *trim) add(quote memory.Evidence, all []memory.Evidence, w withdrawal) e
 	entry := t.entry
 	for _, pointer := range entry.Pointers {
 		if pointer.Path == quote.Path && strings.Contains(pointer.Text, quote.Quote) {
-			if strings.Contains(pointer.Hook, quote.Quote) && !saysMore(pointer.Hook, all) {
+			more := saysMore(pointer.Hook, all) || w.stale() && aboutMore(pointer.Hook, all)
+			if strings.Contains(pointer.Hook, quote.Quote) && !more {
 				t.hooks = append(t.hooks, pointer)
 			} else {
 				t.leave(quote.Path, quote.Line, memory.Say("its index line says more than that"))

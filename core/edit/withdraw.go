@@ -37,9 +37,11 @@ func (w *WordingError) note() memory.Message {
 type withdrawal struct {
 	quotes []memory.Evidence
 	// wrong says that the text is untrue and not merely repeated, so that no description or index line may keep it.
-	wrong  bool
-	kept   []memory.Evidence // what holds instead, if anything says so
-	winner *memory.Entry     // what supersedes it; nil for stale text
+	wrong bool
+	// revalued says that only a value in the text has changed, so that its subject still needs its line.
+	revalued bool
+	kept     []memory.Evidence // what holds instead, if anything says so
+	winner   *memory.Entry     // what supersedes it; nil for stale text
 }
 
 // withdraw takes the quotes out of every file from which they can all go as whole entries and blocks, since half

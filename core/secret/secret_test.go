@@ -54,6 +54,7 @@ func TestRedactMasksOnlyTheValue(t *testing.T) {
 func TestLookAlikesStay(t *testing.T) {
 	for _, text := range []string{
 		"the fixed-password `test2-*` users",
+		"Password: 20-character, from the vault",
 		`grep "^DB_PASSWORD=" /run/app.env | cut -c 13-; psql "host=db1"`,
 		"see risk-tracks-the-size-of-each-change-2026 and ask-every-time-before-a-release",
 		"password: <YourPassword>", "PASSWORD=$DB_PASSWORD", "token=${GITHUB_TOKEN}",

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,13 +80,16 @@ func isVariable(value string) bool {
 		!isDigit(name[0]) && (name == strings.ToUpper(name) || !strings.ContainsAny(name, digits))
 }
 
+// describesValues matches a pattern of names such as test-*, and a length such as 16-character.
+var describesValues = regexp.MustCompile(`[-_]\*$|^\d+-(char|character|digit|letter|byte|bit)s?$`)
+
 func judgePassword(c candidate) (memory.Confidence, bool) {
 	value := c.text
 	hasDigit := strings.ContainsAny(value, digits)
 	switch {
 	case value[0] == ' ': // the quotation mark before it closed a string
 		return "", false
-	case strings.HasSuffix(value, "-*"), strings.HasSuffix(value, "_*"): // a pattern of names
+	case describesValues.MatchString(value):
 		return "", false
 	case len(value) < 4 || isPath(value) || isName(value):
 		return "", false

@@ -128,3 +128,13 @@ func (m *Memory) Check(now time.Time, facts gitfacts.Facts) Report {
 	}
 	return Report{Findings: c.findings(), Until: c.until}
 }
+
+// TellsOfPast returns the line of a sentence in which an entry uses a name to tell how things once were.
+func TellsOfPast(entry *memory.Entry, name string) (path string, line int, found bool) {
+	for _, s := range read(entry).statements {
+		if (s.recounts() || s.mentions()) && audit.ContainsName(s.text, name) {
+			return s.path, s.line, true
+		}
+	}
+	return "", 0, false
+}

@@ -193,6 +193,8 @@ func TestOneNote(t *testing.T) {
 		"STATUS: **COMPLETE.** All rooms are clear.":                                        "Finished: a?",
 		"FIXED in 2.1. The till jammed.\n\nOpen the drawer before the printer starts.":      "",
 		"DONE: all rooms are clear.":                                                        "Finished: a?",
+		"STATUS: PHASE 2 COMPLETE. The ovens come next.":                                    "",
+		"`MAX_UPLOAD` covers codes 5–9.":                                                    "",
 		"Fixed-width fonts suit receipts.":                                                  "",
 		"0b9e6a5c-3f1d-4c7e-9a21-5d8f7e6c4b3a":                                              "Junk: a",
 	} {

@@ -23,7 +23,8 @@ func (s *statement) numbers() (found []token) {
 			}
 		}
 		before := strings.TrimSuffix(text[:start], "v")
-		if at > start && (before == "" || !isWordByte(before[len(before)-1])) {
+		inRange := strings.HasSuffix(before, "–") || strings.HasPrefix(text[at:], "–")
+		if at > start && !inRange && (before == "" || !isWordByte(before[len(before)-1])) {
 			found = append(found, token{text: text[start:at], start: start})
 		}
 	}
