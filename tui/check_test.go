@@ -46,6 +46,9 @@ func TestFindingsThatNeedGitJoinTheOthersWithoutMovingTheCursor(t *testing.T) {
 	if d.cursorRow() != under {
 		t.Errorf("the cursor went from %q to %q", under, d.cursorRow())
 	}
+	if screen := d.text(); strings.Index(screen, "is gone") < strings.Index(screen, "▸ =") {
+		t.Errorf("findings came in above the cursor:\n%s", screen)
+	}
 }
 
 func TestTheScreenSaysWhenGitCannotAnswer(t *testing.T) {

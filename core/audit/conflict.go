@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"memtend/core/audit/claim"
 	"memtend/core/markdown"
@@ -76,7 +78,8 @@ func (m match) clashes(all []match) bool {
 		return plain && b.origin == inIndex && a.gist() && !cutShort
 	case a.doc.file == b.doc.file: // under two headings, two facts have two subjects
 		return plain && a.central() && b.central() && (a.section == b.section || m.bothOrder())
-	case a.doc.scopeDiffers(b.doc), m.Tally && (!a.central() || !b.central()):
+	case a.doc.scopeDiffers(b.doc), m.namesItsNote(0) && m.namesItsNote(1),
+		m.Tally && (!a.central() || !b.central()):
 		return false
 	case m.Relation == claim.Polarity && a.doc.entry.Shape == memory.Passage && b.doc.entry.Shape == memory.Passage:
 		return plain // each bullet is its own main point, so that tells nothing of their subject
@@ -101,6 +104,16 @@ func (m match) surelyClashes(all []match) bool {
 	oneSubject := m.likeness() >= sameSubject || a.alone() && b.alone() || m.bothOrder() && a.central() && b.central()
 	return m.Firm && oneSubject && (!inSeries || m.bothOrder()) && !forSomePaths(a.doc.entry) &&
 		!forSomePaths(b.doc.entry)
+}
+
+// namesItsNote is true of the 3 in step-3.md, "Step 3", which tells that note from others of a series.
+func (m match) namesItsNote(side int) bool {
+	s, value := m.sides[side], m.deciding(side)
+	digits := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+	}
+	return s.origin != inBody && !s.alone() && digits(value) != "" &&
+		strings.Contains(digits(filepath.Base(s.doc.entry.Path)), digits(value))
 }
 
 func (m match) bothOrder() bool { return m.sides[0].orders() && m.sides[1].orders() }

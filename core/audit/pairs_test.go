@@ -120,6 +120,11 @@ func TestConflicts(t *testing.T) {
 		"a denial deep in a note about other things": {
 			folder{}.note("a.md", otherFacts+"\n\n"+glazeRules+"- Never glaze the lids.").
 				file("CLAUDE.md", "- Always glaze the lids."), ""},
+		"the titles of a series": {
+			folder{}.note("kiln-1-14.md", otherFacts).described("1.14 kiln firmware quirks", "").
+				note("kiln-1-15.md", glazeRules).described("1.15 kiln firmware quirks", ""), ""},
+		"an index line that is cut short": {
+			folder{}.note("a.md", otherFacts).described("Key lessons on what does not work.", "Key lessons."), ""},
 		"tickets": {
 			folder{}.note("a.md", "Keep the blue kiln free for OPS-12.").note("b.md",
 				"Keep the blue kiln free for OPS-13."), ""},

@@ -112,7 +112,7 @@ func (o Outcome) Summary() (summary []memory.Message) {
 		summary = append(summary, memory.Say("Deep check findings: %s", count(o.Findings)))
 	}
 	if len(o.RefusedFindings)+len(o.RefusedFixes) > 0 {
-		summary = append(summary, memory.Say("Dropped as not true to the files: findings %s, fixes %s",
+		summary = append(summary, memory.Say("Dropped, since their quotes are not in the files: findings %s, fixes %s",
 			count(len(o.RefusedFindings)), count(len(o.RefusedFixes))))
 	}
 	if o.Cost > 0 {

@@ -34,7 +34,11 @@ func (f findingRow) Actions(s State) []Action {
 func (f findingRow) choosing(s State) (actions []Action) {
 	for _, choice := range f.choices {
 		take := func() tea.Msg { return choice.take(s, f.showsAll(s, choice)) }
-		actions = append(actions, Action{choice.key, f.verb(s, choice.key), take})
+		verb := f.verb(s, choice.key)
+		if choice.NeedsWording() && !f.IsPair() {
+			verb = s.T("reword")
+		}
+		actions = append(actions, Action{choice.key, verb, take})
 	}
 	if len(actions) > 0 && len(f.Fixes) > 0 {
 		actions = append(actions, Action{keys.Fix, "", actions[0].Run})

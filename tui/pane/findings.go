@@ -14,6 +14,8 @@ type Findings struct {
 	all, pairs, stale, faults []*memory.Finding
 	// listed are the ids that Review had among the most urgent before. They stay, as the cursor may be on one.
 	listed map[string]bool
+	// late are the ids that came after the first findings were shown. They stay below those, where reading goes on.
+	late map[string]bool
 }
 
 // newFindings sorts out a check's findings.
@@ -37,8 +39,29 @@ func (f *Findings) Ready() bool { return f.ready }
 
 // Replaced returns the findings of a whole check.
 func (f *Findings) Replaced(found []memory.Finding) *Findings {
+	late := f.late
+	if !f.ready && len(f.all) > 0 {
+		late = map[string]bool{}
+		for _, finding := range found {
+			late[finding.ID] = true
+		}
+		for _, finding := range f.all {
+			delete(late, finding.ID)
+		}
+	}
+	place := func(finding memory.Finding) int {
+		switch {
+		case finding.Confidence != memory.Likely:
+			return 2
+		case late[finding.ID]:
+			return 1
+		}
+		return 0
+	}
+	found = slices.Clone(found)
+	slices.SortStableFunc(found, func(a, b memory.Finding) int { return place(a) - place(b) })
 	set := newFindings(found)
-	set.listed = f.urgentIDs()
+	set.listed, set.late = f.urgentIDs(), late
 	return set
 }
 
@@ -56,7 +79,7 @@ func (f *Findings) add(finding *memory.Finding) {
 
 // Without takes findings off the screen at once, ahead of the next check.
 func (f *Findings) Without(gone func(memory.Finding) bool) *Findings {
-	rest := &Findings{ready: f.ready, listed: f.urgentIDs()}
+	rest := &Findings{ready: f.ready, listed: f.urgentIDs(), late: f.late}
 	for _, finding := range f.all {
 		if !gone(*finding) {
 			rest.add(finding)

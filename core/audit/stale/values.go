@@ -106,7 +106,9 @@ func (c *checker) changedSettings(s *statement) {
 			proof: lineProof(fact.Line, fact.Successor),
 		})
 		// A version brings facts of its own, and among several numbers the others may depend on this one.
-		plain := gitfacts.IsIdentifier(cited.Name) && !strings.Contains(written, ".") && len(s.numbers()) == 1
+		assigned := strings.HasSuffix(strings.TrimRight(s.text[:cited.start], " =:"), cited.Name)
+		plain := gitfacts.IsIdentifier(cited.Name) && !strings.Contains(written, ".") &&
+			(len(s.numbers()) == 1 || assigned && strings.Count(s.text, written) == 1)
 		if known != nil && known.rename != nil && (!plain || known.rename.From != written) {
 			known.rename = nil
 		}
