@@ -23,7 +23,8 @@ func tokensAndVersions(text string) iter.Seq[token] {
 				continue
 			}
 			number.End = t.End
-			if term := text[number.Start:number.End]; len(term) <= maxTermBytes && !yield(token{term, version, number}) {
+			term := text[number.Start:number.End]
+			if len(term) <= maxTermBytes && !yield(token{term, version, number}) {
 				return
 			}
 		}
