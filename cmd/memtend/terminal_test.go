@@ -89,10 +89,10 @@ func TestTheDemosReviewTakesAtMostFifteenKeysFromTheFooter(t *testing.T) {
 		term.press("next", "▸ "+row)
 	}
 	term.press("keep newer", `(?s)▸ ≠ .*7 天.*Kept “Package manager”`)
-	term.press("keep newer", `(?s)▸ ~ jwt.ts.*Kept “访问日志”`)
-	term.press("archive", `(?s)▸ ~ .* has .*Archived “Request checks”`)
+	term.press("keep newer", `(?s)▸ ~ .* has .*Kept “访问日志”`)
 	term.press("take it out", `(?s)▸ = "Never mock.*Took out`)
-	term.press("dismiss", `(?s)▸ .* worth a look.*Dismissed`)
+	term.press("dismiss", `(?s)▸ ~ jwt.ts.*Dismissed`)
+	term.press("archive", `(?s)▸ .* worth a look.*Archived “Request checks”`)
 	for _, row := range []string{"D Check", `\* Reply in`, "✓ Short answers"} {
 		term.press("next", "▸ "+row)
 	}

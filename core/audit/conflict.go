@@ -85,9 +85,8 @@ func (m match) clashes(all []match) bool {
 		return plain // each bullet is its own main point, so that tells nothing of their subject
 	case m.Firm && a.central() && b.central():
 		return true
-	case m.Relation == claim.Polarity: // deep in a note, a denial leans on the sentences around it
-		return m.Firm && m.Strength >= sameWords && m.bothOrder() && a.Simple() && b.Simple() &&
-			m.likeness() >= sameSubject
+	case m.Relation == claim.Polarity && (!a.alone() || !b.alone()):
+		return false // deep in a note, a denial leans on the sentences around it
 	case m.Firm && m.Strength >= sameWords:
 		return m.bothOrder() || m.likeness() >= sameSubject
 	}
