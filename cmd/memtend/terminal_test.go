@@ -92,7 +92,7 @@ func TestTheDemosReviewTakesAtMostFifteenKeysFromTheFooter(t *testing.T) {
 	term.press("keep newer", `(?s)▸ ~ .* has .*Kept “访问日志”`)
 	term.press("take it out", `(?s)▸ = "Never mock.*Took out`)
 	term.press("dismiss", `(?s)▸ ~ jwt.ts.*Dismissed`)
-	term.press("archive", `(?s)▸ .* worth a look.*Archived “Request checks”`)
+	term.press("snooze", `(?s)▸ .* worth a look.*Snoozed`)
 	for _, row := range []string{"D Check", `\* Reply in`, "✓ Short answers"} {
 		term.press("next", "▸ "+row)
 	}
