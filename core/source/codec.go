@@ -36,7 +36,7 @@ func (c *codec) reading(r *Reading) {
 	resize(c, &r.Entries)
 	var block []memory.Entry
 	if c.decoding {
-		block = make([]memory.Entry, len(r.Entries))
+		block = touched[memory.Entry](len(r.Entries))
 	}
 	for i := range r.Entries {
 		if c.decoding {
@@ -137,8 +137,16 @@ func resize[Item any](c *codec, items *[]Item) {
 	length := len(*items)
 	c.number(&length)
 	if c.decoding && length > 0 {
-		*items = make([]Item, length)
+		*items = touched[Item](length)
 	}
+}
+
+// touched makes a slice and writes to it. The codec reads a field before it sets it,
+// and a fresh page that is read first faults twice, stalling every core the second time.
+func touched[Item any](length int) []Item {
+	items := make([]Item, length)
+	clear(items)
+	return items
 }
 
 // EncodeFindings encodes findings, and the time until which they hold.
