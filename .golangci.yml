@@ -56,8 +56,11 @@ linters:
         before-recall:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog}/**"]
           deny: [{pkg: memtend/core/recall}]
-        before-check:
+        before-deep:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall}/**"]
+          deny: [{pkg: memtend/core/deep}]
+        before-check:
+          files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep}/**"]
           deny: [{pkg: memtend/core/check}]
         before-purge:
           files: ["${base-path}/core/{memory,home,secret,markdown,change,source,archive,snapshot,marks,catalog,recall,deep,check}/**"]

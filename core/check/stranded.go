@@ -38,7 +38,7 @@ func (c *Checker) strandedFaults(ctx context.Context) (findings []memory.Finding
 				"Claude Code keeps one memory for a repository and its worktrees, so it no longer loads this one. The fix moves the notes into %s",
 				current.Name)
 		}
-		findings = append(findings, fault(memory.Stranded, sureIf(ours || c.Catalog.All),
+		findings = append(findings, fault(memory.Stranded, sureIf(ours),
 			memory.Say("Stranded memory of %s", p.Name), reason,
 			[]memory.Evidence{
 				{Path: filepath.Join(p.Folder, "memory"), Quote: cmp.Or(p.FormerRoot, filepath.Base(p.Folder))},
