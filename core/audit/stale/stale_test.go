@@ -255,8 +255,10 @@ func TestWhatOneCommitDeletedIsOneFindingForAFile(t *testing.T) {
 
 func TestOnlyAConstantsLoneNumberIsSwapped(t *testing.T) {
 	for text, swapped := range map[string]bool{
-		"Since 2.1 it has `MAX_UPLOAD = 5`.": true,
-		"`MAX_UPLOAD` is 5.":                 true, "`MAX_UPLOAD` is 5, so 10 files take 50.": false, "The UI uses React 18.": false,
+		"Since 2.1 it has `MAX_UPLOAD = 5`.":      true,
+		"`MAX_UPLOAD` is 5.":                      true,
+		"`MAX_UPLOAD` is 5, so 10 files take 50.": false,
+		"The UI uses React 18.":                   false,
 	} {
 		if findings := check(note("a", text, 9)); len(findings) != 1 || (findings[0].Rename != nil) != swapped {
 			t.Errorf("%q: %+v", text, findings)
