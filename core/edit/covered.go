@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/audit"
 	"memtend/core/markdown"
@@ -80,11 +81,10 @@ func (w withdrawal) whyNeeded(
 		(goes(block.Parent.Line) || !document.Introduced(block)):
 	case document.Introduced(block), led && w.stale() && block.Kind != markdown.Row:
 		return memory.Say("the line above it leads in to it")
-	case block.Numbered && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1):
+	case block.Numbered && (led || w.wrong || shareKept(document.Of(block), w.kept) < 1),
+		block.Kind == markdown.Section && numberingGoesOn(document, block):
 		return memory.Say("it is one of some numbered steps")
-	case block.Kind == markdown.Section && numberingGoesOn(document, block):
-		return memory.Say("it is one of some numbered steps")
-	case w.stale() && block.Kind == markdown.Item && fieldLabel.MatchString(document.Of(block)) &&
+	case w.stale() && block.Kind == markdown.Item && fieldLabel().MatchString(document.Of(block)) &&
 		slices.ContainsFunc(peers(document, block), stays):
 		return memory.Say("the items beside it may be about it")
 	case w.revalued && slices.ContainsFunc(peers(document, block), stays),
@@ -95,7 +95,9 @@ func (w withdrawal) whyNeeded(
 }
 
 // fieldLabel matches the start of "- Script: `a.py`", which names what the items around it describe.
-var fieldLabel = regexp.MustCompile("^\\s*[-*+] +\\**[^\\s`:：]+\\**[:：]")
+var fieldLabel = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^\\s*[-*+] +\\**[^\\s`:：]+\\**[:：]")
+})
 
 // peers are the blocks that have the same parent as a block, itself included.
 func peers(document *markdown.Document, block *markdown.Block) []*markdown.Block {

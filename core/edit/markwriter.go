@@ -168,8 +168,8 @@ func (w *markWriter) dismiss(findings []memory.Finding) {
 			}
 		}
 		ids[owner] = append(ids[owner], finding.ID)
-		for _, quote := range finding.Evidence {
-			if finding.Kind == memory.Secret { // each entry is let through by an id of its own
+		if finding.Kind == memory.Secret { // each entry is let through by an id of its own
+			for _, quote := range finding.Evidence {
 				ids[owner] = append(ids[owner], quote.Former...)
 			}
 		}

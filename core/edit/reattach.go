@@ -57,7 +57,7 @@ func (x indexEditor) moveFile(name, from, to string) (newName string, err error)
 		}
 	}
 	newName = filepath.ToSlash(strings.TrimPrefix(path, to+string(filepath.Separator)))
-	key := (marks.Key{Source: memory.AutoMemory, Locator: name})
+	key := marks.Key{Source: memory.AutoMemory, Locator: name}
 	if newName != name && !x.catalog.Current().Marks.Has(key) {
 		x.marks.add(x.catalog.Project, moveMark(x.catalog.Project.Key, key, newName))
 	}

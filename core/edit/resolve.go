@@ -101,7 +101,7 @@ func (e *Editor) Resolutions(ctx context.Context, finding memory.Finding) []Reso
 // archiving gives up the one entry that the kept side of a duplicate largely repeats.
 func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) {
 	sides := finding.Sides()
-	quotes := slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
+	quotes := otherSides(sides, kept)
 	winner, losers := e.Catalog.ByID(sides[kept][0].Entry), e.Catalog.Quoted(quotes)
 	largely := slices.ContainsFunc(quotes, func(q memory.Evidence) bool { return q.Whole })
 	if !largely || len(losers) != 1 || losers[0].Shape == memory.Passage || losers[0] == winner {
@@ -109,7 +109,7 @@ func (e *Editor) archiving(finding memory.Finding, kept int) (Resolution, bool) 
 	}
 	a, whole := e.Begin(), Resolution{Label: memory.Say("Archive the whole entry"), Side: kept, Archives: true}
 	if whole.Err = a.supersede(winner, losers, true); whole.Err == nil {
-		whole.Plan, whole.Err = a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(keptName(winner))))
+		whole.Plan, whole.Err = a.Plan(keptTitle(keptName(winner)))
 	}
 	return whole, true
 }
@@ -208,7 +208,7 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 		}
 		kept := (side + len(sides)) % len(sides)
 		w := withdrawal{
-			quotes: slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...),
+			quotes: otherSides(sides, kept),
 			kept:   sides[kept], winner: e.Catalog.ByID(sides[kept][0].Entry), wrong: finding.Kind == memory.Conflict,
 		}
 		if w.winner == nil || w.winner.Retired() {
@@ -227,9 +227,18 @@ func (e *Editor) Settle(findings []memory.Finding, side int) (*change.Plan, erro
 		winner, settled = keptName(w.winner), settled+1
 	}
 	if len(findings) == 1 {
-		return a.Plan(memory.Say("Kept “%s” and retired what it replaces", Brief(winner)))
+		return a.Plan(keptTitle(winner))
 	}
 	return a.Plan(memory.Say("Settled %s findings", strconv.Itoa(settled)))
+}
+
+// otherSides are the quotes of every side but the one that is kept.
+func otherSides(sides [][]memory.Evidence, kept int) []memory.Evidence {
+	return slices.Concat(slices.Delete(slices.Clone(sides), kept, kept+1)...)
+}
+
+func keptTitle(name string) memory.Message {
+	return memory.Say("Kept “%s” and retired what it replaces", Brief(name))
 }
 
 // keptName is an entry's title, or for a passage its file, since the side that it stands for may have many passages.

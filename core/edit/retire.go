@@ -37,11 +37,16 @@ func (e *Editor) Archive(entries []*memory.Entry, actor memory.Actor) (*change.P
 // noteLinksTo names a note that stays, for each archived note to which it links.
 func (a *Action) noteLinksTo(archived []*memory.Entry) {
 	const mostNotes = 3 // a bulk action would otherwise search all memory for each
+	graphs := map[*catalog.Part]*timeline.Graph{}
 	for _, entry := range archived[:min(len(archived), mostNotes)] {
 		if entry.Shape != memory.Note {
 			continue
 		}
-		for _, from := range timeline.NewGraph(catalog.Live(a.catalog.PartOf(entry).Entries)).Event(entry).Backlinks {
+		part := a.catalog.PartOf(entry)
+		if graphs[part] == nil {
+			graphs[part] = timeline.NewGraph(catalog.Live(part.Entries))
+		}
+		for _, from := range graphs[part].Event(entry).Backlinks {
 			if from.Shape == memory.Note && !slices.Contains(archived, from) {
 				a.Draft.Note(memory.Say("%s still links to %s", filepath.Base(from.Path), filepath.Base(entry.Path)))
 				break

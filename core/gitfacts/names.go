@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/secret"
 )
@@ -144,11 +145,13 @@ func (w whereabouts) removal(lost loss, t term, name string, defined bool) Answe
 	return answer
 }
 
-var wordOfName = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+var wordOfName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+})
 
 // shareWord tells a rename from one declaration taking the place of another.
 func shareWord(a, b string) bool {
-	return slices.ContainsFunc(wordOfName.FindAllString(a, -1), func(word string) bool {
+	return slices.ContainsFunc(wordOfName().FindAllString(a, -1), func(word string) bool {
 		return len(word) > 2 && strings.Contains(strings.ToLower(b), strings.ToLower(word))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/memory"
 )
@@ -81,7 +82,9 @@ func isVariable(value string) bool {
 }
 
 // describesValues matches a pattern of names such as test-*, and a length such as 16-character.
-var describesValues = regexp.MustCompile(`[-_]\*$|^\d+-(char|character|digit|letter|byte|bit)s?$`)
+var describesValues = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[-_]\*$|^\d+-(char|character|digit|letter|byte|bit)s?$`)
+})
 
 func judgePassword(c candidate) (memory.Confidence, bool) {
 	value := c.text
@@ -89,7 +92,7 @@ func judgePassword(c candidate) (memory.Confidence, bool) {
 	switch {
 	case value[0] == ' ': // the quotation mark before it closed a string
 		return "", false
-	case describesValues.MatchString(value):
+	case describesValues().MatchString(value):
 		return "", false
 	case len(value) < 4 || isPath(value) || isName(value):
 		return "", false

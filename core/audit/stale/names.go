@@ -33,8 +33,7 @@ func (c *checker) goneNames(s *statement) {
 	for _, cited := range s.citations {
 		fact := c.facts[cited.Question]
 		if fact.State != gitfacts.Gone || s.has(missing) || startsWithArrow(s.text[cited.end:]) ||
-			s.linksInIndex(cited) ||
-			s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) ||
+			s.linksInIndex(cited) || s.mentions() || s.inRemark(cited.start) || !s.means(cited, fact) ||
 			s.doc.knowsOf(cited.Name, fact.Successor) {
 			continue
 		}
@@ -121,7 +120,7 @@ func (c *checker) joinDeletions(entry *memory.Entry, why cause) {
 		return other.rule == ruleDeleted && other.commit == why.commit &&
 			slices.ContainsFunc(other.stale, func(e memory.Evidence) bool { return e.Path == entry.Path })
 	})
-	if at >= 0 && why.rule == ruleDeleted && c.byKey[why.key] == nil {
+	if at >= 0 && c.byKey[why.key] == nil {
 		c.byKey[why.key] = c.causes[at]
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memtend/core/audit"
 	"memtend/core/gitfacts"
@@ -54,7 +55,9 @@ func (c *checker) mergedWork(s *statement) {
 }
 
 // partOfWork matches what stands before "complete" in "Phase 2 complete", and no date.
-var partOfWork = regexp.MustCompile(`[A-Za-z] ?\d\d?[a-z]?[ *:]*$`)
+var partOfWork = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[A-Za-z] ?\d\d?[a-z]?[ *:]*$`)
+})
 
 // stamp returns the word with which a paragraph opens to mark its note's work as done:
 // in capitals, alone, or after "Status".
@@ -68,7 +71,7 @@ func (s *statement) stamp() string {
 			s.text[found.end:],
 			"*",
 		)
-		if found.cue != done || s.follows(denies, found.start, 1) || partOfWork.MatchString(before) {
+		if found.cue != done || s.follows(denies, found.start, 1) || partOfWork().MatchString(before) {
 			continue
 		}
 		shouted := isWordByte(word[0]) && before+word == strings.ToUpper(before+word) &&
